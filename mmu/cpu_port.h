@@ -1,0 +1,97 @@
+/* mmu/cpu_port.h: user-mode loads and stores, as a CPU issues them.
+ *
+ * An access that hits the TLB while nothing is watching is one table lookup and one host load or
+ * store, and is counted in bulk in a tally. Every other access goes through cpu_access(). */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "hw/origin.h"
+
+typedef uint32_t vaddr_t;
+typedef struct machine machine_t;
+
+enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT };
+
+/*  63      48 47      32 31      16 15       0
+ * +----------+----------+----------+----------+
+ * |  cycles  |  reads   |  writes  | TLB hits |   reads and writes are bus transfers
+ * +----------+----------+----------+----------+
+ * Work done since the last cpu_settle(). Cycles that no transfer accounts for are instructions.
+ * The cycles field starts at or below zero, so one add and a sign test tell when to settle. */
+typedef uint64_t cpu_tally_t;
+
+enum {
+    TALLY_CYCLES_SHIFT = 48,
+    TALLY_READS_SHIFT = 32,
+    TALLY_WRITES_SHIFT = 16,
+    /* The most cycles that one add may carry, and that cpu_settle() grants at a time. */
+    TALLY_MAX_CYCLES = 16000,
+};
+#define TALLY_INSTRUCTION ((cpu_tally_t)1 << TALLY_CYCLES_SHIFT)
+
+typedef enum { CPU_READ, CPU_WRITE } cpu_direction_t;
+
+typedef enum {
+    CPU_OK,
+    CPU_VIOLATION, /* a page fault that the kernel cannot serve; memory is unchanged */
+    CPU_GUARD,     /* the same, on a guard page */
+    CPU_HALTED,    /* the machine has stopped for good, and knows why */
+} cpu_status_t;
+
+typedef struct {
+    cpu_tally_t tally;
+    /* By direction and page number: the host address of the page's cells less its virtual address,
+     * or 0 where the access must go through cpu_access(). The tables never move. An entry holds
+     * only until the next call into the machine. */
+    uintptr_t *direct[2];
+    /* By direction and size (1, 2, 4 or 8): what a direct access adds to the tally. */
+    cpu_tally_t hit_cost[2][9];
+    /* The tally stays due from this cycle on. The CPU sets it, then settles. */
+    uint64_t alarm;
+    /* True while an observer is attached; `origin` and `site` then label each access. */
+    bool observed;
+    origin_t origin;
+    uint32_t site; /* where the workload is: a guest code address, or a line of its file */
+    machine_t *machine;
+} cpu_port_t;
+
+/* Moves the tally into the machine's counters and rearms it. Closes the direct tables if an event
+ * is near enough to fall within the next tally. Returns the number of cycles run so far. */
+uint64_t cpu_settle(cpu_port_t *port);
+
+/* Settles, then carries out one access of 1 to PAGE_BYTES bytes at any alignment, serving its page
+ * faults. If it touches two pages, both are translated before either is changed. */
+cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
+                        uint32_t size);
+
+/* Settles, then lets cycles pass with the bus idle. They are not instructions. */
+void cpu_sleep(cpu_port_t *port, uint64_t cycles);
+
+static inline bool cpu_tally_due(cpu_tally_t tally) {
+    return (int64_t)tally >= 0;
+}
+
+/* Adds direct accesses or instructions to the tally. */
+static inline void cpu_charge(cpu_port_t *port, cpu_tally_t cost) {
+    port->tally += cost;
+    if (__builtin_expect(cpu_tally_due(port->tally), 0))
+        cpu_settle(port);
+}
+
+/* Whether an access of 1, 2, 4 or 8 bytes has the shape that hit_cost prices: aligned to its size
+ * or to a word, and within one page. */
+static inline bool cpu_is_plain(vaddr_t address, uint32_t size) {
+    if (size < 8)
+        return (address & (size - 1)) == 0;
+    return (address & 3) == 0 && (address & (PAGE_BYTES - 1)) != PAGE_BYTES - 4;
+}
+
+/* The cells of a direct access, which the caller must charge for, or NULL. */
+static inline void *cpu_direct(const uintptr_t *table, vaddr_t address, uint32_t size) {
+    uintptr_t bias = table[address >> PAGE_SHIFT];
+    if (__builtin_expect(bias == 0 || !cpu_is_plain(address, size), 0))
+        return NULL;
+    return (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
+}

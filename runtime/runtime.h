@@ -1,0 +1,67 @@
+/* runtime/runtime.h: runs a .NET assembly in one process of the machine. */
+#pragma once
+#include <stdio.h>
+
+#include "mmu/kernel/process.h"
+
+typedef struct runtime runtime_t;
+
+/* Strings and streams are borrowed, and must outlive the runtime. */
+typedef struct {
+    const char *assembly_path;
+    const char *const *arguments;  /* for Main; ends with NULL; may be NULL */
+    const char *const *references; /* assemblies not beside it; ends with NULL; may be NULL */
+    const char *library_path;      /* the folder of mscorlib.dll; NULL for the distribution's */
+    FILE *input, *output, *error;
+    uint32_t stack_size;
+    uint32_t heap_limit;
+    uint64_t seed;
+    uint64_t max_cycles;    /* 0 for no limit */
+    uint32_t collect_every; /* forces a collection at every Nth allocation; 0 for never */
+    /* Told, with the tally settled, as the outermost call of a method with this name (Name,
+     * Type.Name or Namespace.Type.Name) starts and ends. May be NULL. */
+    const char *watched_method;
+    void (*on_watched_method)(void *context, bool inside);
+    /* Called every few million cycles. Returning false ends the run as RUNTIME_HALTED. */
+    bool (*on_progress)(void *context, uint64_t cycles);
+    void *context;
+} runtime_options_t;
+
+typedef enum {
+    RUNTIME_EXITED,      /* Main returned, or the program called Environment.Exit */
+    RUNTIME_UNHANDLED,   /* an exception ended it; the message is its text */
+    RUNTIME_CRASHED,     /* a stack overflow, or corrupted memory */
+    RUNTIME_CYCLE_LIMIT, /* max_cycles was reached */
+    RUNTIME_HALTED,      /* the machine or on_progress stopped it; there is no message */
+    RUNTIME_FAILED,      /* Tenpin cannot run it: a bad image, or a missing native method */
+} runtime_outcome_t;
+
+typedef struct {
+    runtime_outcome_t outcome;
+    int exit_code;       /* for RUNTIME_EXITED */
+    const char *message; /* NULL, or text without a final newline that the runtime owns */
+} runtime_result_t;
+
+typedef struct {
+    uint64_t allocated_bytes, objects, boxes;
+    uint64_t collections[3];
+} runtime_stats_t;
+
+/* What the `site` of an access stands for. The runtime owns the strings. */
+typedef struct {
+    const char *method; /* NULL outside managed code */
+    const char *file;   /* NULL where no symbols say */
+    uint32_t line;
+} runtime_site_t;
+
+/* Touches neither files nor the machine, so it cannot fail. */
+runtime_t *runtime_create(process_t *process, const runtime_options_t *options);
+void runtime_destroy(runtime_t *runtime);
+
+/* Loads the assembly and runs it to its end. Call it once. */
+runtime_result_t runtime_run(runtime_t *runtime);
+
+runtime_stats_t runtime_stats(const runtime_t *runtime);
+
+/* Has no effect on the machine. Call it on the thread that runs the runtime, during or after. */
+runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site);
