@@ -1,0 +1,50 @@
+# Compiles and links each variant: the product in build/, and build/sanitize/ for the tests.
+
+CFLAGS ?= -O2 -g
+LIBRARIES := glib-2.0 gio-2.0 jansson
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) $(CPPFLAGS)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)
+LDLIBS += $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm -ldl -pthread
+
+build/sanitize/%: VARIANT_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+                                   -fno-omit-frame-pointer
+
+# The sources of each layer, with those of the layers that it stands on.
+hw_SOURCES := $(call find,hw,*.c)
+mmu_SOURCES := $(call find,mmu,*.c) $(hw_SOURCES)
+runtime_SOURCES := $(call find,runtime,*.c) $(mmu_SOURCES)
+waveforms_SOURCES := $(call find,waveforms,*.c) $(mmu_SOURCES)
+rtl_SOURCES := $(call find,rtl,*.c) $(waveforms_SOURCES)
+cli_SOURCES := $(sort $(call find,cli,*.c) $(rtl_SOURCES) $(runtime_SOURCES))
+
+# $(call objects,VARIANT,SOURCES)
+objects = $(patsubst %.c,$1/objects/%.o,$2)
+
+define compile
+@mkdir -p $(@D)
+@echo "CC    $@"
+@$(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT_FLAGS) -MMD -MP -c $< -o $@
+endef
+
+define link
+@mkdir -p $(@D)
+@echo "LINK  $@"
+@$(CC) $(CFLAGS) $(VARIANT_FLAGS) $(LDFLAGS) $(filter %.o,$^) $(LDLIBS) $1 -o $@
+endef
+
+define variant_rules
+$1/objects/%.o: %.c make/build.mk
+	$$(compile)
+
+$1/tenpin: $(call objects,$1,$(cli_SOURCES))
+	$$(link)
+
+$1/examples/%: $1/objects/examples/%.o $(call objects,$1,$(mmu_SOURCES))
+	$$(link)
+endef
+$(foreach variant,build build/sanitize,$(eval $(call variant_rules,$(variant))))
+
+PRODUCTS += $(patsubst %.c,build/%,$(call find,examples,*.c))
+
+-include $(call find,build/objects build/sanitize/objects,*.d)

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Installs the packages of the list $1 that are missing. Without apt, it prints the list.
+set -eu
+
+packages=$(sed '/^#/d' "$1" | xargs)
+if ! command -v apt-get >/dev/null; then
+    echo "Tenpin needs your system's equivalents of these Debian packages: $packages" >&2
+    exit 0
+fi
+
+set --
+for package in $packages; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+        grep -qx installed || set -- "$@" "$package"
+done
+[ $# -gt 0 ] || exit 0
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+echo "Installing the missing packages: $*" >&2
+as_root apt-get update -qq
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"

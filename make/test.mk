@@ -1,0 +1,41 @@
+# A test is tests/AREA/NAME_test.c (cmocka) or NAME_test.sh; NAME_long_test.* is for test-long.
+# It runs in the root, with $TENPIN naming its variant's tenpin. The other C files of its area and
+# of tests/support/ are linked in. An area named after a layer needs nothing above that layer.
+
+.PHONY: test test-long
+VARIANTS := build build/sanitize
+
+ALL_TESTS := $(wildcard tests/*/*_test.c tests/*/*_test.sh)
+CHOSEN_TESTS := $(filter $(patsubst %,tests/%%,$(ONLY)) $(if $(ONLY),,%),$(ALL_TESTS))
+LONG_TESTS := $(filter %_long_test.c %_long_test.sh,$(CHOSEN_TESTS))
+QUICK_TESTS := $(filter-out $(LONG_TESTS),$(CHOSEN_TESTS))
+SANITIZED_TESTS := $(filter-out %.sh $(UNSANITIZED_TESTS),$(QUICK_TESTS))
+
+area = $(word 2,$(subst /, ,$1))
+linked_sources = $1 $(filter-out %_test.c,$(wildcard $(dir $1)*.c tests/support/*.c)) \
+                 $(filter-out cli/main.c,$(or $($(call area,$1)_SOURCES),$(cli_SOURCES)))
+needs_tenpin = $(if $(filter hw mmu runtime,$(call area,$1)),,yes)
+
+# $(call test_rules,VARIANT,TEST)
+define test_rules
+ifeq ($(suffix $2),.c)
+$1/$(basename $2): $(call objects,$1,$(call linked_sources,$2))
+	$$(call link,-lcmocka)
+$1/results/$2.result: $1/$(basename $2)
+else
+$1/results/$2.result: $2
+endif
+$1/results/$2.result: FORCE $(if $(call needs_tenpin,$2),$1/tenpin $(PRODUCTS))
+	@TENPIN=$$(abspath $1/tenpin) make/run-test.sh $$@ $(if $(filter %.c,$2),$1/$(basename $2),$2)
+endef
+$(foreach test,$(ALL_TESTS),$(foreach variant,build build/sanitize,\
+    $(eval $(call test_rules,$(variant),$(test)))))
+
+test: $(filter $(VARIANTS:%=%/results/%),\
+        $(QUICK_TESTS:%=build/results/%.result) $(SANITIZED_TESTS:%=build/sanitize/results/%.result))
+test-long: $(LONG_TESTS:%=build/results/%.result)
+
+test test-long:
+	@awk '{ passed += $$1; failed += $$2 } \
+	      END { print passed + 0 " passed, " failed + 0 " failed"; exit failed || !passed }' \
+	    $(filter %.result,$^) /dev/null

@@ -1,0 +1,38 @@
+/* tests/support/spawn.h: runs tenpin or another program, and captures what it did.
+ *
+ *     g_auto(outcome_t) run = TENPIN("run", "examples/hello.cs");
+ *     assert_status(run, 0);
+ *     assert_contains(run.out, "Hello"); */
+#pragma once
+#include <glib.h>
+#include <jansson.h>
+
+#include "tests/support/test.h"
+
+typedef struct {
+    int status; /* 128 + the signal, if one ended it */
+    char *out, *err;
+} outcome_t;
+
+void outcome_clear(outcome_t *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(outcome_t, outcome_clear)
+
+/* `argv` ends with NULL. `input` arrives through a pipe, and may be NULL. */
+outcome_t spawn(const char *input, const char *const *argv);
+
+/* $TENPIN, or build/tenpin. */
+const char *tenpin_path(void);
+
+#define SPAWN(...) spawn(NULL, (const char *const[]){__VA_ARGS__, NULL})
+#define TENPIN(...) SPAWN(tenpin_path(), __VA_ARGS__)
+#define TENPIN_WITH_INPUT(input, ...) \
+    spawn((input), (const char *const[]){tenpin_path(), __VA_ARGS__, NULL})
+
+#define assert_status(outcome, expected)                                                     \
+    do {                                                                                     \
+        if ((outcome).status != (expected))                                                  \
+            fail_msg("status %d, not %d:\n%s", (outcome).status, (expected), (outcome).err); \
+    } while (0)
+
+/* The integer at a dotted path, such as "tlb.misses", of a file written by --stats. */
+int64_t read_stat(const char *file, const char *path);

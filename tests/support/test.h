@@ -1,0 +1,16 @@
+/* tests/support/test.h: cmocka, with the headers that it needs before it. */
+#pragma once
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define assert_contains(text, part)                              \
+    do {                                                         \
+        if (!strstr((text), (part)))                             \
+            fail_msg("expected \"%s\" in:\n%s", (part), (text)); \
+    } while (0)
