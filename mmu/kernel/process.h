@@ -39,3 +39,37 @@ bool process_release(process_t *process, vaddr_t address);
 
 /* Reads any committed bytes, in the chips or not, with no side effect and no cost. */
 bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size);
+
+/* 1 for a machine's first process, 2 for the next, and so on. */
+uint32_t process_id(const process_t *process);
+
+/* For REPLACE_OPT. After each access, say for each page that it touched when that page is next
+ * used: any measure that grows along the workload, or NEVER_AGAIN. Other policies ignore it. */
+#define NEVER_AGAIN UINT64_MAX
+void process_foresee(process_t *process, vaddr_t address, uint64_t next_use);
+
+typedef struct {
+    vaddr_t address;
+    uint32_t size;
+    const char *name; /* lasts until the region is released */
+} region_t;
+
+/* The reservation that holds `address`, or else the next above it. False if there is none. */
+bool process_find_region(const process_t *process, vaddr_t address, region_t *region);
+
+typedef enum {
+    PAGE_FREE,
+    PAGE_RESERVED,
+    PAGE_ON_DEMAND, /* committed, and all zeros or its image's bytes */
+    PAGE_IN_CHIPS,
+    PAGE_IN_SWAP,
+} page_state_t;
+
+typedef struct {
+    page_state_t state;
+    protection_t protection;
+    uint32_t frame; /* for PAGE_IN_CHIPS */
+} page_info_t;
+
+/* Takes any address. It has no side effect and no cost. */
+page_info_t process_query(const process_t *process, vaddr_t address);

@@ -1,0 +1,32 @@
+/* mmu/bare.h: the MMU with no kernel, for code that writes page tables of its own.
+ *
+ * After reset CR3 and CR0.WP are 0 and the TLB is empty. Each call settles the port first, and
+ * does nothing on a halted machine. Do not change the tables or CR3 under a process. */
+#pragma once
+#include "mmu/machine.h"
+
+/* Each of these two is an instruction of one cycle. */
+void bare_load_cr3(machine_t *machine, paddr_t directory);
+void bare_invlpg(machine_t *machine, vaddr_t address);
+
+void bare_set_wp(machine_t *machine, bool write_protect);
+
+/* Any number of bytes at any alignment, as one physical request for each frame. */
+void bare_read(machine_t *machine, paddr_t address, void *data, uint32_t size);
+void bare_write(machine_t *machine, paddr_t address, const void *data, uint32_t size);
+
+typedef enum { MODE_SUPERVISOR, MODE_USER } privilege_t;
+
+/* One request of 1 to PAGE_BYTES bytes. A fault is returned, not served. */
+probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_direction_t direction,
+                             vaddr_t address, void *data, uint32_t size);
+
+/* What the tables in the cells say of an address, with no side effect and no cost. */
+typedef struct {
+    paddr_t directory_entry_at, table_entry_at;
+    uint32_t directory_entry, table_entry; /* the second is 0 where there is no table */
+    bool present, in_tlb;
+    paddr_t paddr;
+} translation_t;
+
+translation_t bare_peek_translation(const machine_t *machine, vaddr_t address);
