@@ -1,11 +1,19 @@
-/* cli/status.h: the exit statuses that are Tenpin's own, not the workload's. */
+/* cli/status.h: the exit statuses that are Tenpin's own, and how it says why. */
 #pragma once
+#include "waveforms/io/error.h"
 
 enum {
     STATUS_OK = 0,
     STATUS_DIFFERENCE = 1, /* a mismatch, a timing violation or an expectation not met */
-    STATUS_UNHANDLED = 1,  /* an exception or a page fault ended the workload */
+    STATUS_UNHANDLED = 1,  /* an exception ended the program */
     STATUS_CYCLE_LIMIT = 124,
     STATUS_CANNOT = 125,  /* Tenpin cannot do the job, and has said why */
+    STATUS_SIGNAL = 128,  /* plus the signal that stopped the run */
     STATUS_CRASHED = 134, /* a stack overflow or a corrupted machine */
 };
+
+/* Prints "tenpin: ", the text and a newline on standard error, after the workload's output. */
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Says the error, and returns STATUS_CANNOT. */
+int cannot(const GError *error);

@@ -1,0 +1,80 @@
+/* cli/options.h: a command line, parsed and checked. */
+#pragma once
+#include "mmu/machine.h"
+#include "waveforms/io/error.h"
+
+/* Both are bits, so that an option can name where it applies. */
+typedef enum {
+    COMMAND_RUN = 1 << 0,
+    COMMAND_TRACE = 1 << 1,
+    COMMAND_COMPARE = 1 << 2,
+    COMMAND_CHECK = 1 << 3,
+    COMMAND_RTL_EXPORT = 1 << 4,
+} command_id_t;
+
+typedef enum {
+    WORKLOAD_CSHARP = 1 << 0,
+    WORKLOAD_ASSEMBLY = 1 << 1,
+    WORKLOAD_ACCESS_TRACE = 1 << 2,
+    WORKLOAD_MEMORY_SCRIPT = 1 << 3,
+    WORKLOAD_RANDOM = 1 << 4,
+    WORKLOAD_PIN_SCRIPT = 1 << 5,
+} workload_id_t;
+
+enum { LEVEL_PINS, LEVEL_PAGES };
+enum { OUTPUT_VCD, OUTPUT_CSV, OUTPUT_LISTING };
+enum { OPTION_MATCH_CYCLES, OPTION_MATCH_TRANSFERS, OPTION_MATCH_RESULTS };
+enum { OPTION_BOARD_CHIPS, OPTION_BOARD_DENSE };
+
+/* The value of an option that was not given and has no default. */
+#define NO_CHOICE UINT32_MAX
+#define NO_NUMBER UINT64_MAX
+
+/* Lists end with NULL, and are NULL when empty. Text is NULL unless given. */
+typedef struct {
+    char **files;     /* the operands */
+    char **arguments; /* those after --, for the program */
+    workload_id_t workload;
+    machine_config_t machine;
+    uint64_t seed;
+    uint64_t max_cycles; /* 0 for no limit */
+    char *stats;
+    bool summary;
+
+    /* Programs */
+    bool optimize, checked;
+    char **references;
+    char *class_library;
+    uint32_t stack_size, heap_limit, collect_every;
+
+    /* Access traces and random traffic */
+    uint32_t format; /* a trace_format_t */
+    bool fetches, no_fold;
+    uint64_t random_cycles;
+
+    /* trace, check and compare */
+    char *output;
+    uint32_t output_kind, level;
+    uint64_t from, to;
+    char *method;
+    uint64_t chip;
+    char **maps;
+    char *rtl;
+    uint32_t match, board;
+} options_t;
+
+typedef struct {
+    const char *name, *operands, *purpose, *details;
+    command_id_t id;
+    int (*run)(const options_t *options);
+} command_t;
+
+/* `words` follow the command's name. For --help it prints and exits. Clear the options whether or
+ * not it succeeds. */
+bool options_parse(options_t *options, const command_t *command, char **words, GError **error);
+
+void options_clear(options_t *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
+
+/* In any case, as Windows would have it. */
+bool has_extension(const char *path, const char *extension);
