@@ -61,6 +61,9 @@ typedef struct {
  * is near enough to fall within the next tally. Returns the number of cycles run so far. */
 uint64_t cpu_settle(cpu_port_t *port);
 
+/* The number of cycles run so far, with those in the tally. It does not settle. */
+uint64_t cpu_now(const cpu_port_t *port);
+
 /* Settles, then carries out one access of 1 to PAGE_BYTES bytes at any alignment, serving its page
  * faults. If it touches two pages, both are translated before either is changed. */
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,

@@ -5,7 +5,9 @@
 #pragma once
 #include "hw/engine.h"
 #include "hw/fault.h"
+#include "hw/place.h"
 #include "hw/probe.h"
+#include "hw/schedule.h"
 #include "mmu/paging.h"
 
 typedef enum { TLB_FIFO, TLB_LRU } tlb_policy_t;
@@ -89,7 +91,6 @@ void machine_detach(machine_t *machine, const probe_t *probe);
 /* Calls `handler` once, before the first transfer or idle cycle that starts at or after `cycle`.
  * Events at one cycle run in the order given. A handler may attach, detach, set the engine,
  * schedule and halt, but not use the bus. Returns false if out of memory. */
-typedef void event_handler_t(void *context, uint64_t cycle);
 bool machine_schedule(machine_t *machine, uint64_t cycle, event_handler_t *handler, void *context);
 
 /* ---- Inspection, with no side effect and no cost ---- */
@@ -100,12 +101,3 @@ bool machine_frame_touched(const machine_t *machine, uint32_t frame);
 
 /* The board's wires as an idle cycle would show them now. */
 bus_pins_t machine_idle_pins(const machine_t *machine);
-
-typedef struct {
-    uint32_t chip, a;
-} cell_place_t;
-
-static inline cell_place_t cell_place(uint32_t lanes, paddr_t paddr) {
-    return (cell_place_t){paddr / (CHIP_BYTES * lanes) * lanes + paddr % lanes,
-                          paddr / lanes % CHIP_BYTES};
-}

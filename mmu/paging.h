@@ -27,6 +27,17 @@ static inline uint32_t page_base(uint32_t address) {
     return address - page_offset(address);
 }
 
+/* How many of the `size` bytes at `address` lie in its page. */
+static inline uint32_t bytes_in_page(uint32_t address, uint32_t size) {
+    uint32_t room = PAGE_BYTES - page_offset(address);
+    return size < room ? size : room;
+}
+
+/* `table` is CR3 or a directory entry. */
+static inline paddr_t entry_address(uint32_t table, uint32_t index) {
+    return page_base(table) + index * ENTRY_BYTES;
+}
+
 /*  31          12 11  9  8   7    6   5  4 3   2     1    0
  * +--------------+-----+---+----+---+---+---+-----+-----+---+
  * |    frame     |     | G | PS | D | A |   | U/S | R/W | P |   an entry of either level

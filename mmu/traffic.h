@@ -42,5 +42,6 @@ typedef struct {
 const char *traffic_label(traffic_kind_t kind);
 
 /* Runs on a new machine that has no process, until it halts or has run `cycles` cycles. An access's
- * `site` is the number of its step. */
-traffic_report_t traffic_run(machine_t *machine, uint64_t seed, uint64_t cycles);
+ * `site` is the number of its step. `coherent` traffic leaves no stale TLB entry, so its
+ * translations, faults, data, and A and D bits are the same under any TLB. */
+traffic_report_t traffic_run(machine_t *machine, uint64_t seed, uint64_t cycles, bool coherent);

@@ -1,0 +1,106 @@
+#include "hw/bus.h"
+
+static void choose_path(bus_t *bus) {
+    bus->pins_watched = false;
+    bus->attended = bus->monitor || bus->board.lane_jammed;
+    for (uint32_t i = 0; i < bus->probe_count; i++) {
+        bus->pins_watched |= bus->probes[i]->pins != NULL;
+        bus->attended |= bus->probes[i]->pins || bus->probes[i]->transfer;
+    }
+    bus->deadline = schedule_deadline(&bus->schedule);
+    bus->bulk_until = bus->engine == ENGINE_PIN || bus->attended ? 0 : bus->deadline;
+}
+
+static bool any_phase_shorter(bus_timing_t timing, bus_timing_t safe) {
+    return timing.address < safe.address || timing.read_strobe < safe.read_strobe ||
+           timing.write_strobe < safe.write_strobe || timing.write_hold < safe.write_hold;
+}
+
+bool bus_init(bus_t *bus, board_t board, uint64_t clock_hz, bus_timing_t forced,
+              violation_handler_t *report, void *context) {
+    bus_timing_t timing = bus_timing_for(clock_hz, forced);
+    bus_timing_t soonest_read = bus_timing_for(clock_hz, (bus_timing_t){.address = timing.address});
+    *bus = (bus_t){
+        .board = board,
+        .clock_hz = clock_hz,
+        .timing = timing,
+        .transfer_cycles = {timing.address + timing.read_strobe,
+                            timing.address + timing.write_strobe + timing.write_hold},
+        .access_cycles = timing.address + soonest_read.read_strobe,
+    };
+    if (any_phase_shorter(timing, bus_timing_for(clock_hz, (bus_timing_t){0}))) {
+        bus->monitor = chip_create(report, context);
+        if (!bus->monitor)
+            return false;
+    }
+    choose_path(bus);
+    return true;
+}
+
+void bus_free(bus_t *bus) {
+    board_free(&bus->board);
+    schedule_free(&bus->schedule);
+    chip_destroy(bus->monitor);
+}
+
+void bus_set_engine(bus_t *bus, engine_t engine) {
+    bus->engine = engine;
+    choose_path(bus);
+}
+
+bool bus_attach(bus_t *bus, const probe_t *probe) {
+    if (bus->probe_count == MAX_PROBES)
+        return false;
+    /* The fast engine leaves no address on the bus, and a trace must not show which engine ran. */
+    if (!bus->pins_watched)
+        bus->word = 0;
+    bus->probes[bus->probe_count++] = probe;
+    choose_path(bus);
+    return true;
+}
+
+void bus_detach(bus_t *bus, const probe_t *probe) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < bus->probe_count; i++)
+        if (bus->probes[i] != probe)
+            bus->probes[kept++] = bus->probes[i];
+    bus->probe_count = kept;
+    choose_path(bus);
+}
+
+bool bus_schedule(bus_t *bus, event_t event) {
+    bool added = schedule_add(&bus->schedule, event);
+    choose_path(bus);
+    return added;
+}
+
+void bus_run_next_event(bus_t *bus) {
+    event_t event = schedule_take(&bus->schedule);
+    choose_path(bus);
+    event.handler(event.context, bus->cycles);
+}
+
+bus_pins_t bus_idle_pins(const bus_t *bus) {
+    bus_pins_t pins = {
+        .d.z = UINT32_MAX, .rank = bus->word / CHIP_BYTES, .a = bus->word % CHIP_BYTES};
+    if (bus->board.lane_jammed)
+        pins.d = board_settle(&bus->board, &pins, true);
+    pins.d.z &= lane_wires((1U << bus->board.lanes) - 1);
+    return pins;
+}
+
+void bus_idle(bus_t *bus, uint64_t cycles, bool asleep) {
+    while (cycles > 0) {
+        bus_run_due_events(bus);
+        uint64_t start = bus->cycles;
+        uint64_t count = cycles < bus->deadline - start ? cycles : bus->deadline - start;
+        bus->cycles += count;
+        bus->cycles_asleep += asleep ? count : 0;
+        cycles -= count;
+        BUS_NOTIFY(bus, idle, start, count, asleep);
+        if (bus->pins_watched) {
+            bus_pins_t pins = bus_idle_pins(bus);
+            BUS_NOTIFY(bus, pins, start, count, &pins);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+#include "mmu/kernel/regions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void regions_free(regions_t *regions) {
+    for (size_t i = 0; i < regions->count; i++)
+        free((char *)regions->items[i].name);
+    free(regions->items);
+}
+
+static size_t count_below(const regions_t *regions, vaddr_t address) {
+    size_t low = 0;
+    for (size_t high = regions->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (regions->items[middle].address + regions->items[middle].size <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const region_t *regions_find(const regions_t *regions, vaddr_t address) {
+    size_t at = count_below(regions, address);
+    return at < regions->count ? &regions->items[at] : NULL;
+}
+
+static bool make_room(regions_t *regions) {
+    if (regions->count < regions->capacity)
+        return true;
+    size_t capacity = regions->capacity * 2 + 16;
+    region_t *items = reallocarray(regions->items, capacity, sizeof *items);
+    if (!items)
+        return false;
+    regions->items = items;
+    regions->capacity = capacity;
+    return true;
+}
+
+bool regions_add(regions_t *regions, region_t region) {
+    size_t at = count_below(regions, region.address);
+    if (at < regions->count && regions->items[at].address < region.address + region.size)
+        return false;
+    if (!make_room(regions) || !(region.name = strdup(region.name ? region.name : "")))
+        return false;
+    region_t *place = &regions->items[at];
+    memmove(place + 1, place, (regions->count++ - at) * sizeof *place);
+    *place = region;
+    return true;
+}
+
+void regions_remove(regions_t *regions, const region_t *region) {
+    size_t at = region - regions->items;
+    free((char *)region->name);
+    memmove(&regions->items[at], region + 1, (--regions->count - at) * sizeof *region);
+}
+
+bool regions_cover(const regions_t *regions, vaddr_t address, uint32_t size) {
+    for (vaddr_t end = address + size; address < end;) {
+        const region_t *region = regions_find(regions, address);
+        if (!region || region->address > address)
+            return false;
+        address = region->address + region->size;
+    }
+    return true;
+}

@@ -1,0 +1,195 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "mmu/machine_parts.h"
+
+/* Follows any change to who is watching or how. */
+static void reconsider(machine_t *machine) {
+    machine->port.observed = machine->mmu.bus.probe_count > 0;
+    machine->unhindered =
+        !machine->port.observed && !machine->halt && machine->config.replace != REPLACE_LRU;
+    machine_leave(machine);
+}
+
+static void halt_on_violation(void *context, const violation_t *violation) {
+    machine_t *machine = context;
+    bus_t *bus = &machine->mmu.bus;
+    BUS_NOTIFY(bus, violation, violation);
+    message_t reason;
+    refuse(&reason, "timing violation on chip %u at %.12g ns, by cycle %" PRIu64 ": %s",
+           bus->monitored_chip, (double)violation->time / NANOSECONDS(1), bus->cycles,
+           violation_describe(violation).text);
+    machine_halt(machine, HALT_TIMING, reason.text);
+}
+
+static void inject(void *context, uint64_t cycle) {
+    (void)cycle;
+    const timed_fault_t *timed = context;
+    board_inject(timed->board, timed->fault);
+}
+
+static bool plant_faults(machine_t *machine, const machine_config_t *config) {
+    bus_t *bus = &machine->mmu.bus;
+    machine->faults = calloc(config->fault_count + 1, sizeof *machine->faults);
+    machine->timed_faults = calloc(config->fault_count + 1, sizeof *machine->timed_faults);
+    machine->config.faults = machine->faults;
+    if (!machine->faults || !machine->timed_faults)
+        return false;
+    for (size_t i = 0; i < config->fault_count; i++) {
+        fault_t *fault = &machine->faults[i];
+        *fault = config->faults[i];
+        machine->timed_faults[i] = (timed_fault_t){&bus->board, fault};
+        if (fault->kind == FAULT_STUCK)
+            board_inject(&bus->board, fault);
+        else if (!bus_schedule(bus, (event_t){fault->cycle, inject, &machine->timed_faults[i]}))
+            return false;
+    }
+    return true;
+}
+
+static void wire_port(machine_t *machine) {
+    const mmu_t *mmu = &machine->mmu;
+    cpu_port_t *port = &machine->port;
+    *port = (cpu_port_t){.alarm = UINT64_MAX, .origin = ORIGIN_REPLAY, .machine = machine};
+    for (cpu_direction_t direction = CPU_READ; direction <= CPU_WRITE; direction++) {
+        int shift = direction == CPU_READ ? TALLY_READS_SHIFT : TALLY_WRITES_SHIFT;
+        cpu_tally_t transfer =
+            mmu->bus.transfer_cycles[direction] * TALLY_INSTRUCTION + ((cpu_tally_t)1 << shift);
+        port->direct[direction] = mmu->tlb.direct[direction];
+        for (uint32_t size = 1; size <= 8; size *= 2)
+            port->hit_cost[direction][size] =
+                bus_count_transfers(&mmu->bus, 0, size) * transfer + 1;
+    }
+}
+
+static bool assemble(machine_t *machine, const machine_config_t *config) {
+    mmu_t *mmu = &machine->mmu;
+    machine->config = *config;
+    if (!board_init(&mmu->bus.board, config->ram_bytes, config->lanes, config->fault_count) ||
+        !bus_init(&mmu->bus, mmu->bus.board, config->clock_hz, config->forced_timing,
+                  halt_on_violation, machine) ||
+        !tlb_init(&mmu->tlb, config->tlb_sets, config->tlb_ways, config->tlb_policy) ||
+        !kernel_init(&machine->kernel, machine) || !plant_faults(machine, config))
+        return false;
+    wire_port(machine);
+    machine_set_engine(machine, config->engine);
+    return true;
+}
+
+machine_t *machine_create(const machine_config_t *config, message_t *error) {
+    if (!machine_config_check(config, error))
+        return NULL;
+    machine_t *machine = calloc(1, sizeof *machine);
+    if (machine && assemble(machine, config))
+        return machine;
+    machine_destroy(machine);
+    refuse(error, "the host has no memory for a board of %" PRIu64 "KB", config->ram_bytes >> 10);
+    return NULL;
+}
+
+void machine_destroy(machine_t *machine) {
+    if (!machine)
+        return;
+    kernel_free(&machine->kernel);
+    tlb_free(&machine->mmu.tlb);
+    bus_free(&machine->mmu.bus);
+    free(machine->faults);
+    free(machine->timed_faults);
+    free(machine);
+}
+
+const machine_config_t *machine_config(const machine_t *machine) {
+    return &machine->config;
+}
+
+bus_timing_t machine_timing(const machine_t *machine) {
+    return machine->mmu.bus.timing;
+}
+
+cpu_port_t *machine_port(machine_t *machine) {
+    return &machine->port;
+}
+
+machine_stats_t machine_stats(const machine_t *machine) {
+    const bus_t *bus = &machine->mmu.bus;
+    const kernel_t *kernel = &machine->kernel;
+    tallied_t tallied = machine_tallied(machine);
+    machine_stats_t stats = {
+        .cycles = bus->cycles + tallied.cycles,
+        .bus_reads = bus->transfers[CPU_READ] + tallied.reads,
+        .bus_writes = bus->transfers[CPU_WRITE] + tallied.writes,
+        .tlb_hits = machine->mmu.hits + tallied.hits,
+        .tlb_misses = machine->mmu.misses,
+        .page_faults = machine->mmu.faults,
+        .swap_ins = kernel->swap_ins,
+        .swap_outs = kernel->swap_outs,
+        .table_swap_ins = kernel->table_swap_ins,
+        .table_swap_outs = kernel->table_swap_outs,
+        .chips_total = bus->board.bytes / CHIP_BYTES,
+        .chips_touched = bus->board.chips_touched,
+    };
+    stats.instructions = stats.cycles - bus->cycles_asleep -
+                         stats.bus_reads * bus->transfer_cycles[CPU_READ] -
+                         stats.bus_writes * bus->transfer_cycles[CPU_WRITE];
+    return stats;
+}
+
+/* A probe may call this, so it must not settle: it keeps the tally's contents and makes it due. */
+void machine_halt(machine_t *machine, halt_t kind, const char *reason) {
+    if (machine->halt)
+        return;
+    machine->halt = kind;
+    refuse(&machine->halt_reason, "%s", reason);
+    machine->port.tally += machine->granted * TALLY_INSTRUCTION;
+    machine->granted = 0;
+    machine->unhindered = machine->mmu.may_open = false;
+    tlb_close_all(&machine->mmu.tlb);
+}
+
+halt_t machine_halted(const machine_t *machine) {
+    return machine->halt;
+}
+
+const char *machine_halt_reason(const machine_t *machine) {
+    return machine->halt_reason.text;
+}
+
+void machine_set_engine(machine_t *machine, engine_t engine) {
+    machine_enter(machine);
+    bus_set_engine(&machine->mmu.bus, engine);
+    reconsider(machine);
+}
+
+bool machine_attach(machine_t *machine, const probe_t *probe) {
+    machine_enter(machine);
+    bool attached = bus_attach(&machine->mmu.bus, probe);
+    reconsider(machine);
+    return attached;
+}
+
+void machine_detach(machine_t *machine, const probe_t *probe) {
+    machine_enter(machine);
+    bus_detach(&machine->mmu.bus, probe);
+    reconsider(machine);
+}
+
+bool machine_schedule(machine_t *machine, uint64_t cycle, event_handler_t *handler, void *context) {
+    machine_enter(machine);
+    bool scheduled = bus_schedule(&machine->mmu.bus, (event_t){cycle, handler, context});
+    reconsider(machine);
+    return scheduled;
+}
+
+const uint8_t *machine_cells(const machine_t *machine) {
+    return machine->mmu.bus.board.cells;
+}
+
+bool machine_frame_touched(const machine_t *machine, uint32_t frame) {
+    _Static_assert((int)BLOCK_SHIFT == PAGE_SHIFT, "a frame is one block of the board");
+    const board_t *board = &machine->mmu.bus.board;
+    return frame < board->bytes / PAGE_BYTES && board->blocks[frame] != 0;
+}
+
+bus_pins_t machine_idle_pins(const machine_t *machine) {
+    return bus_idle_pins(&machine->mmu.bus);
+}
