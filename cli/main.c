@@ -1,9 +1,74 @@
 /* cli/main.c: picks the command. */
+#include <locale.h>
+#include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "cli/commands.h"
 #include "cli/status.h"
 
-int main(int argc, char **argv) {
-    fprintf(stderr, "tenpin: unknown command '%s'\n", argc > 1 ? argv[1] : "");
+#define VERSION "0.1.0"
+
+#define WORKLOADS                                                                         \
+    "A workload is one of:\n"                                                             \
+    "  FILE.cs...             C#, compiled with mcs and cached\n"                         \
+    "  FILE.exe, FILE.dll     a .NET assembly\n"                                          \
+    "  FILE.lackey, FILE.din  an access trace; with --format, any name or - for a pipe\n" \
+    "  FILE.mem               a memory script: a paging exercise\n"                       \
+    "  FILE.pins              a pin script, which drives one chip\n"                      \
+    "  --random CYCLES        seeded random traffic\n"
+
+static const command_t COMMANDS[] = {
+    {"run", "WORKLOAD [-- ARGS]", "Run a workload on the emulated machine.", WORKLOADS, COMMAND_RUN,
+     command_run},
+    {"trace", "WORKLOAD -o FILE [-- ARGS]", "Record a workload's reads and writes.", WORKLOADS,
+     COMMAND_TRACE, command_trace},
+    {"check", "CAPTURE.vcd", "Check a waveform of a chip's pins against the model.",
+     "The capture's signals are A and D, or A0..A9 and D0..D7, then RD and WR, and\n"
+     "optionally VCC, GND and CS. The status is 0 for agreement and 1 for a difference.\n",
+     COMMAND_CHECK, command_check},
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Tenpin runs .NET programs on a 32-bit computer built from 1KB memory chips.\n\n"
+          "Usage: tenpin COMMAND ...\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        fprintf(stream, "  %-12s%s\n", COMMANDS[i].name, COMMANDS[i].purpose);
+    fputs("\n" WORKLOADS "\n'tenpin COMMAND --help' lists a command's options.\n", stream);
+}
+
+static int dispatch(const char *name, char **words) {
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i].name) != 0)
+            continue;
+        g_autoptr(GError) error = NULL;
+        g_auto(options_t) options = {0};
+        if (!options_parse(&options, &COMMANDS[i], words, &error))
+            return cannot(error);
+        return COMMANDS[i].run(&options);
+    }
+    say("unknown command '%s'; see 'tenpin --help'", name);
     return STATUS_CANNOT;
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* GLib's help is UTF-8; nothing follows the user's locale */
+    signal(SIGXFSZ, SIG_IGN);       /* a file over its limit is then an error like a full disk */
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_CANNOT;
+    }
+    const char *const asks_for_help[] = {"--help", "-h", "help", NULL};
+    if (g_strv_contains(asks_for_help, argv[1])) {
+        if (argc > 2)
+            return dispatch(argv[2], (char *[]){"--help", NULL});
+        print_usage(stdout);
+        return STATUS_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("tenpin " VERSION);
+        return STATUS_OK;
+    }
+    return dispatch(argv[1], argv + 2);
 }

@@ -59,7 +59,7 @@ typedef struct {
     char *method;
     uint64_t chip;
     char **maps;
-    char *rtl;
+    char *rtl, *build_only;
     uint32_t match, board;
 } options_t;
 

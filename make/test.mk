@@ -4,6 +4,7 @@
 
 .PHONY: test test-long
 VARIANTS := build build/sanitize
+test test-long: export XDG_CACHE_HOME := $(abspath build/cache)
 
 ALL_TESTS := $(wildcard tests/*/*_test.c tests/*/*_test.sh)
 CHOSEN_TESTS := $(filter $(patsubst %,tests/%%,$(ONLY)) $(if $(ONLY),,%),$(ALL_TESTS))

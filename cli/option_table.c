@@ -1,0 +1,196 @@
+#include "cli/option_table.h"
+
+#include <string.h>
+
+#include "cli/workloads/trace_formats.h"
+
+static bool set_flag(const option_t *option, const char *text, void *field, GError **error) {
+    (void)option, (void)text, (void)error;
+    *(bool *)field = true;
+    return true;
+}
+
+static bool set_text(const option_t *option, const char *text, void *field, GError **error) {
+    (void)option;
+    if (!*text)
+        return FAIL(error, "the value is empty");
+    g_free(*(char **)field);
+    *(char **)field = g_strdup(text);
+    return true;
+}
+
+static bool add_text(const option_t *option, const char *text, void *field, GError **error) {
+    char ***list = field;
+    guint count = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, count + 2);
+    (*list)[count] = (*list)[count + 1] = NULL;
+    return set_text(option, text, *list + count, error);
+}
+
+static bool set_number(const option_t *option, const char *text, void *field, GError **error) {
+    uint64_t value = 0;
+    if (!quantity_parse(option->quantity, text, option->least, option->most, &value, error))
+        return false;
+    if (option->size == sizeof(uint32_t))
+        *(uint32_t *)field = (uint32_t)value;
+    else
+        *(uint64_t *)field = value;
+    return true;
+}
+
+static bool set_choice(const option_t *option, const char *text, void *field, GError **error) {
+    return choice_parse(option->value, text, field, error);
+}
+
+/* Reads numbers that the option's help shows joined by `separator`, such as SETSxWAYS. */
+static bool set_parts(const option_t *option, const char *text, const char *separator,
+                      uint32_t *const *parts, guint count, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_auto(GStrv) words = g_strsplit(lower, separator, 0);
+    if (g_strv_length(words) != count)
+        return FAIL(error, "'%s' is not of the form %s", text, option->value);
+    for (guint i = 0; i < count; i++) {
+        uint64_t value = 0;
+        if (!quantity_parse(QUANTITY_NUMBER, words[i], option->least, option->most, &value, error))
+            return false;
+        *parts[i] = (uint32_t)value;
+    }
+    return true;
+}
+
+static bool set_tlb(const option_t *option, const char *text, void *field, GError **error) {
+    machine_config_t *machine = field;
+    uint32_t *parts[] = {&machine->tlb_sets, &machine->tlb_ways};
+    return set_parts(option, text, "x", parts, G_N_ELEMENTS(parts), error);
+}
+
+static bool set_phases(const option_t *option, const char *text, void *field, GError **error) {
+    bus_timing_t *timing = field;
+    uint32_t *parts[] = {&timing->address, &timing->read_strobe, &timing->write_strobe,
+                         &timing->write_hold};
+    return set_parts(option, text, ",", parts, G_N_ELEMENTS(parts), error);
+}
+
+static bool set_waits(const option_t *option, const char *text, void *field, GError **error) {
+    bus_timing_t *timing = field;
+    uint32_t *waits = &timing->read_strobe;
+    if (!set_parts(option, text, ",", &waits, 1, error))
+        return false;
+    timing->write_strobe = ++timing->read_strobe;
+    return true;
+}
+
+static bool add_fault(const option_t *option, const char *text, void *field, GError **error) {
+    (void)option;
+    machine_config_t *machine = field;
+    fault_t fault;
+    message_t why;
+    if (!fault_parse(text, &fault, &why))
+        return FAIL(error, "%s", why.text);
+    fault_t *faults = g_renew(fault_t, (fault_t *)machine->faults, machine->fault_count + 1);
+    faults[machine->fault_count++] = fault;
+    machine->faults = faults;
+    return true;
+}
+
+enum {
+    RUNNING = COMMAND_RUN | COMMAND_TRACE | COMMAND_COMPARE,
+    PROGRAMS = WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY,
+    PAGED = PROGRAMS | WORKLOAD_ACCESS_TRACE | WORKLOAD_MEMORY_SCRIPT,
+    BOARD = PAGED | WORKLOAD_RANDOM,
+    ANY = BOARD | WORKLOAD_PIN_SCRIPT,
+};
+
+#define INTO(setter, field) \
+    .set = (setter), .offset = offsetof(options_t, field), .size = sizeof((options_t){0}.field)
+#define NUMBER(kind, field, from, to) \
+    INTO(set_number, field), .quantity = QUANTITY_##kind, .least = (from), .most = (to)
+
+// clang-format off
+const option_t option_table[] = {
+    {"output", "FILE", "the trace: .vcd, .fst, .csv, .txt, or - for a listing",
+     COMMAND_TRACE, ANY, INTO(set_text, output), .letter = 'o'},
+    {"as", "vcd|csv|listing", "the format, whatever the file's name",
+     COMMAND_TRACE, ANY, INTO(set_choice, output_kind)},
+    {"level", "pins|pages", "pages gives a row for each access: TLB, fault, victim, frame",
+     COMMAND_TRACE, PAGED, INTO(set_choice, level)},
+    {"from", "CYCLE", "start the trace at this cycle",
+     COMMAND_TRACE, BOARD, NUMBER(COUNT, from, 0, INT64_MAX)},
+    {"to", "CYCLE", "end the trace before this cycle",
+     COMMAND_TRACE, BOARD, NUMBER(COUNT, to, 1, INT64_MAX)},
+    {"method", "NAME", "trace only inside Name, Type.Name or Namespace.Type.Name",
+     COMMAND_TRACE, PROGRAMS, INTO(set_text, method)},
+    {"chip", "N", "one chip's 22 pins, not the whole bus",
+     COMMAND_TRACE | COMMAND_CHECK, BOARD, NUMBER(NUMBER, chip, 0, UINT32_MAX)},
+    {"map", "PIN=SIGNAL,...", "the capture's own names, such as A=addr,RD=~oe_n; may repeat",
+     COMMAND_CHECK, ANY, INTO(add_text, maps)},
+
+    {"rtl", "DIR", "the .sv files in DIR replace Tenpin's of the same name",
+     COMMAND_COMPARE, BOARD, INTO(set_text, rtl)},
+    {"match", "cycles|transfers|results", "what must agree (cycles)",
+     COMMAND_COMPARE, BOARD, INTO(set_choice, match)},
+    {"board", "chips|dense", "the form of the RTL board (chips up to 256K, else dense)",
+     COMMAND_COMPARE, BOARD, INTO(set_choice, board)},
+    {"build-only", "DIR", "run nothing: build the RTL for this machine into DIR",
+     COMMAND_COMPARE, BOARD, INTO(set_text, build_only)},
+    {"output", "FILE", "where to write the waveform of a difference",
+     COMMAND_COMPARE, BOARD, INTO(set_text, output), .letter = 'o'},
+
+    {"ram", "SIZE", "the board, from 64K to 2G (512M)",
+     RUNNING, BOARD, NUMBER(SIZE, machine.ram_bytes, 0, INT64_MAX)},
+    {"lanes", "N", "chips side by side: 1, 2 or 4 (4)",
+     RUNNING, BOARD, NUMBER(NUMBER, machine.lanes, 0, UINT32_MAX)},
+    {"clock", "FREQ", "sets the wait states (25MHz)",
+     RUNNING, BOARD, NUMBER(FREQUENCY, machine.clock_hz, 0, INT64_MAX)},
+    {"wait-states", "N", "force each strobe to last 1 + N cycles",
+     RUNNING, BOARD, INTO(set_waits, machine.forced_timing), .most = MAX_PHASE_CYCLES - 1},
+    {"phases", "A,R,W,H", "force the address, RD, WR and hold cycles; 0 follows the clock",
+     RUNNING, BOARD, INTO(set_phases, machine.forced_timing), .most = MAX_PHASE_CYCLES},
+    {"tlb", "SETSxWAYS", "the shape of the TLB (16x4)",
+     RUNNING, BOARD, INTO(set_tlb, machine), .least = 1, .most = UINT16_MAX},
+    {"tlb-policy", "fifo|lru", "which TLB entry is replaced (fifo)",
+     RUNNING, BOARD, INTO(set_choice, machine.tlb_policy)},
+    {"frames", "N", "most user pages that a process keeps in the chips (all)",
+     RUNNING, PAGED, NUMBER(NUMBER, machine.frames, 1, UINT32_MAX)},
+    {"replace", "clock|fifo|lru|opt", "which page is evicted (clock)",
+     RUNNING, PAGED, INTO(set_choice, machine.replace)},
+    {"engine", "fast|pin", "pin clocks the controller and the chips (fast)",
+     RUNNING, BOARD, INTO(set_choice, machine.engine)},
+    {"fault", "SPEC", "stuck:CHIP:PIN=0|1, flip:PADDR:BIT@CYCLE or power:CHIP@CYCLE",
+     RUNNING, BOARD, INTO(add_fault, machine)},
+
+    {"seed", "N", "the source of all randomness (0)",
+     RUNNING, ANY, NUMBER(NUMBER, seed, 0, UINT64_MAX)},
+    {"max-cycles", "N", "stop there, with status 124",
+     RUNNING, BOARD, NUMBER(COUNT, max_cycles, 1, INT64_MAX)},
+    {"stats", "FILE", "write the run's figures as JSON",
+     RUNNING, ANY, INTO(set_text, stats)},
+    {"summary", NULL, "print the run's figures",
+     RUNNING, ANY, INTO(set_flag, summary)},
+
+    {"optimize", NULL, "C#: let the compiler optimise",
+     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, optimize)},
+    {"checked", NULL, "C#: check arithmetic for overflow",
+     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, checked)},
+    {"reference", "FILE", "programs: another assembly to use; may repeat",
+     RUNNING, PROGRAMS, INTO(add_text, references)},
+    {"class-library", "DIR", "programs: the folder of Mono's mscorlib.dll",
+     RUNNING, PROGRAMS, INTO(set_text, class_library)},
+    {"stack-size", "SIZE", "programs: each thread's stack (1M)",
+     RUNNING, PROGRAMS, NUMBER(SIZE, stack_size, 64 << 10, 256 << 20)},
+    {"heap-limit", "SIZE", "programs: the most that the heap may grow to (1536M)",
+     RUNNING, PROGRAMS, NUMBER(SIZE, heap_limit, 256 << 10, 1792 << 20)},
+    {"collect-every", "N", "programs: force a collection at every Nth allocation",
+     RUNNING, PROGRAMS, NUMBER(COUNT, collect_every, 1, UINT32_MAX)},
+
+    {"format", TRACE_FORMAT_NAMES, "the workload is an access trace in this format",
+     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, format)},
+    {"fetches", NULL, "access traces: replay instruction fetches too",
+     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, fetches)},
+    {"no-fold", NULL, "access traces: keep the addresses as they are",
+     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, no_fold)},
+    {"random", "CYCLES", "the workload is seeded random traffic",
+     RUNNING, WORKLOAD_RANDOM, NUMBER(COUNT, random_cycles, 1, INT64_MAX)},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,187 @@
+#include "cli/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/option_table.h"
+#include "cli/workloads/trace_formats.h"
+#include "cli/workloads/workload.h"
+
+typedef struct {
+    options_t *options;
+    const command_t *command;
+    GPtrArray *given; /* rows of the table */
+} parser_t;
+
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+static gboolean take_option(const char *name, const char *text, void *context, GError **error) {
+    parser_t *parser = context;
+    const option_t *option = option_table;
+    while (!(option->commands & parser->command->id) ||
+           !(name[1] == '-' ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter))
+        option++;
+    g_ptr_array_add(parser->given, (void *)option);
+    if (option->set(option, text, (char *)parser->options + option->offset, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", name);
+    return FALSE;
+}
+
+static GOptionContext *describe_options(parser_t *parser) {
+    GOptionGroup *group = g_option_group_new("", "", "", parser, NULL);
+    for (const option_t *option = option_table; option->name; option++) {
+        int flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
+        GOptionEntry entries[2] = {{option->name, option->letter, flags, G_OPTION_ARG_CALLBACK,
+                                    take_option, option->help, option->value}};
+        if (option->commands & parser->command->id)
+            g_option_group_add_entries(group, entries);
+    }
+    GOptionContext *context = g_option_context_new(parser->command->operands);
+    g_option_context_set_summary(context, parser->command->purpose);
+    g_option_context_set_description(context, parser->command->details);
+    g_option_context_set_main_group(context, group);
+    return context;
+}
+
+static bool read_words(parser_t *parser, char **words, GError **error) {
+    g_autofree char *program = g_strconcat("tenpin ", parser->command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program);
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        g_strv_builder_add(builder, *words);
+    if (*words && words[1])
+        parser->options->arguments = g_strdupv(words + 1);
+
+    g_auto(GStrv) own = g_strv_builder_end(builder);
+    g_autoptr(GOptionContext) context = describe_options(parser);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, &own, &failure))
+        return failure->domain == TENPIN_ERROR
+                   ? FAIL(error, "%s", failure->message)
+                   : FAIL(error, "%s; see '%s --help'", failure->message, program);
+    if (own[1])
+        parser->options->files = g_strdupv(own + 1);
+    return true;
+}
+
+static bool identify_workload(options_t *options, GError **error) {
+    static const struct {
+        const char *extension;
+        workload_id_t workload;
+        uint32_t format;
+    } known[] = {
+        {".cs", WORKLOAD_CSHARP, NO_CHOICE},
+        {".exe", WORKLOAD_ASSEMBLY, NO_CHOICE},
+        {".dll", WORKLOAD_ASSEMBLY, NO_CHOICE},
+        {".mem", WORKLOAD_MEMORY_SCRIPT, NO_CHOICE},
+        {".pins", WORKLOAD_PIN_SCRIPT, NO_CHOICE},
+        {".lackey", WORKLOAD_ACCESS_TRACE, FORMAT_LACKEY},
+        {".din", WORKLOAD_ACCESS_TRACE, FORMAT_DIN},
+    };
+    if (!options->files) {
+        options->workload = WORKLOAD_RANDOM;
+        return options->random_cycles || options->build_only ||
+               FAIL(error, "name a workload, or give --random CYCLES");
+    }
+    if (options->format != NO_CHOICE) {
+        options->workload = WORKLOAD_ACCESS_TRACE;
+        return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (has_extension(options->files[0], known[i].extension)) {
+            options->workload = known[i].workload;
+            options->format = known[i].format;
+            return true;
+        }
+    }
+    return FAIL(error,
+                "cannot tell what '%s' is: a workload ends in .cs, .exe, .dll, .mem, .pins, "
+                ".lackey or .din, or is an access trace with --format " TRACE_FORMAT_NAMES,
+                options->files[0]);
+}
+
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a;
+    struct stat b;
+    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool check_files(const options_t *options, GError **error) {
+    for (char **file = options->files; file && *file; file++) {
+        bool joins = options->workload == WORKLOAD_CSHARP && has_extension(*file, ".cs");
+        if (file != options->files && !joins)
+            return FAIL(error, "'%s' is a second workload; a program's own arguments follow --",
+                        *file);
+        if (is_same_file(*file, options->output) || is_same_file(*file, options->stats))
+            return FAIL(error, "%s is the workload, and would be overwritten", *file);
+    }
+    if (options->stats && g_strcmp0(options->stats, options->output) == 0 &&
+        strcmp(options->stats, "-") != 0)
+        return FAIL(error, "-o and --stats both name %s", options->stats);
+    return true;
+}
+
+static bool check_workload(const parser_t *parser, GError **error) {
+    options_t *options = parser->options;
+    if (!identify_workload(options, error) || !check_files(options, error))
+        return false;
+    if (!workload_kind(options->workload))
+        return FAIL(error, "this build has no .NET runtime");
+    const char *kind = workload_kind(options->workload)->name;
+    for (guint i = 0; i < parser->given->len; i++) {
+        const option_t *option = parser->given->pdata[i];
+        if (!(option->workloads & options->workload))
+            return FAIL(error, "--%s does not apply to %s", option->name, kind);
+    }
+    bool is_program = options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY);
+    if (options->arguments && !is_program)
+        return FAIL(error, "%s takes no arguments after --", kind);
+    if (is_program && options->machine.replace >= REPLACE_LRU)
+        return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
+    if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
+        return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
+    message_t why;
+    return machine_config_check(&options->machine, &why) || FAIL(error, "%s", why.text);
+}
+
+bool options_parse(options_t *options, const command_t *command, char **words, GError **error) {
+    *options = (options_t){
+        .machine = machine_default_config(),
+        .stack_size = 1 << 20,
+        .heap_limit = 1536 << 20,
+        .format = NO_CHOICE,
+        .output_kind = NO_CHOICE,
+        .board = NO_CHOICE,
+        .to = NO_NUMBER,
+        .chip = NO_NUMBER,
+    };
+    g_autoptr(GPtrArray) given = g_ptr_array_new();
+    parser_t parser = {options, command, given};
+    if (!read_words(&parser, words, error))
+        return false;
+    if (command->id != COMMAND_CHECK && command->id != COMMAND_RTL_EXPORT)
+        return check_workload(&parser, error);
+    return (options->files && !options->files[1] && !options->arguments) ||
+           FAIL(error, "usage: tenpin %s %s", command->name, command->operands);
+}
+
+void options_clear(options_t *options) {
+    g_strfreev(options->files);
+    g_strfreev(options->arguments);
+    g_strfreev(options->references);
+    g_strfreev(options->maps);
+    g_free((void *)options->machine.faults);
+    g_free(options->stats);
+    g_free(options->class_library);
+    g_free(options->output);
+    g_free(options->method);
+    g_free(options->rtl);
+    g_free(options->build_only);
+}

@@ -1,0 +1,150 @@
+/* cli/trace.c: `tenpin trace`: picks the recorder, and opens and closes its window. */
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "cli/session.h"
+#include "waveforms/recorder.h"
+
+/* The window is open while the run is both between --from and --to and inside --method. */
+typedef struct {
+    machine_t *machine;
+    recorder_t *recorder;
+    bool in_range, in_method;
+    bool is_open, has_opened, has_entered_method;
+} window_t;
+
+static void update(window_t *window, uint64_t cycle) {
+    bool should_open = window->in_range && window->in_method;
+    if (should_open == window->is_open)
+        return;
+    window->is_open = should_open;
+    window->has_opened = true;
+    if (should_open)
+        recorder_open_window(window->recorder, cycle);
+    else
+        recorder_close_window(window->recorder, cycle);
+}
+
+static void on_from(void *context, uint64_t cycle) {
+    window_t *window = context;
+    window->in_range = true;
+    update(window, cycle);
+}
+
+static void on_to(void *context, uint64_t cycle) {
+    window_t *window = context;
+    window->in_range = false;
+    update(window, cycle);
+}
+
+static void on_method(void *context, bool inside) {
+    window_t *window = context;
+    window->in_method = inside;
+    window->has_entered_method = true;
+    update(window, machine_stats(window->machine).cycles);
+}
+
+static void on_pins(void *context, picoseconds_t time, wires_t pins, uint32_t site) {
+    recorder_t *recorder = ((window_t *)context)->recorder;
+    recorder->lone_chip(recorder, time, pins, site);
+}
+
+static site_t describe_site(void *session, uint32_t site) {
+    return session_describe_site(session, site);
+}
+
+static bool choose_output(const options_t *options, uint32_t *kind, GError **error) {
+    const char *path = options->output;
+    if (!path)
+        return FAIL(error, "say where the trace goes: -o FILE.vcd, .fst, .csv, or - for a listing");
+    *kind = options->output_kind;
+    if (has_extension(path, ".fst") && *kind != NO_CHOICE && *kind != OUTPUT_VCD)
+        return FAIL(error, "only a waveform can be written to %s", path);
+    if (*kind != NO_CHOICE)
+        return true;
+    if (has_extension(path, ".vcd") || has_extension(path, ".fst"))
+        *kind = OUTPUT_VCD;
+    else if (has_extension(path, ".csv"))
+        *kind = OUTPUT_CSV;
+    else if (has_extension(path, ".txt") || strcmp(path, "-") == 0)
+        *kind = OUTPUT_LISTING;
+    return *kind != NO_CHOICE ||
+           FAIL(error,
+                "cannot tell the format of %s: end it in .vcd, .fst, .csv or .txt, or give --as",
+                path);
+}
+
+static bool check_options(const options_t *options, uint32_t kind, GError **error) {
+    uint64_t chips = options->machine.ram_bytes / CHIP_BYTES;
+    if (options->from >= options->to)
+        return FAIL(error, "--to must be later than --from");
+    if (options->chip != NO_NUMBER && options->chip >= chips)
+        return FAIL(error, "--chip %" PRIu64 ": the board's chips are 0 to %" PRIu64, options->chip,
+                    chips - 1);
+    if (options->level == LEVEL_PAGES && (kind == OUTPUT_VCD || options->chip != NO_NUMBER))
+        return FAIL(error,
+                    "--level pages is a table of accesses: it has no waveform and no --chip");
+    return true;
+}
+
+static recorder_t *create_recorder(const options_t *options, uint32_t kind, session_t *session,
+                                   sink_t *sink) {
+    recorder_config_t config = {
+        .machine = session_machine(session),
+        .sink = sink,
+        .sites = {describe_site, session},
+        .chip = options->chip == NO_NUMBER ? WHOLE_BUS : (uint32_t)options->chip,
+        .csv = kind == OUTPUT_CSV,
+    };
+    if (options->workload == WORKLOAD_PIN_SCRIPT)
+        return kind == OUTPUT_VCD ? lone_chip_waveform(&config) : lone_chip_table(&config);
+    if (kind == OUTPUT_VCD)
+        return waveform_recorder(&config);
+    return options->level == LEVEL_PAGES ? page_recorder(&config) : transfer_recorder(&config);
+}
+
+static ending_t record(const options_t *options, session_t *session, recorder_t *recorder) {
+    machine_t *machine = session_machine(session);
+    window_t window = {.machine = machine, .recorder = recorder, .in_method = !options->method};
+    if (options->from > 0)
+        machine_schedule(machine, options->from, on_from, &window);
+    else
+        on_from(&window, 0);
+    if (options->to != NO_NUMBER)
+        machine_schedule(machine, options->to, on_to, &window);
+
+    ending_t ending = session_run(session, &(workload_watch_t){&window, on_method, on_pins});
+    uint64_t cycles = machine_stats(machine).cycles;
+    on_to(&window, cycles);
+    recorder_finish(recorder);
+
+    if (options->method && !window.has_entered_method && !ending.cut_short)
+        say("the trace is empty: no method called '%s' ran", options->method);
+    else if (!window.has_opened && !ending.cut_short)
+        say("the trace is empty: its window never opened in the run's %" PRIu64 " cycles", cycles);
+    return ending;
+}
+
+int command_trace(const options_t *options) {
+    g_autoptr(GError) error = NULL;
+    uint32_t kind = 0;
+    if (!choose_output(options, &kind, &error) || !check_options(options, kind, &error))
+        return cannot(error);
+    g_autoptr(session_t) session = session_open(options, &error);
+    g_autoptr(sink_t) sink = session ? sink_open(options->output, &error) : NULL;
+    if (!sink)
+        return cannot(error);
+
+    ending_t ending = record(options, session, create_recorder(options, kind, session, sink));
+    /* A job that could not be done leaves no file, and spares the one that was there. */
+    bool has_failed = ending.cut_short && ending.status == STATUS_CANNOT;
+    if (has_failed && !sink->partial_path)
+        sink_flush(sink);
+    if (!has_failed && !sink_commit(sink, &error))
+        ending.status = sink->error_number == EPIPE && !sink->converter ? STATUS_SIGNAL + SIGPIPE
+                                                                        : cannot(error);
+    return session_report(session, ending.status, NULL);
+}

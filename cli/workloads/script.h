@@ -1,0 +1,18 @@
+/* cli/workloads/script.h: what memory scripts and pin scripts share: a command on each line, words
+ * apart by white space, and comments from # on. */
+#pragma once
+#include "waveforms/io/line_reader.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the message when there are too few or too many */
+    unsigned least, most;
+    /* `words` follow the name, and end with NULL. */
+    bool (*parse)(void *script, char **words, uint32_t line, GError **error);
+} script_command_t;
+
+/* Hands each line to its command. `commands` ends with a row that has no name. */
+bool script_read(const char *path, const script_command_t *commands, void *script, GError **error);
+
+/* Says "file:line: " and the text. */
+void script_say(const char *path, uint32_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,114 @@
+#include "waveforms/capture.h"
+
+#include "waveforms/signal_map.h"
+
+/* One wire that a signal feeds. A signal's routes are chained. */
+typedef struct route {
+    const struct route *next;
+    wires_t *port;
+    uint32_t wire;
+    tap_t tap;
+} route_t;
+
+struct capture {
+    line_reader_t *lines;
+    vcd_reader_t *reader;
+    signal_map_t map;
+    route_t routes[PORT_COUNT][32];
+    const route_t **routes_by_signal;
+    capture_moment_t building, finished;
+    bool has_changes; /* in `building` */
+};
+
+static void lay_routes(capture_t *capture) {
+    size_t count = 0;
+    vcd_reader_variables(capture->reader, &count);
+    capture->routes_by_signal = g_new0(const route_t *, count + 1);
+    capture_moment_t *moment = &capture->building;
+    wires_t *ports[PORT_COUNT] = {&moment->pins, &moment->d, &moment->rank, &moment->selected};
+    for (port_t port = 0; port < PORT_COUNT; port++) {
+        for (uint32_t wire = 0; wire < 32; wire++) {
+            tap_t tap = capture->map.taps[port][wire];
+            if (!tap.is_bound)
+                continue;
+            *ports[port] = wires_with(*ports[port], wire, tap.variable ? LOGIC_X : tap.inverted);
+            if (!tap.variable)
+                continue;
+            const route_t **chain = &capture->routes_by_signal[tap.variable->signal];
+            capture->routes[port][wire] = (route_t){*chain, ports[port], wire, tap};
+            *chain = &capture->routes[port][wire];
+        }
+    }
+}
+
+capture_t *capture_open(const char *path, char *const *maps, GError **error) {
+    g_autoptr(capture_t) capture = g_new0(capture_t, 1);
+    if (!(capture->lines = line_reader_open(path, error)) ||
+        !(capture->reader = vcd_reader_open(capture->lines, error)))
+        return NULL;
+    if (!signal_map_build(&capture->map, capture->reader, maps, error)) {
+        g_prefix_error(error, "%s: ", line_reader_name(capture->lines));
+        return NULL;
+    }
+    lay_routes(capture);
+    capture->building.after_gap = true;
+    return g_steal_pointer(&capture);
+}
+
+void capture_close(capture_t *capture) {
+    if (!capture)
+        return;
+    vcd_reader_close(capture->reader);
+    line_reader_close(capture->lines);
+    g_free((void *)capture->routes_by_signal);
+    g_free(capture);
+}
+
+bool capture_is_bus(const capture_t *capture) {
+    return capture->map.is_bus;
+}
+
+uint32_t capture_lanes(const capture_t *capture) {
+    return capture->map.lanes;
+}
+
+static void apply(const route_t *route, const vcd_change_t *change) {
+    for (; route; route = route->next) {
+        logic_t level = vcd_change_bit(change, route->tap.position);
+        if (route->tap.inverted && level <= LOGIC_1)
+            level = level == LOGIC_0 ? LOGIC_1 : LOGIC_0;
+        *route->port = wires_with(*route->port, route->wire, level);
+    }
+}
+
+static const capture_moment_t *finish_moment(capture_t *capture) {
+    if (!capture->has_changes)
+        return NULL;
+    capture->finished = capture->building;
+    capture->building.after_gap = false;
+    capture->has_changes = false;
+    return &capture->finished;
+}
+
+const capture_moment_t *capture_next(capture_t *capture, GError **error) {
+    vcd_change_t change;
+    while (vcd_reader_next(capture->reader, &change, error)) {
+        const route_t *routes = capture->routes_by_signal[change.signal];
+        if (!routes)
+            continue;
+        const capture_moment_t *finished = NULL;
+        if (change.time_ps != capture->building.time || change.is_paused)
+            finished = finish_moment(capture);
+        if (change.is_paused) {
+            capture->building.after_gap = true;
+        } else if (!capture->has_changes) {
+            capture->has_changes = true;
+            capture->building.time = change.time_ps;
+            capture->building.line = line_reader_line(capture->lines);
+        }
+        apply(routes, &change);
+        if (finished)
+            return finished;
+    }
+    return *error ? NULL : finish_moment(capture);
+}
