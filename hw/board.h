@@ -63,7 +63,7 @@ static inline uint32_t lane_wires(uint32_t lanes) {
     return (lanes * 0x00204081U & 0x01010101U) * 0xff;
 }
 
-static inline uint8_t *rank_word(const board_t *board, const bus_pins_t *pins) {
+ALWAYS_INLINE uint8_t *rank_word(const board_t *board, const bus_pins_t *pins) {
     return board->cells + ((pins->rank * CHIP_BYTES + pins->a) << board->lane_shift);
 }
 

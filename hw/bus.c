@@ -1,10 +1,11 @@
 #include "hw/bus.h"
 
 static void choose_path(bus_t *bus) {
-    bus->pins_watched = false;
+    bus->pins_watched = bus->pages_watched = false;
     bus->attended = bus->monitor || bus->board.lane_jammed;
     for (uint32_t i = 0; i < bus->probe_count; i++) {
         bus->pins_watched |= bus->probes[i]->pins != NULL;
+        bus->pages_watched |= bus->probes[i]->page != NULL;
         bus->attended |= bus->probes[i]->pins || bus->probes[i]->transfer;
     }
     bus->deadline = schedule_deadline(&bus->schedule);
@@ -24,8 +25,8 @@ bool bus_init(bus_t *bus, board_t board, uint64_t clock_hz, bus_timing_t forced,
         .board = board,
         .clock_hz = clock_hz,
         .timing = timing,
-        .transfer_cycles = {timing.address + timing.read_strobe,
-                            timing.address + timing.write_strobe + timing.write_hold},
+        .transfers = {{.cycles = timing.address + timing.read_strobe},
+                      {.cycles = timing.address + timing.write_strobe + timing.write_hold}},
         .access_cycles = timing.address + soonest_read.read_strobe,
     };
     if (any_phase_shorter(timing, bus_timing_for(clock_hz, (bus_timing_t){0}))) {

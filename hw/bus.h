@@ -7,10 +7,12 @@
 
 typedef struct {
     uint64_t cycles;
-    uint64_t transfers[2];       /* reads, then writes */
-    uint32_t transfer_cycles[2]; /* of a read, then of a write */
-    uint64_t bulk_until;         /* transfers that end by this cycle need no clocking */
-    uint64_t deadline;           /* the cycle of the next event */
+    struct {
+        uint64_t count;
+        uint32_t cycles; /* that one takes */
+    } transfers[2];      /* reads, then writes */
+    uint64_t bulk_until; /* transfers that end by this cycle need no clocking */
+    uint64_t deadline;   /* the cycle of the next event */
     uint64_t cycles_asleep;
     board_t board;
 
@@ -24,7 +26,7 @@ typedef struct {
 
     const probe_t *probes[MAX_PROBES];
     uint32_t probe_count;
-    bool pins_watched;
+    bool pins_watched, pages_watched;
     bool attended; /* every transfer needs a probe, the monitor or a broken chip */
 
     chip_t *monitor;         /* follows the bus where forced wait states may be too short */
@@ -94,7 +96,7 @@ ALWAYS_INLINE void bus_move(bus_t *bus, bool write, uint32_t paddr, void *data, 
                             bus_label_t label) {
     board_t *board = &bus->board;
     uint32_t transfers = bus_count_transfers(bus, paddr, size);
-    uint64_t end = bus->cycles + transfers * bus->transfer_cycles[write];
+    uint64_t end = bus->cycles + transfers * bus->transfers[write].cycles;
     if (UNLIKELY(!board_is_plain(board, paddr)) && paddr < board->bytes && end <= bus->deadline)
         board_touch(board, paddr, size);
     if (UNLIKELY(end > bus->bulk_until || !board_is_plain(board, paddr))) {
@@ -102,7 +104,7 @@ ALWAYS_INLINE void bus_move(bus_t *bus, bool write, uint32_t paddr, void *data, 
         return;
     }
     bus->cycles = end;
-    bus->transfers[write] += transfers;
+    bus->transfers[write].count += transfers;
     uint8_t *cells = board->cells + paddr;
     copy_bytes(write ? cells : data, write ? data : cells, size);
 }

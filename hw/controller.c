@@ -20,6 +20,11 @@ typedef struct {
     waveform_t *waveform; /* NULL where nobody watches */
 } controller_t;
 
+/* Takes a copy of the pins, so that the controller's own can stay in host registers. */
+ALWAYS_INLINE wires_t clock_broken(board_t *board, bus_pins_t pins, board_moment_t moment) {
+    return board_clock(board, &pins, moment);
+}
+
 /* Holds the controller's outputs for a phase. Returns D as the last cycle ends. */
 ALWAYS_INLINE wires_t run_phase(controller_t *controller, int state, uint32_t cycles) {
     board_t *board = &controller->bus->board;
@@ -31,12 +36,12 @@ ALWAYS_INLINE wires_t run_phase(controller_t *controller, int state, uint32_t cy
             .wr_fell = controller->wr_was_high && !pins->wr,
         };
         d = controller->healthy ? rank_clock(board, pins, moment)
-                                : board_clock(board, pins, moment);
+                                : clock_broken(board, *pins, moment);
         controller->wr_was_high = pins->wr;
         if (controller->waveform) {
             int shown = pins->rd && moment.accessed ? STATE_END : state;
-            controller->waveform->pins[shown] = *pins;
-            controller->waveform->pins[shown].d = d;
+            controller->waveform->pins[shown] =
+                (bus_pins_t){d, pins->rank, pins->a, pins->selected, pins->rd, pins->wr};
             controller->waveform->cycles[shown]++;
         }
     } while (--cycles > 0);
@@ -57,8 +62,8 @@ ALWAYS_INLINE wires_t run_transfer(controller_t controller, bool write, uint32_t
         .a = word % CHIP_BYTES,
         .selected = paddr < bus->board.bytes ? lanes : 0,
     };
-    bus->transfers[write]++;
-    bus->cycles += bus->transfer_cycles[write];
+    bus->transfers[write].count++;
+    bus->cycles += bus->transfers[write].cycles;
 
     run_phase(&controller, STATE_ADDRESS, bus->timing.address);
     if (write) {

@@ -24,6 +24,10 @@ void cpu_sleep(cpu_port_t *port, uint64_t cycles) {
     machine_leave(port->machine);
 }
 
+static uint32_t user_mode(bool write) {
+    return write ? ERROR_USER | ERROR_WRITE : ERROR_USER;
+}
+
 /* Tries an access until it succeeds, with the kernel serving each fault. If `faulted`, the first
  * try is over already, and faulted on the access's only page. */
 static __attribute__((noinline)) cpu_status_t access_with_kernel(machine_t *machine, uint32_t mode,
@@ -55,10 +59,10 @@ static __attribute__((noinline)) cpu_status_t access_with_kernel(machine_t *mach
     return machine->halt ? CPU_HALTED : status;
 }
 
-ALWAYS_INLINE cpu_status_t access_in_direction(machine_t *machine, bool write, vaddr_t address,
-                                               void *data, uint32_t size) {
+static __attribute__((noinline)) cpu_status_t
+access_settled(machine_t *machine, bool write, vaddr_t address, void *data, uint32_t size) {
     mmu_t *mmu = &machine->mmu;
-    uint32_t mode = write ? ERROR_USER | ERROR_WRITE : ERROR_USER;
+    uint32_t mode = user_mode(write);
     machine_enter(machine);
     if (UNLIKELY(!machine->unhindered || size - 1 >= PAGE_BYTES - page_offset(address) ||
                  mmu->bus.cycles >= mmu->bus.deadline))
@@ -73,9 +77,53 @@ ALWAYS_INLINE cpu_status_t access_in_direction(machine_t *machine, bool write, v
     return machine->halt ? CPU_HALTED : CPU_OK;
 }
 
+/* Opens a closed page if that takes a TLB hit, or a walk that only reads, and adds the lookup to
+ * the tally. Otherwise it changes nothing and returns 0. */
+ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t address) {
+    mmu_t *mmu = &machine->mmu;
+    tlb_t *tlb = &mmu->tlb;
+    uint32_t page = address >> PAGE_SHIFT;
+    uint32_t needed = user_mode(write) | (write ? ENTRY_DIRTY : 0);
+    tlb_entry_t *entry = tlb_find(tlb, page);
+    uint32_t mapping = entry ? entry->mapping : walk_without_writes(mmu, address);
+    if (UNLIKELY(~mapping & needed || !board_is_plain(&mmu->bus.board, mapping)))
+        return 0;
+    if (entry) {
+        tlb_note_hit(tlb, entry);
+        machine->port.tally += TALLY_HIT;
+    } else {
+        entry = tlb_victim(tlb, page);
+        tlb_write(tlb, entry, page, mapping);
+        tlb_make_youngest(tlb, entry);
+        mmu->misses++;
+        machine->port.tally += 2 * (machine->port.hit_cost[CPU_READ][ENTRY_BYTES] - TALLY_HIT);
+    }
+    return tlb_open(tlb, entry, mmu->bus.board.cells);
+}
+
+/* While the direct tables may be open, a short access goes into the tally like a direct one. */
+ALWAYS_INLINE cpu_status_t access_tallied(cpu_port_t *port, bool write, vaddr_t address, void *data,
+                                          uint32_t size) {
+    machine_t *machine = port->machine;
+    if (UNLIKELY(!machine->mmu.may_open || cpu_tally_due(port->tally) || size - 1 >= 8 ||
+                 page_offset(address) + size > PAGE_BYTES))
+        return access_settled(machine, write, address, data, size);
+    uintptr_t bias = port->direct[write][address >> PAGE_SHIFT];
+    if (bias)
+        port->tally += TALLY_HIT;
+    else if (!(bias = open_page(machine, write, address)))
+        return access_settled(machine, write, address, data, size);
+
+    void *cells = (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
+    copy_bytes(write ? cells : data, write ? data : cells, size);
+    cpu_tally_t transfer = port->hit_cost[write][1] - TALLY_HIT;
+    cpu_charge(port, bus_count_transfers(&machine->mmu.bus, address, size) * transfer);
+    return CPU_OK;
+}
+
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                         uint32_t size) {
     if (direction == CPU_WRITE)
-        return access_in_direction(port->machine, true, address, data, size);
-    return access_in_direction(port->machine, false, address, data, size);
+        return access_tallied(port, true, address, data, size);
+    return access_tallied(port, false, address, data, size);
 }

@@ -29,6 +29,7 @@ enum {
     /* The most cycles that one add may carry, and that cpu_settle() grants at a time. */
     TALLY_MAX_CYCLES = 16000,
 };
+#define TALLY_HIT ((cpu_tally_t)1)
 #define TALLY_INSTRUCTION ((cpu_tally_t)1 << TALLY_CYCLES_SHIFT)
 
 typedef enum { CPU_READ, CPU_WRITE } cpu_direction_t;
@@ -64,8 +65,9 @@ uint64_t cpu_settle(cpu_port_t *port);
 /* The number of cycles run so far, with those in the tally. It does not settle. */
 uint64_t cpu_now(const cpu_port_t *port);
 
-/* Settles, then carries out one access of 1 to PAGE_BYTES bytes at any alignment, serving its page
- * faults. If it touches two pages, both are translated before either is changed. */
+/* Carries out one access of 1 to PAGE_BYTES bytes at any alignment, serving its page faults. If it
+ * touches two pages, both are translated before either is changed. It settles as it needs to, and
+ * never returns with the tally due before the alarm. */
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                         uint32_t size);
 

@@ -54,11 +54,11 @@ static void wire_port(machine_t *machine) {
     for (cpu_direction_t direction = CPU_READ; direction <= CPU_WRITE; direction++) {
         int shift = direction == CPU_READ ? TALLY_READS_SHIFT : TALLY_WRITES_SHIFT;
         cpu_tally_t transfer =
-            mmu->bus.transfer_cycles[direction] * TALLY_INSTRUCTION + ((cpu_tally_t)1 << shift);
+            mmu->bus.transfers[direction].cycles * TALLY_INSTRUCTION + ((cpu_tally_t)1 << shift);
         port->direct[direction] = mmu->tlb.direct[direction];
         for (uint32_t size = 1; size <= 8; size *= 2)
             port->hit_cost[direction][size] =
-                bus_count_transfers(&mmu->bus, 0, size) * transfer + 1;
+                bus_count_transfers(&mmu->bus, 0, size) * transfer + TALLY_HIT;
     }
 }
 
@@ -116,8 +116,8 @@ machine_stats_t machine_stats(const machine_t *machine) {
     tallied_t tallied = machine_tallied(machine);
     machine_stats_t stats = {
         .cycles = bus->cycles + tallied.cycles,
-        .bus_reads = bus->transfers[CPU_READ] + tallied.reads,
-        .bus_writes = bus->transfers[CPU_WRITE] + tallied.writes,
+        .bus_reads = bus->transfers[CPU_READ].count + tallied.reads,
+        .bus_writes = bus->transfers[CPU_WRITE].count + tallied.writes,
         .tlb_hits = machine->mmu.hits + tallied.hits,
         .tlb_misses = machine->mmu.misses,
         .page_faults = machine->mmu.faults,
@@ -129,8 +129,8 @@ machine_stats_t machine_stats(const machine_t *machine) {
         .chips_touched = bus->board.chips_touched,
     };
     stats.instructions = stats.cycles - bus->cycles_asleep -
-                         stats.bus_reads * bus->transfer_cycles[CPU_READ] -
-                         stats.bus_writes * bus->transfer_cycles[CPU_WRITE];
+                         stats.bus_reads * bus->transfers[CPU_READ].cycles -
+                         stats.bus_writes * bus->transfers[CPU_WRITE].cycles;
     return stats;
 }
 

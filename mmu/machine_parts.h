@@ -46,8 +46,8 @@ ALWAYS_INLINE void machine_enter(machine_t *machine) {
     machine->port.tally = 0;
     machine->granted = 0;
     bus->site = machine->port.site;
-    bus->transfers[CPU_READ] += tallied.reads;
-    bus->transfers[CPU_WRITE] += tallied.writes;
+    bus->transfers[CPU_READ].count += tallied.reads;
+    bus->transfers[CPU_WRITE].count += tallied.writes;
     machine->mmu.hits += tallied.hits;
     /* With a probe attached or an event near, the tables were closed: all are instructions. */
     if (UNLIKELY(bus->probe_count || bus->cycles + tallied.cycles > bus->deadline))

@@ -2,7 +2,7 @@
 
 void mmu_begin_access(mmu_t *mmu, access_t *access, probe_page_t pages[2]) {
     bus_run_due_events(&mmu->bus);
-    if (mmu->bus.probe_count == 0)
+    if (!mmu->bus.pages_watched)
         return;
     uint32_t first = bytes_in_page(access->address, access->size);
     access->pages = pages;
@@ -25,7 +25,7 @@ void mmu_end_access(mmu_t *mmu, const access_t *access) {
         BUS_NOTIFY(&mmu->bus, page, &access->pages[i]);
 }
 
-static bool translate_part(mmu_t *mmu, access_t *access, uint32_t part, vaddr_t address) {
+ALWAYS_INLINE bool translate_part(mmu_t *mmu, access_t *access, uint32_t part, vaddr_t address) {
     probe_page_t *record = access->pages ? &access->pages[part] : NULL;
     bool counted = part == access->pages_counted;
     access->pages_counted += counted;
@@ -46,7 +46,7 @@ static bool translate_part(mmu_t *mmu, access_t *access, uint32_t part, vaddr_t 
     return !result.fault;
 }
 
-static void announce(bus_t *bus, probe_request_t request) {
+ALWAYS_INLINE void announce(bus_t *bus, probe_request_t request) {
     bus_run_due_events(bus);
     request.cycle = bus->cycles;
     request.site = bus->site;

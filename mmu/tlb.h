@@ -37,12 +37,13 @@ static inline tlb_entry_t *tlb_set(const tlb_t *tlb, uint32_t page) {
     return &tlb->entries[(page & tlb->set_mask) * tlb->ways];
 }
 
+/* It looks at every way, since the host cannot predict where an early exit would come. */
 static inline tlb_entry_t *tlb_find(const tlb_t *tlb, uint32_t page) {
     tlb_entry_t *set = tlb_set(tlb, page);
-    for (uint32_t way = 0; way < tlb->ways; way++)
-        if (set[way].page == page)
-            return &set[way];
-    return NULL;
+    tlb_entry_t *found = NULL;
+    for (tlb_entry_t *entry = set; entry < set + tlb->ways; entry++)
+        found = entry->page == page ? entry : found;
+    return found;
 }
 
 static inline tlb_entry_t *tlb_victim(const tlb_t *tlb, uint32_t page) {
@@ -84,13 +85,15 @@ static inline void tlb_write(tlb_t *tlb, tlb_entry_t *entry, uint32_t page, uint
         tlb->had_large = true;
 }
 
-/* Opens an entry that has just been hit or filled, as far as its rights go. */
-static inline void tlb_open(tlb_t *tlb, const tlb_entry_t *entry, const uint8_t *cells) {
+/* Opens an entry that has just been hit or filled, as far as its rights go. Returns what the
+ * table for reads now holds. */
+static inline uintptr_t tlb_open(tlb_t *tlb, const tlb_entry_t *entry, const uint8_t *cells) {
     enum { WRITTEN = ENTRY_WRITABLE | ENTRY_DIRTY };
     if (!(entry->mapping & ENTRY_USER))
-        return;
+        return 0;
     uintptr_t bias =
         (uintptr_t)cells + page_base(entry->mapping) - ((uintptr_t)entry->page << PAGE_SHIFT);
     tlb->direct[CPU_READ][entry->page] = bias;
     tlb->direct[CPU_WRITE][entry->page] = (entry->mapping & WRITTEN) == WRITTEN ? bias : 0;
+    return bias;
 }

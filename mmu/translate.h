@@ -3,6 +3,9 @@
 #pragma once
 #include "mmu/mmu.h"
 
+/* A TLB entry has the rights that both levels give, and these bits of the leaf. */
+enum { RIGHTS = ENTRY_USER | ENTRY_WRITABLE, KEPT = ENTRY_DIRTY | ENTRY_GLOBAL };
+
 typedef struct {
     bool fault;
     uint32_t value; /* the error code, or else the result */
@@ -42,7 +45,6 @@ ALWAYS_INLINE uint32_t walk_mark(mmu_t *mmu, paddr_t at, uint32_t entry, uint32_
 
 /* Gives the mapping for a TLB entry. Never touches the TLB. */
 ALWAYS_INLINE walk_result_t walk(mmu_t *mmu, vaddr_t address, uint32_t mode) {
-    enum { RIGHTS = ENTRY_USER | ENTRY_WRITABLE, KEPT = ENTRY_DIRTY | ENTRY_GLOBAL };
     paddr_t at = entry_address(mmu->cr3, directory_index(address));
     uint32_t leaf = walk_read(mmu, at);
     if (UNLIKELY(!(leaf & ENTRY_PRESENT)))
@@ -65,6 +67,28 @@ ALWAYS_INLINE walk_result_t walk(mmu_t *mmu, vaddr_t address, uint32_t mode) {
         return walk_fault(mode | ERROR_PRESENT);
     leaf = walk_mark(mmu, at, leaf, marks_needed(mode));
     return (walk_result_t){false, mapping | (leaf & KEPT)};
+}
+
+/* The entry, or 0 if reading it would be more than a copy. */
+ALWAYS_INLINE uint32_t plain_entry(const board_t *board, paddr_t at) {
+    uint32_t entry = 0;
+    if (LIKELY(board_is_plain(board, at)))
+        memcpy(&entry, board->cells + at, sizeof entry);
+    return entry;
+}
+
+/* The usual walk, with no side effect: a 4KB page, present and accessed at both levels. Gives its
+ * mapping, or 0 for any other walk. */
+ALWAYS_INLINE uint32_t walk_without_writes(const mmu_t *mmu, vaddr_t address) {
+    enum { USUAL = ENTRY_PRESENT | ENTRY_ACCESSED };
+    const board_t *board = &mmu->bus.board;
+    uint32_t upper = plain_entry(board, entry_address(mmu->cr3, directory_index(address)));
+    if (UNLIKELY((upper & (USUAL | ENTRY_LARGE)) != USUAL))
+        return 0;
+    uint32_t leaf = plain_entry(board, entry_address(upper, table_index(address)));
+    if (UNLIKELY((leaf & USUAL) != USUAL))
+        return 0;
+    return page_base(leaf) | (upper & leaf & RIGHTS) | (leaf & KEPT);
 }
 
 /* Gives the physical address. `counted` is false for a retry, and `record` may be NULL. */

@@ -103,8 +103,25 @@ static void assert_engines_agree(machine_config_t config, workload_t *workload, 
     machine_destroy(fast);
 }
 
+/* cpu_access() has short cuts of its own. This tries them on whatever tables the traffic left. */
+static uint64_t access_through_port(machine_t *machine, uint64_t seed) {
+    static const uint32_t directories[] = {0, 1, 0x155, 0x1ff, 0x200, 0x2aa, 0x3ff};
+    random_t random = {seed};
+    uint64_t digest = 0;
+    for (int i = 0; i < 10000; i++) {
+        uint64_t data = random_next(&random);
+        vaddr_t address = directories[data % COUNT(directories)] << LARGE_SHIFT;
+        address += random_below(&random, 7 * PAGE_BYTES);
+        cpu_status_t status =
+            cpu_access(machine_port(machine), data >> 63, address, &data, 1 + (data >> 60 & 7));
+        digest = random_mix(digest + data + status);
+    }
+    return digest + cpu_settle(machine_port(machine));
+}
+
 static uint64_t run_traffic(machine_t *machine, uint64_t seed) {
     traffic_report_t report = traffic_run(machine, seed, 600000, false);
+    report.digest += access_through_port(machine, seed);
     if (machine_config(machine)->fault_count > 0)
         return report.digest + report.wrong_reads;
     assert_int_equal(report.wrong_reads, 0);
@@ -308,6 +325,8 @@ static void swapping_processes_keep_their_bytes_under_every_policy(void **state)
         config.lanes = replace == REPLACE_FIFO ? 2 : 4;
         assert_engines_agree(config, run_processes, replace);
         config.ram_bytes = 1 << 20;
+        config.tlb_sets = 1;
+        config.tlb_ways = 2;
         config.frames = replace == REPLACE_CLOCK ? 1 : 5;
         assert_engines_agree(config, run_processes, replace);
     }
