@@ -23,10 +23,15 @@ static const command_t COMMANDS[] = {
      command_run},
     {"trace", "WORKLOAD -o FILE [-- ARGS]", "Record a workload's reads and writes.", WORKLOADS,
      COMMAND_TRACE, command_trace},
+    {"compare", "WORKLOAD [-- ARGS]", "Run a workload in lock-step with the RTL.",
+     WORKLOADS "\nThe status is 0 for agreement and 1 for a difference.\n", COMMAND_COMPARE,
+     command_compare},
     {"check", "CAPTURE.vcd", "Check a waveform of a chip's pins against the model.",
      "The capture's signals are A and D, or A0..A9 and D0..D7, then RD and WR, and\n"
      "optionally VCC, GND and CS. The status is 0 for agreement and 1 for a difference.\n",
      COMMAND_CHECK, command_check},
+    {"rtl-export", "DIR", "Write the RTL modules, as a starting point for your own.", NULL,
+     COMMAND_RTL_EXPORT, command_rtl_export},
 };
 
 static void print_usage(FILE *stream) {

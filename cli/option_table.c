@@ -131,8 +131,8 @@ const option_t option_table[] = {
      COMMAND_COMPARE, BOARD, INTO(set_choice, match)},
     {"board", "chips|dense", "the form of the RTL board (chips up to 256K, else dense)",
      COMMAND_COMPARE, BOARD, INTO(set_choice, board)},
-    {"build-only", "DIR", "run nothing: build the RTL for this machine into DIR",
-     COMMAND_COMPARE, BOARD, INTO(set_text, build_only)},
+    {"build-only", NULL, "build the model of this machine, print its path, and stop",
+     COMMAND_COMPARE, BOARD, INTO(set_flag, build_only)},
     {"output", "FILE", "where to write the waveform of a difference",
      COMMAND_COMPARE, BOARD, INTO(set_text, output), .letter = 'o'},
 

@@ -183,5 +183,4 @@ void options_clear(options_t *options) {
     g_free(options->output);
     g_free(options->method);
     g_free(options->rtl);
-    g_free(options->build_only);
 }

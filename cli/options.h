@@ -59,7 +59,8 @@ typedef struct {
     char *method;
     uint64_t chip;
     char **maps;
-    char *rtl, *build_only;
+    char *rtl;
+    bool build_only;
     uint32_t match, board;
 } options_t;
 

@@ -1,0 +1,22 @@
+// Verilator's run-time library, changed so that a design can neither end the process nor write
+// into the workload's standard output.
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+#define VL_USER_FATAL
+#define VL_USER_FINISH
+#define VL_PRINTF(...) std::fprintf(stderr, __VA_ARGS__)
+#define VL_VPRINTF(...) std::vfprintf(stderr, __VA_ARGS__)
+
+#include "verilated.cpp"
+#include "verilated_threads.cpp"
+
+void vl_fatal(const char *file, int line, const char *, const char *message) {
+    std::string place = file && *file ? std::string(file) + ":" + std::to_string(line) + ": " : "";
+    throw std::runtime_error(place + message);
+}
+
+void vl_finish(const char *file, int line, const char *scope) {
+    vl_fatal(file, line, scope, "Verilog $finish");
+}

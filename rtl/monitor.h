@@ -1,0 +1,29 @@
+/* rtl/monitor.h: holds the RTL's bus to the C model's transfers, in order but at any pace.
+ *
+ * A transfer is a stretch of cycles with one strobe, address and selection, and its data is what D
+ * shows in the last of them. The RTL may lag behind its responses, as a write buffer does. */
+#pragma once
+#include <glib.h>
+
+#include "rtl/verdict.h"
+
+typedef struct {
+    rtl_verdict_t *verdict;
+    uint32_t lanes;
+    GArray *awaited;
+    guint next; /* the first of them that the RTL has not finished */
+    run_t previous;
+} monitor_t;
+
+void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes);
+void monitor_clear(monitor_t *monitor);
+
+/* These return false on a difference, and then set the verdict's cycle and access if the model has
+ * a transfer to blame. */
+bool monitor_await(monitor_t *monitor, const step_t *step);
+bool monitor_watch(monitor_t *monitor, const rtl_outputs_t *outputs);
+bool monitor_finish(monitor_t *monitor);
+
+static inline bool monitor_is_waiting(const monitor_t *monitor) {
+    return monitor->next < monitor->awaited->len;
+}

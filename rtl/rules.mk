@@ -1,0 +1,28 @@
+# The RTL: its embedding, the default machine's model, and its lint.
+
+.PHONY: lint-rtl bench-rtl
+RTL_MODULES := $(wildcard rtl/sv/*.sv)
+RTL_EMBEDDED := $(RTL_MODULES) $(wildcard rtl/bridge/*)
+RTL_CACHE := $(abspath build/cache)
+
+build/objects/rtl/sources.o build/sanitize/objects/rtl/sources.o: $(RTL_EMBEDDED)
+
+# tenpin looks for models beside itself before it looks in its cache.
+PRODUCTS += build/models/.built
+build/models/.built: $(RTL_EMBEDDED) rtl/build.c rtl/model.c | build/tenpin
+	@echo "MODEL $(@D)"
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@model=$$(XDG_CACHE_HOME='$(RTL_CACHE)' build/tenpin compare --build-only) && cp "$$model" $(@D)
+	@touch $@
+
+bench-rtl: export XDG_CACHE_HOME := $(RTL_CACHE)
+
+LINT += lint-rtl
+lint-rtl:
+	@rtl/lint.sh
+
+BENCH += bench-rtl
+build/bench/rtl/lockstep_bench: $(call objects,build,bench/rtl/lockstep_bench.c $(rtl_SOURCES))
+	$(link)
+bench-rtl: build/bench/rtl/lockstep_bench
+	@$<

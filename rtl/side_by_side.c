@@ -1,0 +1,114 @@
+#include "rtl/side_by_side.h"
+
+#include "rtl/difference.h"
+#include "waveforms/vcd_writer.h"
+
+enum { MOST_SIGNALS = 16 };
+
+typedef struct {
+    const char *name;
+    unsigned width; /* 0 ends a list */
+    wires_t value;
+} signal_t;
+
+typedef struct {
+    const char *name;
+    signal_t signals[MOST_SIGNALS];
+} scope_t;
+
+static signal_t bit(const char *name, uint32_t value) {
+    return (signal_t){name, 1, {.high = value != 0}};
+}
+
+static signal_t number(const char *name, unsigned width, uint32_t value) {
+    return (signal_t){name, width, {.high = value}};
+}
+
+static signal_t number_if(bool valid, const char *name, unsigned width, uint32_t value) {
+    return valid ? number(name, width, value) : (signal_t){name, width, {.x = ~0U >> (32 - width)}};
+}
+
+static scope_t cpu_scope(const rtl_inputs_t *in) {
+    uint32_t command = in->command;
+    bool requesting = command & RTL_REQUEST;
+    return (scope_t){"cpu",
+                     {bit("req", requesting), bit("req_write", command & RTL_WRITE),
+                      bit("req_user", command & RTL_USER),
+                      bit("req_physical", command & RTL_PHYSICAL),
+                      number_if(requesting, "req_address", 32, in->address),
+                      number_if(requesting, "req_size", 13, command & RTL_SIZE),
+                      number_if(command & RTL_WRITE, "req_wdata", 32, in->wdata),
+                      bit("load_cr3", command & RTL_LOAD_CR3), bit("invlpg", command & RTL_INVLPG),
+                      number_if(command & (RTL_LOAD_CR3 | RTL_INVLPG), "operand", 20, in->operand),
+                      bit("wp", command & RTL_WP)}};
+}
+
+static scope_t bus_scope(const char *name, uint32_t lanes, run_t run) {
+    wires_t d = {.high = run.d, .x = run.unknown};
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        if (!(run.status >> (RTL_DRIVEN_SHIFT + lane) & 1))
+            d = wires_merge(d, 0xffU << 8 * lane, (wires_t){.z = ~0U});
+    return (scope_t){name,
+                     {number("rank", 22, run.place / CHIP_BYTES),
+                      number("selected", lanes, run.status & RTL_SELECTED),
+                      number("A", 10, run.place % CHIP_BYTES),
+                      {"D", 8 * lanes, d},
+                      bit("RD", run.status & RTL_RD),
+                      bit("WR", run.status & RTL_WR),
+                      bit("rsp_done", run.status & RTL_DONE),
+                      bit("rsp_fault", run.status & RTL_FAULT)}};
+}
+
+static scope_t result_scope(const rtl_sample_t *sample) {
+    const rtl_outputs_t *out = &sample->rtl;
+    bool word = out->status & RTL_WORD, fault = out->status & RTL_FAULT;
+    bool reads = !(sample->inputs.command & RTL_WRITE);
+    return (scope_t){"rtl_results",
+                     {bit("rsp_word", word), number_if(word && reads, "rsp_rdata", 32, out->rdata),
+                      number_if(word, "rsp_paddr", 32, out->address),
+                      number_if(fault, "rsp_error", 4, out->error),
+                      number_if(fault, "rsp_cr2", 32, out->address)}};
+}
+
+/* Declares the signals, or sets them in the same order. */
+static void put_sample(vcd_writer_t *vcd, const rtl_sample_t *sample, uint32_t lanes,
+                       bool declare) {
+    const scope_t scopes[] = {cpu_scope(&sample->inputs),
+                              bus_scope("model", lanes, sample->model),
+                              bus_scope("rtl", lanes, run_of_outputs(&sample->rtl)),
+                              result_scope(sample),
+                              {"time", {number("cycle", 32, (uint32_t)sample->cycle)}}};
+    vcd_signal_t next = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        if (declare)
+            vcd_enter_scope(vcd, scopes[i].name);
+        for (const signal_t *signal = scopes[i].signals; signal->width; signal++) {
+            if (declare)
+                vcd_declare(vcd, signal->name, signal->width);
+            else
+                vcd_set(vcd, next++, signal->value);
+        }
+        if (declare)
+            vcd_leave_scope(vcd);
+    }
+}
+
+void rtl_write_side_by_side(sink_t *sink, const rtl_verdict_t *verdict,
+                            const machine_config_t *machine) {
+    vcd_writer_t vcd;
+    vcd_begin(&vcd, sink, vcd_tick_for(cycle_time(machine->clock_hz, 1)),
+              "The C model beside the RTL, up to their first difference");
+    put_sample(&vcd, verdict->history, machine->lanes, true);
+    vcd_end_declarations(&vcd);
+
+    uint64_t end = 0;
+    for (uint64_t n = verdict->clocked - MIN(verdict->clocked, HISTORY_CYCLES);
+         n < verdict->clocked; n++) {
+        const rtl_sample_t *sample = &verdict->history[n % HISTORY_CYCLES];
+        vcd_set_time(&vcd, cycle_time(machine->clock_hz, sample->cycle) / vcd.tick);
+        put_sample(&vcd, sample, machine->lanes, false);
+        end = sample->cycle + 1;
+    }
+    vcd_set_time(&vcd, cycle_time(machine->clock_hz, end) / vcd.tick);
+    vcd_mark_time(&vcd);
+}

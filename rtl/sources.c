@@ -1,0 +1,140 @@
+#include "rtl/sources.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define EMBEDDED_FILES(X)                           \
+    X(MODULE, "rtl/sv/", tenpin_board_chips, ".sv") \
+    X(MODULE, "rtl/sv/", tenpin_board_dense, ".sv") \
+    X(MODULE, "rtl/sv/", tenpin_chip, ".sv")        \
+    X(MODULE, "rtl/sv/", tenpin_controller, ".sv")  \
+    X(MODULE, "rtl/sv/", tenpin_mmu, ".sv")         \
+    X(MODULE, "rtl/sv/", tenpin_tlb, ".sv")         \
+    X(MODULE, "rtl/sv/", tenpin_top, ".sv")         \
+    X(MODULE, "rtl/sv/", tenpin_walker, ".sv")      \
+    X(BRIDGE, "rtl/bridge/", tenpin_harness, ".sv") \
+    X(BRIDGE, "rtl/bridge/", cells, ".vlt")         \
+    X(BRIDGE, "rtl/bridge/", abi, ".h")             \
+    X(BRIDGE, "rtl/bridge/", bridge, ".cpp")        \
+    X(BRIDGE, "rtl/bridge/", library, ".cpp")
+
+#define EMBED(kind, folder, stem, suffix)                                              \
+    __asm__(".pushsection .rodata\nembedded_" #stem ": .incbin \"" folder #stem suffix \
+            "\"\n.byte 0\n.popsection");                                               \
+    extern const char embedded_##stem[] __attribute__((visibility("hidden")));
+EMBEDDED_FILES(EMBED)
+
+static const struct {
+    const char *name, *text;
+    rtl_source_kind_t kind;
+} embedded[] = {
+#define ROW(kind, folder, stem, suffix) {#stem suffix, embedded_##stem, RTL_SOURCE_##kind},
+    EMBEDDED_FILES(ROW)};
+
+static void clear_source(void *element) {
+    rtl_source_t *source = element;
+    g_free(source->name);
+    g_bytes_unref(source->text);
+}
+
+static bool is_verilog(const char *name) {
+    return name[0] != '.' && (g_str_has_suffix(name, ".sv") || g_str_has_suffix(name, ".v") ||
+                              g_str_has_suffix(name, ".svh") || g_str_has_suffix(name, ".vh"));
+}
+
+static bool overlay_file(GArray *sources, const char *folder, const char *name, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text;
+    gsize length;
+    if (!g_file_get_contents(path, &text, &length, error))
+        return false;
+    rtl_source_t theirs = {g_strdup(name), g_bytes_new_take(text, length), RTL_SOURCE_ADDITION};
+    for (guint i = 0; i < sources->len; i++) {
+        if (strcmp(g_array_index(sources, rtl_source_t, i).name, name) == 0) {
+            theirs.kind = RTL_SOURCE_REPLACEMENT;
+            g_array_remove_index(sources, i);
+            break;
+        }
+    }
+    g_array_append_val(sources, theirs);
+    return true;
+}
+
+/* Additions come first, because a package must be read before the modules that import it. */
+static int reading_order(const void *left, const void *right) {
+    const rtl_source_t *a = left, *b = right;
+    int order = (b->kind == RTL_SOURCE_ADDITION) - (a->kind == RTL_SOURCE_ADDITION);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static bool overlay_folder(GArray *sources, const char *folder, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    if (!listing)
+        return false;
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (is_verilog(name) && !overlay_file(sources, folder, name, error))
+            return false;
+    for (guint i = 0; i < sources->len; i++)
+        if (g_array_index(sources, rtl_source_t, i).kind == RTL_SOURCE_REPLACEMENT)
+            return true;
+    return FAIL(error,
+                "%s replaces none of the RTL: a file must have the name that 'tenpin rtl-export' "
+                "gives it, such as tenpin_tlb.sv",
+                folder);
+}
+
+GArray *rtl_sources_gather(const char *user_folder, GError **error) {
+    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(rtl_source_t));
+    g_array_set_clear_func(sources, clear_source);
+    for (size_t i = 0; i < G_N_ELEMENTS(embedded); i++) {
+        GBytes *text = g_bytes_new_static(embedded[i].text, strlen(embedded[i].text));
+        rtl_source_t ours = {g_strdup(embedded[i].name), text, embedded[i].kind};
+        g_array_append_val(sources, ours);
+    }
+    if (user_folder && !overlay_folder(sources, user_folder, error))
+        return NULL;
+    g_array_sort(sources, reading_order);
+    return g_steal_pointer(&sources);
+}
+
+bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, source->name, NULL);
+    gsize length;
+    const char *text = g_bytes_get_data(source->text, &length);
+    return g_file_set_contents_full(path, text, (gssize)length, G_FILE_SET_CONTENTS_CONSISTENT,
+                                    0666, error);
+}
+
+bool rtl_make_folder(const char *folder, GError **error) {
+    if (g_mkdir_with_parents(folder, 0777) == 0)
+        return true;
+    return FAIL(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+}
+
+static bool can_export(const rtl_source_t *source, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, source->name, NULL);
+    g_autofree char *present = NULL;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (!g_file_get_contents(path, &present, NULL, error))
+        return false;
+    if (strcmp(present, g_bytes_get_data(source->text, NULL)) == 0)
+        return true;
+    return FAIL(error, "%s exists and has other contents; nothing was written", path);
+}
+
+static bool each_module(bool (*action)(const rtl_source_t *, const char *, GError **),
+                        const char *folder, GError **error) {
+    g_autoptr(GArray) sources = rtl_sources_gather(NULL, NULL);
+    for (guint i = 0; i < sources->len; i++) {
+        const rtl_source_t *source = &g_array_index(sources, rtl_source_t, i);
+        if (source->kind == RTL_SOURCE_MODULE && !action(source, folder, error))
+            return false;
+    }
+    return true;
+}
+
+bool rtl_sources_export(const char *folder, GError **error) {
+    return each_module(can_export, folder, error) && rtl_make_folder(folder, error) &&
+           each_module(rtl_source_write, folder, error);
+}

@@ -1,0 +1,157 @@
+#include "rtl/step_writer.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    SLEEP_CYCLES_CLOCKED = 16,
+    /* Fills the bytes of a word that a write leaves out, so that storing them would show. */
+    FILLER = 0x5a5a5a5a,
+};
+
+static void open_step(step_writer_t *writer) {
+    writer->step = (step_t *)(writer->block->bytes + writer->block->used);
+    *writer->step = (step_t){.access.command = writer->levels};
+}
+
+static void close_step(step_writer_t *writer) {
+    block_t *block = writer->block;
+    block->used = (uint8_t *)step_next(writer->step) - block->bytes;
+    if (block->used >= BLOCK_BYTES) {
+        writer->block = writer->exchange(writer->context, block);
+        writer->block->used = 0;
+    }
+    open_step(writer);
+}
+
+static void close_idle_step(step_writer_t *writer) {
+    if (writer->step->idle.count)
+        close_step(writer);
+}
+
+/* A bit for each lane in which some wire does not float. */
+static uint32_t driven_lanes(const step_writer_t *writer, uint32_t floating) {
+    uint32_t driven = ~floating;
+    uint32_t any = (((driven & 0x7f7f7f7f) + 0x7f7f7f7f) | driven) >> 7 & writer->lane_bits;
+    return any * 0x01020408 >> 24;
+}
+
+static run_t run_of(const step_writer_t *writer, const bus_pins_t *pins, uint16_t count) {
+    uint32_t status = pins->selected | driven_lanes(writer, pins->d.z) << RTL_DRIVEN_SHIFT |
+                      pins->rd * RTL_RD | pins->wr * RTL_WR;
+    return (run_t){pins->d.high, pins->rank * CHIP_BYTES + pins->a, pins->d.x, status, count};
+}
+
+static void record_idle(step_writer_t *writer, uint64_t cycle, uint64_t count, run_t run) {
+    if (writer->asleep && count > SLEEP_CYCLES_CLOCKED)
+        count = SLEEP_CYCLES_CLOCKED;
+    while (count) {
+        step_t *step = writer->step;
+        uint64_t room = UINT16_MAX - step->idle.count;
+        uint64_t taken = count < room ? count : room;
+        run.count = step->idle.count + taken;
+        step->idle = run;
+        step->access.cycle = cycle += taken;
+        count -= taken;
+        if (count || writer->asleep)
+            close_step(writer);
+    }
+}
+
+static void on_pins(void *context, uint64_t cycle, uint64_t count, const bus_pins_t *pins) {
+    step_writer_t *writer = context;
+    run_t run = run_of(writer, pins, count);
+    if (writer->next_run)
+        *writer->next_run++ = run;
+    else
+        record_idle(writer, cycle, count, run);
+}
+
+static void on_idle(void *context, uint64_t cycle, uint64_t count, bool asleep) {
+    (void)cycle, (void)count;
+    ((step_writer_t *)context)->asleep = asleep;
+}
+
+static void record_data(step_t *step, const uint8_t *data) {
+    uint32_t *words = step_data(step);
+    uint32_t size = step->access.command & RTL_SIZE;
+    uint8_t *first = (uint8_t *)words + step->access.address % 4;
+    words[0] = words[step->words - 1] = FILLER;
+    if (size == 4)
+        memcpy(first, data, 4); /* by far the commonest, and then a single move */
+    else
+        memcpy(first, data, size);
+}
+
+static void on_request(void *context, const probe_request_t *request) {
+    step_writer_t *writer = context;
+    step_t *step = writer->step;
+    uint32_t command = writer->levels | RTL_REQUEST | request->size | request->write * RTL_WRITE |
+                       request->user * RTL_USER | request->physical * RTL_PHYSICAL;
+    step->access = (rtl_access_t){request->cycle, command, request->address, request->site};
+    step->words = (request->address % 4 + request->size + 3) / 4;
+    if (request->write)
+        record_data(step, request->data);
+    writer->next_run = step_runs(step);
+}
+
+static void on_response(void *context, const probe_response_t *response) {
+    step_writer_t *writer = context;
+    step_t *step = writer->step;
+    step->fault = response->fault;
+    step->error_code = response->error_code;
+    step->paddr[0] = response->fault ? response->cr2 : response->paddr[0];
+    step->paddr[1] = response->paddr[1];
+    if (!response->fault && !(step->access.command & RTL_WRITE))
+        record_data(step, response->data);
+
+    /* The last cycle has a run to itself, which carries the response. */
+    run_t *last = writer->next_run - 1;
+    if (last->count > 1) {
+        last[1] = last[0];
+        last++->count--;
+        last->count = 1;
+    }
+    last->status |= RTL_DONE | response->fault * RTL_FAULT;
+    step->runs = last + 1 - step_runs(step);
+    assert((uint8_t *)(last + 1) - (uint8_t *)step <= LARGEST_STEP);
+    writer->next_run = NULL;
+    close_step(writer);
+}
+
+static void on_control(void *context, uint64_t cycle, control_t control, uint32_t value) {
+    (void)cycle;
+    step_writer_t *writer = context;
+    close_idle_step(writer);
+    if (control == CONTROL_WP) {
+        writer->levels = RTL_OUT_OF_RESET | (value ? RTL_WP : 0);
+        writer->step->access.command = writer->levels;
+    } else {
+        writer->step->strobe = control == CONTROL_CR3 ? RTL_LOAD_CR3 : RTL_INVLPG;
+        writer->step->operand = value >> PAGE_SHIFT;
+    }
+}
+
+void step_writer_init(step_writer_t *writer, uint32_t lanes, block_t *first,
+                      block_exchange_t *exchange, void *context) {
+    *writer = (step_writer_t){.probe = {.context = writer,
+                                        .pins = on_pins,
+                                        .idle = on_idle,
+                                        .request = on_request,
+                                        .response = on_response,
+                                        .control = on_control},
+                              .exchange = exchange,
+                              .context = context,
+                              .block = first,
+                              .levels = RTL_OUT_OF_RESET,
+                              .lane_bits = 0x01010101U >> (32 - 8 * lanes)};
+    first->used = 0;
+    open_step(writer);
+}
+
+block_t *step_writer_finish(step_writer_t *writer) {
+    assert(!writer->next_run);
+    close_idle_step(writer);
+    writer->block->last = true;
+    return writer->block;
+}

@@ -1,0 +1,63 @@
+/* rtl/steps.h: what the C model did, as records that the checker replays against the RTL.
+ *
+ * A step is some idle cycles and then at most one request. Steps lie end to end in a block:
+ *
+ *     +--------+--------------------------+---------------------------+
+ *     | step_t | data: one uint32_t for   | run_t for each stretch of |
+ *     |        | each aligned word        | the request's cycles      |
+ *     +--------+--------------------------+---------------------------+ */
+#pragma once
+#include "mmu/cpu_port.h"
+#include "rtl/bridge/abi.h"
+
+/* What the RTL should show for `count` cycles. `status` never has RTL_WORD. */
+typedef struct {
+    uint32_t d, place;
+    uint32_t unknown; /* wires of D that are X, which a two-state simulation cannot show */
+    uint16_t status;
+    uint16_t count;
+} run_t;
+
+typedef struct {
+    uint64_t cycle;
+    uint32_t command; /* of the request, or without RTL_REQUEST if there is none */
+    uint32_t address;
+    uint32_t site;
+} rtl_access_t;
+
+typedef struct {
+    rtl_access_t access; /* its cycle is the request's first, so it follows the idle ones */
+    run_t idle;
+    uint32_t strobe; /* RTL_LOAD_CR3, RTL_INVLPG or 0, for the step's first cycle */
+    uint32_t operand;
+    uint32_t paddr[2]; /* of the first byte, and of the second page; after a fault, CR2 first */
+    uint16_t words, runs;
+    bool fault;
+    uint8_t error_code;
+} step_t;
+
+enum {
+    /* Large enough that waking a thread for each costs little, and small enough for its cache. */
+    BLOCK_BYTES = 256 << 10,
+    /* A byte a transfer, each with up to six states of the pins, and two walks. */
+    LARGEST_STEP = sizeof(step_t) + PAGE_BYTES + 8 + (PAGE_BYTES + 32) * 6 * sizeof(run_t),
+};
+
+typedef struct {
+    size_t used;
+    bool last;     /* no block follows */
+    bool differed; /* set by the checker: the run may as well stop */
+    _Alignas(64) uint8_t bytes[BLOCK_BYTES + LARGEST_STEP];
+} block_t;
+
+static inline uint32_t *step_data(const step_t *step) {
+    return (uint32_t *)(step + 1);
+}
+
+static inline run_t *step_runs(const step_t *step) {
+    return (run_t *)(step_data(step) + ((step->words + 1U) & ~1U));
+}
+
+static inline step_t *step_next(const step_t *step) {
+    return (step_t *)(step_runs(step) + step->runs);
+}
