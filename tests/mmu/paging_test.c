@@ -80,6 +80,17 @@ static void the_walk_marks_each_level_in_order_and_only_once(void **state) {
     machine_destroy(machine);
 }
 
+static void an_unwatched_walk_marks_the_directory_too(void **state) {
+    (void)state;
+    machine_t *machine = build_mapped(4, TLB_FIFO);
+    uint32_t word;
+    set_entry(machine, TABLE, 0, DATA | OPEN | ENTRY_ACCESSED);
+    bare_read(machine, DATA, &word, sizeof word);
+    assert_int_equal(cpu_move(machine_port(machine), CPU_READ, 0, &word, sizeof word), CPU_OK);
+    assert_true(bare_peek_translation(machine, 0).directory_entry & ENTRY_ACCESSED);
+    machine_destroy(machine);
+}
+
 static void each_policy_picks_its_own_victims(void **state) {
     (void)state;
     assert_lookups(2, TLB_FIFO, "010201", "mmHmmm");
@@ -160,6 +171,7 @@ static void an_entry_filled_for_the_supervisor_gives_a_user_nothing(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walk_marks_each_level_in_order_and_only_once),
+        cmocka_unit_test(an_unwatched_walk_marks_the_directory_too),
         cmocka_unit_test(each_policy_picks_its_own_victims),
         cmocka_unit_test(both_pages_are_translated_before_either_changes),
         cmocka_unit_test(an_entry_stays_stale_until_it_is_flushed_or_refuses),
