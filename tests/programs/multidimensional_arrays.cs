@@ -21,7 +21,8 @@ static class MultidimensionalArrays
     static void Describe(Array array)
     {
         Console.Write(array.GetType() + " of " + array.Length);
-        for (int d = 0; d < array.Rank; d++) Console.Write(" " + array.GetLowerBound(d) + ".." + array.GetUpperBound(d));
+        for (int d = 0; d < array.Rank; d++)
+            Console.Write(" " + array.GetLowerBound(d) + ".." + array.GetUpperBound(d));
         foreach (object item in array) Console.Write(" " + item);
         Console.WriteLine();
     }
