@@ -80,7 +80,7 @@ static void judge_read(watched_chip_t *chip) {
         return;
 
     /* Data that comes at the very instant of the sample has no width in a waveform. */
-    if ((seen.x | seen.z) && chip_next_change(chip->model, checker->now - 1) == checker->now) {
+    if (seen.x && chip_next_change(chip->model, checker->now - 1) == checker->now) {
         checker->counts->unknown_reads++;
     } else if (wires_differ(expected, seen) & (~expected.x | seen.z)) {
         g_autofree char *text =

@@ -22,15 +22,19 @@ static void remove_folder(void) {
     remove_tree(folder);
 }
 
-const char *scratch_path(const char *name) {
+const char *scratch_name(const char *name) {
     if (!folder) {
         folder = g_dir_make_tmp("tenpin-test-XXXXXX", NULL);
         assert_non_null(folder);
         atexit(remove_folder);
     }
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    remove_tree(path);
     return g_intern_string(path);
+}
+
+const char *scratch_path(const char *name) {
+    remove_tree(scratch_name(name));
+    return scratch_name(name);
 }
 
 const char *scratch_file(const char *name, const char *text) {

@@ -2,6 +2,9 @@
  * The paths returned live until then too. */
 #pragma once
 
+/* The path of a file, whether or not it exists. */
+const char *scratch_name(const char *name);
+
 /* The path of a file that does not exist: one left by an earlier test is removed. */
 const char *scratch_path(const char *name);
 

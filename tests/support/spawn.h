@@ -36,3 +36,12 @@ const char *tenpin_path(void);
 
 /* The integer at a dotted path, such as "tlb.misses", of a file written by --stats. */
 int64_t read_stat(const char *file, const char *path);
+
+/* Runs tenpin, and asserts its status and a part of what it says. */
+#define ASSERT_TENPIN_SAYS(status, part, ...)         \
+    do {                                              \
+        g_auto(outcome_t) said = TENPIN(__VA_ARGS__); \
+        assert_status(said, status);                  \
+        assert_contains(said.err, part);              \
+    } while (0)
+#define ASSERT_TENPIN_RUNS(...) ASSERT_TENPIN_SAYS(0, "", __VA_ARGS__)

@@ -14,3 +14,6 @@
         if (!strstr((text), (part)))                             \
             fail_msg("expected \"%s\" in:\n%s", (part), (text)); \
     } while (0)
+
+/* Defines a test that has no use for cmocka's state. */
+#define TEST(name) static void name(__attribute__((unused)) void **state)
