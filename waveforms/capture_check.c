@@ -138,9 +138,10 @@ static bool activate(checker_t *checker, uint32_t number, GError **error) {
     g_ptr_array_add(checker->active, chip);
     /* It has been idle on the shared wires, and A has stood there since it last changed. */
     wires_t pins = pins_of(checker, number, &checker->moment);
-    if (!checker->moment.after_gap)
-        pins = wires_merge(pins, STROBES | PINS_D, (wires_t){.z = PINS_D});
-    drive(chip, MAX(chip->time, checker->address_since), pins);
+    drive(chip, MAX(chip->time, checker->address_since),
+          wires_merge(pins, STROBES | PINS_D, (wires_t){.z = PINS_D}));
+    if (checker->moment.after_gap)
+        drive(chip, checker->now - LEAD_IN / 2, pins);
     return true;
 }
 

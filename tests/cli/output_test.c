@@ -74,6 +74,7 @@ TEST(an_interrupt_leaves_a_valid_trace_and_stats) {
     g_autofree char *input = g_strconcat("1 10\n0 10\n", padding, NULL);
     GOutputStream *pipe = g_subprocess_get_stdin_pipe(child);
     assert_true(g_output_stream_write_all(pipe, input, strlen(input), NULL, NULL, NULL));
+    signal(SIGPIPE, SIG_IGN);
     g_subprocess_send_signal(child, SIGTERM);
     while (g_output_stream_write_all(pipe, "0 10\n", 5, NULL, NULL, NULL))
         continue;

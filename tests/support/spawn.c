@@ -1,6 +1,7 @@
 #include "tests/support/spawn.h"
 
 #include <gio/gio.h>
+#include <signal.h>
 
 void outcome_clear(outcome_t *outcome) {
     g_free(outcome->out);
@@ -16,6 +17,7 @@ static char *take_text(GBytes *bytes) {
 }
 
 outcome_t spawn(const char *input, const char *const *argv) {
+    signal(SIGPIPE, SIG_IGN); /* the child need not read all of its input */
     GError *error = NULL;
     GSubprocessFlags pipes = G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                              G_SUBPROCESS_FLAGS_STDERR_PIPE;

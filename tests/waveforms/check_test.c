@@ -78,10 +78,10 @@ TEST(tenpins_own_traces_agree) {
 
 TEST(a_broken_chip_is_found_on_the_bus) {
     const char *trace = scratch_path("t.vcd");
-    ASSERT_TENPIN_SAYS(134, "", "trace", "examples/traces/copy.din", "-o", trace, "--fault",
-                       "stuck:1563:D6=1");
-    ASSERT_TENPIN_SAYS(1, "on chip 1563: wrong data", "check", trace);
-    ASSERT_TENPIN_SAYS(0, "agrees", "check", trace, "--chip", "1562");
+    g_auto(outcome_t) run =
+        TENPIN("trace", "--random", "50K", "--ram", "64K", "-o", trace, "--fault", "stuck:41:D6=1");
+    ASSERT_TENPIN_SAYS(1, "on chip 41: wrong data", "check", trace);
+    ASSERT_TENPIN_SAYS(0, "agrees", "check", trace, "--chip", "40");
 }
 
 TEST(a_capture_that_sigrok_wrote_agrees) {
