@@ -7,30 +7,19 @@
 #include <string.h>
 #include <unistd.h>
 
+// clang-format off
 /* With --x-initial fast every register and cell starts as 0. */
-static const char *const verilator_flags[] = {"--cc",
-                                              "-O3",
-                                              "--x-assign",
-                                              "fast",
-                                              "--x-initial",
-                                              "fast",
-                                              "--assert",
-                                              "--no-timing",
-                                              "--unroll-count",
-                                              "256",
-                                              "-Wno-fatal",
-                                              "-Wno-lint",
-                                              "-Wno-style",
-                                              "--top-module",
-                                              "tenpin_harness",
-                                              "--prefix",
-                                              "Vmodel",
-                                              "--Mdir",
-                                              ".",
-                                              NULL};
+static const char *const verilator_flags[] = {
+    "--cc", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--assert", "--no-timing",
+    "--unroll-count", "256", "-Wno-fatal", "-Wno-lint", "-Wno-style",
+    "--top-module", "tenpin_harness", "--prefix", "Vmodel", "--Mdir", ".", NULL};
 static const char *const compiler_flags[] = {
-    "-fPIC",     "-fvisibility=hidden", "-fno-stack-protector", "-w", "-pthread",
-    "-DVM_SC=0", "-DVM_COVERAGE=0",     "-DVM_TRACE=0",         NULL};
+    "-fPIC", "-fvisibility=hidden", "-fno-stack-protector", "-w", "-pthread",
+    "-DVM_SC=0", "-DVM_COVERAGE=0", "-DVM_TRACE=0", NULL};
+/* Loading as one vector what was just stored as scalars stalls the host. */
+static const char *const model_flags[] = {
+    "-O3", "-fno-tree-slp-vectorize", "-shared", "unit.cpp", "library.o", "-latomic", NULL};
+// clang-format on
 
 typedef struct {
     const rtl_build_t *build;
@@ -192,8 +181,7 @@ static bool make_model(job_t *job, GError **error) {
     if (!verilate(job, error) || !write_unit(job, error))
         return false;
     GStrvBuilder *command = compiler_command(job);
-    g_strv_builder_add_many(command, "-O3", "-fno-tree-slp-vectorize", "-funroll-loops", "-shared",
-                            "unit.cpp", "library.o", "-latomic", NULL);
+    g_strv_builder_addv(command, (const char **)model_flags);
     g_auto(GStrv) extra = g_strsplit(job->extra_flags, " ", -1);
     for (char **flag = extra; *flag; flag++)
         if (**flag)
@@ -247,6 +235,7 @@ static char *model_name(const job_t *job) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     hash_texts(sum, (const char *[]){job->verilator, job->compiler, job->extra_flags, NULL});
     hash_texts(sum, verilator_flags);
+    hash_texts(sum, model_flags);
     hash_texts(sum, compiler_flags);
     hash_texts(sum, job->parameters);
     hash_sources(sum, job->build->sources, false);
