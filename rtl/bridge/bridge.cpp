@@ -29,6 +29,15 @@ static void destroy(rtl_simulation_t *simulation) {
     delete simulation;
 }
 
+static inline void set_clock(Vmodel &model, int level) {
+    model.clk_i = level;
+#if VERILATOR_VERSION_INTEGER == 5006000
+    Vmodel___024root___eval(model.rootp); // a fifth faster without eval()'s care for threads
+#else
+    model.eval();
+#endif
+}
+
 static bool step(rtl_simulation_t *simulation, const rtl_inputs_t *in, rtl_outputs_t *out) try {
     Vmodel &model = *simulation->model;
     if (VL_UNLIKELY(!simulation->started)) {
@@ -40,11 +49,8 @@ static bool step(rtl_simulation_t *simulation, const rtl_inputs_t *in, rtl_outpu
     model.address_i = in->address;
     model.wdata_i = in->wdata;
     model.operand_i = in->operand;
-    // eval() would add bookkeeping for threads, which costs as much as the logic.
-    for (int level = 1; level >= 0; level--) {
-        model.clk_i = level;
-        Vmodel___024root___eval(model.rootp);
-    }
+    set_clock(model, 1);
+    set_clock(model, 0);
     *out = {model.d_o,     model.place_o, model.status_o,
             model.error_o, model.rdata_o, model.address_o};
     return true;

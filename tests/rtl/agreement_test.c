@@ -1,0 +1,71 @@
+/* The project's RTL against the C model. */
+#include "tests/rtl/designs.h"
+
+static void ten_million_random_cycles_agree(void **state) {
+    (void)state;
+    assert_random_traffic_agrees(10000000, 1);
+}
+
+static void the_default_machine_needs_no_tools(void **state) {
+    (void)state;
+    g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", design_folder(), NULL);
+    g_auto(outcome_t) run =
+        SPAWN("env", "-i", "PATH=/nowhere", cache, "build/tenpin", "compare", "--random", "200K");
+    assert_status(run, 0);
+    assert_contains(run.err, "agrees");
+}
+
+static void a_board_of_chips_agrees(void **state) {
+    (void)state;
+    assert_all_agree("--random 200K --ram 256K");
+}
+
+static void every_cycle_of_the_kernel_is_compared(void **state) {
+    (void)state;
+    const char *words = "examples/paging/belady.mem --frames 3 --replace fifo --ram 16M";
+    int64_t compared = assert_all_agree(words);
+    g_autofree char *line = g_strdup_printf("run %s --stats", words);
+    const char *stats = scratch_path("stats.json");
+    g_auto(outcome_t) run = tenpin_with(line, stats);
+    assert_int_equal(compared, read_stat(stats, "cycles"));
+    assert_all_agree("examples/paging/two_processes.mem --ram 16M");
+    assert_all_agree("examples/traces/copy.lackey --ram 16M");
+}
+
+static void the_looser_levels_agree_too(void **state) {
+    (void)state;
+    for (int i = 0; i < MACHINE_COUNT; i++) {
+        g_autofree char *line = g_strdup_printf("compare --random 200K %s --match", machines[i]);
+        g_auto(outcome_t) run = tenpin_with(line, i % 2 ? "results" : "transfers");
+        assert_status(run, 0);
+    }
+}
+
+static void the_cycle_limit_is_passed_on(void **state) {
+    (void)state;
+    g_auto(outcome_t) run = tenpin_with("compare --random 1M --max-cycles 50K --ram 16M", NULL);
+    assert_status(run, 124);
+    assert_contains(run.err, "agrees");
+}
+
+static void a_timing_violation_is_not_blamed_on_the_rtl(void **state) {
+    (void)state;
+    g_auto(outcome_t) run =
+        tenpin_with("compare --random 50K --ram 16M --clock 100MHz --phases 1,1,1,1", NULL);
+    assert_status(run, 1);
+    assert_contains(run.err, "needed");
+    assert_null(strstr(run.err, "RTL differs"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ten_million_random_cycles_agree),
+        cmocka_unit_test(the_default_machine_needs_no_tools),
+        cmocka_unit_test(a_board_of_chips_agrees),
+        cmocka_unit_test(every_cycle_of_the_kernel_is_compared),
+        cmocka_unit_test(the_looser_levels_agree_too),
+        cmocka_unit_test(the_cycle_limit_is_passed_on),
+        cmocka_unit_test(a_timing_violation_is_not_blamed_on_the_rtl),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,187 @@
+/* `compare` on changed RTL: what it reports, and what each level of --match lets pass. */
+#include "tests/rtl/designs.h"
+
+#define SCRIPT "examples/paging/two_processes.mem"
+
+/* `signal` is what the report must name, or NULL if the design must pass. */
+static void expect(const char *design, const char *workload, const char *level,
+                   const char *signal) {
+    g_autofree char *line =
+        g_strdup_printf("compare %s --ram 16M --match %s --rtl", workload, level);
+    g_auto(outcome_t) run = tenpin_with(line, design);
+    assert_status(run, signal ? 1 : 0);
+    g_autofree char *named = g_strconcat("signal:  ", signal, NULL);
+    assert_contains(run.err, signal ? named : "agrees");
+}
+
+static void expect_at_each_level(const char *design, const char *cycles, const char *transfers,
+                                 const char *results) {
+    expect(design, "--random 300K", "cycles", cycles);
+    expect(design, "--random 300K", "transfers", transfers);
+    expect(design, "--random 300K", "results", results);
+}
+
+static const char *swapped_address_pins(void) {
+    return design_with("controller", "{rank_o, a_o} = address;",
+                       "{rank_o, a_o} = {address[31:2], address[0], address[1]};");
+}
+
+static const char *dirty_bit_never_set(void) {
+    return design_with("walker", "32'(is_leaf && write_i)", "32'd0");
+}
+
+static void a_swapped_address_pin_is_reported(void **state) {
+    (void)state;
+    expect_at_each_level(swapped_address_pins(), "A\n", "transfer\n", "memory at");
+}
+
+/* No pin and no read shows this one. */
+static void ranks_swapped_inside_the_board_show_in_the_memory(void **state) {
+    (void)state;
+    const char *design = design_with("board_dense", "  assign rank = rank_i[RankBits-1:0];",
+                                     "  assign rank = rank_i[RankBits-1:0] ^ 1;");
+    expect(design, SCRIPT, "cycles", "memory at");
+}
+
+static void a_dirty_bit_never_set_is_reported(void **state) {
+    (void)state;
+    const char *design = dirty_bit_never_set();
+    expect(design, SCRIPT, "cycles", "D\n");
+    expect_at_each_level(design, "", "", "");
+}
+
+static void one_wait_state_more_differs_only_in_cycles(void **state) {
+    (void)state;
+    const char *design = design_with("controller", "? ReadCycles", "? ReadCycles + 1");
+    expect_at_each_level(design, "A\n", NULL, NULL);
+}
+
+static void a_write_buffer_differs_only_in_cycles(void **state) {
+    (void)state;
+    const char *design = design_folder();
+    g_autofree char *buffer = read_text("tests/rtl/write_buffer.sv");
+    g_autofree char *original = read_text("rtl/sv/tenpin_controller.sv");
+    g_autoptr(GString) plain = g_string_new(original);
+    g_string_replace(plain, "tenpin_controller", "plain_controller", 0);
+    design_put(design, "tenpin_controller.sv", buffer);
+    design_put(design, "plain_controller.sv", plain->str);
+    expect_at_each_level(design, "", NULL, NULL);
+}
+
+static void another_tlb_policy_agrees_only_in_results(void **state) {
+    (void)state;
+    const char *design = design_with("mmu", "(TlbLru)", "(1)");
+    expect(design, "--random 2M", "cycles", "");
+    expect(design, "--random 2M", "transfers", "transfer");
+    expect(design, "--random 2M", "results", NULL);
+}
+
+static void wrong_results_differ_at_every_level(void **state) {
+    (void)state;
+    expect_at_each_level(design_with("walker", "{reserved, user_i,", "{1'b0, user_i,"), "fault",
+                         "fault", "fault");
+    expect_at_each_level(
+        design_with("mmu", "rsp_rdata_o = mem_rdata_i", "rsp_rdata_o = ~mem_rdata_i"), "read data",
+        "read data", "read data");
+}
+
+static void a_design_that_hangs_is_a_difference(void **state) {
+    (void)state;
+    expect_at_each_level(design_with("controller", "left == taking", "1'b0"), "", "", "response");
+}
+
+static void a_failed_assertion_is_a_difference(void **state) {
+    (void)state;
+    const char *design =
+        design_with("walker", "endmodule", "always @(posedge clk_i) assert (!done_o);\nendmodule");
+    g_auto(outcome_t) run = tenpin_with("compare " SCRIPT " --ram 16M --rtl", design);
+    assert_status(run, 1);
+    assert_contains(run.err, "RTL:     tenpin_walker.sv:");
+    assert_string_equal(run.out, "");
+}
+
+static void the_worked_example_fails_until_it_is_mended(void **state) {
+    (void)state;
+    expect("examples/rtl/my_tlb", SCRIPT, "results", "fault");
+    const char *mended = design_folder();
+    design_change(mended, "examples/rtl/my_tlb/tenpin_tlb.sv", "& ~global_q", "& global_q");
+    expect(mended, SCRIPT, "results", NULL);
+    expect(mended, "--random 1M", "results", NULL);
+}
+
+static void the_report_gives_cycle_values_access_and_line(void **state) {
+    (void)state;
+    const char *script = scratch_file("one.mem", "map 0x400000 4K\n\nwrite 0x400010 7\n");
+    const char *stats = scratch_path("stats.json");
+    g_auto(outcome_t) run =
+        TENPIN("compare", script, "--ram", "16M", "--rtl", dirty_bit_never_set(), "--stats", stats);
+    assert_status(run, 1);
+    assert_int_equal(read_stat(stats, "compare.mismatches"), 1);
+    g_autofree char *pattern = g_strdup_printf(
+        "at cycle %d\n  signal:  D\n  model:   0x(.{6})67\n  RTL:     0x\\g{1}27\n"
+        "  access:  user write of 4 bytes at 0x00400010, .*\n  source:  .*one.mem:3\n",
+        (int)read_stat(stats, "compare.cycles") - 1);
+    if (!g_regex_match_simple(pattern, run.err, 0, 0))
+        fail_msg("%s", run.err);
+}
+
+static void a_fault_in_the_model_is_a_difference_and_repeats(void **state) {
+    (void)state;
+    const char *line = "compare --random 50M --ram 16M --fault stuck:1:D3=1 --summary";
+    g_auto(outcome_t) first = tenpin_with(line, NULL);
+    g_auto(outcome_t) second = tenpin_with(line, NULL);
+    assert_status(first, 1);
+    assert_string_equal(first.err, second.err);
+}
+
+/* The last value that a VCD gives to the `nth` signal of this name. */
+static long last_value(const char *vcd, const char *name, int nth) {
+    g_auto(GStrv) lines = g_strsplit(vcd, "\n", -1);
+    g_autofree char *code = NULL;
+    long value = -1;
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", -1);
+        if (g_str_has_prefix(*line, "$var") && strcmp(words[4], name) == 0 && nth-- == 0)
+            code = g_strdup(words[3]);
+        else if (**line == 'b' && g_strcmp0(words[1], code) == 0)
+            value = strtol(words[0] + 1, NULL, 2);
+    }
+    return value;
+}
+
+static void the_waveform_ends_with_the_difference(void **state) {
+    (void)state;
+    const char *file = scratch_path("difference.vcd");
+    g_auto(outcome_t) same = TENPIN("compare", SCRIPT, "--ram", "16M", "-o", file);
+    assert_status(same, 0);
+    assert_false(g_file_test(file, G_FILE_TEST_EXISTS));
+
+    g_auto(outcome_t) run =
+        TENPIN("compare", SCRIPT, "--ram", "16M", "-o", file, "--rtl", swapped_address_pins());
+    g_autofree char *vcd = read_text(file);
+    g_autofree char *report = g_strdup_printf(
+        "at cycle %ld\n  signal:  A\n  model:   0x%03lx\n  RTL:     0x%03lx",
+        last_value(vcd, "cycle", 0), last_value(vcd, "A", 0), last_value(vcd, "A", 1));
+    assert_contains(run.err, report);
+    g_auto(outcome_t) converted = SPAWN("vcd2fst", file, scratch_path("difference.fst"));
+    assert_status(converted, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_swapped_address_pin_is_reported),
+        cmocka_unit_test(ranks_swapped_inside_the_board_show_in_the_memory),
+        cmocka_unit_test(a_dirty_bit_never_set_is_reported),
+        cmocka_unit_test(one_wait_state_more_differs_only_in_cycles),
+        cmocka_unit_test(a_write_buffer_differs_only_in_cycles),
+        cmocka_unit_test(another_tlb_policy_agrees_only_in_results),
+        cmocka_unit_test(wrong_results_differ_at_every_level),
+        cmocka_unit_test(a_design_that_hangs_is_a_difference),
+        cmocka_unit_test(a_failed_assertion_is_a_difference),
+        cmocka_unit_test(the_worked_example_fails_until_it_is_mended),
+        cmocka_unit_test(the_report_gives_cycle_values_access_and_line),
+        cmocka_unit_test(a_fault_in_the_model_is_a_difference_and_repeats),
+        cmocka_unit_test(the_waveform_ends_with_the_difference),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
