@@ -17,9 +17,6 @@ runtime_SOURCES := $(call find,runtime,*.c) $(mmu_SOURCES)
 waveforms_SOURCES := $(call find,waveforms,*.c) $(mmu_SOURCES)
 rtl_SOURCES := $(call find,rtl,*.c) $(waveforms_SOURCES)
 cli_SOURCES := $(sort $(call find,cli,*.c) $(rtl_SOURCES) $(runtime_SOURCES))
-ifeq ($(wildcard runtime/runtime.c),)
-cli_SOURCES := $(filter-out cli/workloads/program.c,$(cli_SOURCES))
-endif
 
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %.c,$1/objects/%.o,$2)

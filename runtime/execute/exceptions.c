@@ -1,0 +1,148 @@
+#include "runtime/execute/exceptions.h"
+
+#include "runtime/execute/calls.h"
+#include "runtime/execute/invoke.h"
+#include "runtime/objects/text.h"
+#include "runtime/types/loader.h"
+
+enum { MAX_TRACE_FRAMES = 1000 };
+
+typedef struct {
+    uint32_t frame; /* its offset in the thread's frames, which fits a register */
+    uint32_t clause;
+} catcher_t;
+
+static uint32_t frame_offset(const thread_t *thread, const frame_t *frame) {
+    return (uint32_t)(((const char *)frame - thread->frames) / _Alignof(frame_t));
+}
+
+static _Noreturn void resume(runtime_t *rt) {
+    thread_t *thread = rt->thread;
+    scope_close(rt, thread->activation->scope);
+    thread->raising = thread->activation->raising;
+    _longjmp(thread->activation->resume, 1);
+}
+
+/* The second pass, from a clause and an IL offset of the innermost frame. */
+static _Noreturn void unwind(runtime_t *rt, vaddr_t exception, catcher_t catcher, uint32_t first,
+                             uint32_t il_offset) {
+    thread_t *thread = rt->thread;
+    while (thread->frame != thread->activation->base) {
+        frame_t *frame = thread->frame;
+        for (uint32_t i = first; i < frame->body->clause_count; i++) {
+            const clause_t *clause = &frame->body->clauses[i];
+            bool cleans_up = clause->il.kind == CLAUSE_FINALLY || clause->il.kind == CLAUSE_FAULT;
+            if (cleans_up ? !clause_protects(&clause->il, il_offset)
+                          : i != catcher.clause || frame_offset(thread, frame) != catcher.frame)
+                continue;
+            word_t *registers = &frame->registers[clause->registers];
+            registers[CLAUSE_EXCEPTION] = exception;
+            registers[CLAUSE_CONTINUATION] = catcher.clause;
+            registers[CLAUSE_CATCHER] = catcher.frame;
+            frame->op = &frame->body->ops[clause->handler_op];
+            resume(rt);
+        }
+        abandon_frame(rt);
+        first = 0;
+        il_offset = frame_note(thread->frame)->il_offset;
+    }
+    thread->activation->exception = exception;
+    resume(rt);
+}
+
+void resume_unwinding(runtime_t *rt, const clause_t *finished) {
+    const frame_t *frame = rt->thread->frame;
+    const word_t *registers = &frame->registers[finished->registers];
+    unwind(rt, registers[CLAUSE_EXCEPTION],
+           (catcher_t){registers[CLAUSE_CATCHER], registers[CLAUSE_CONTINUATION]},
+           (uint32_t)(finished - frame->body->clauses) + 1, finished->il.try_start);
+}
+
+/* The first pass. Its references are roots. */
+typedef struct {
+    vaddr_t exception, earlier_trace;
+    field_t *trace_field; /* NULL if what is thrown is no System.Exception */
+    uint32_t count, recorded;
+    vaddr_t addresses[MAX_TRACE_FRAMES];
+} search_t;
+
+/* A stack trace is an int[] of code addresses, innermost first. */
+static void record_trace(runtime_t *rt, search_t *search) {
+    if (!search->trace_field || search->recorded == search->count)
+        return;
+    uint32_t earlier = search->earlier_trace ? array_length(rt, search->earlier_trace) : 0;
+    earlier = MIN(earlier, MAX_TRACE_FRAMES);
+    uint32_t added = MIN(search->count, MAX_TRACE_FRAMES - earlier);
+    rt->thread->raising++;
+    vaddr_t trace = new_vector_of(rt, builtin_type(rt, ELEMENT_I4), (int32_t)(earlier + added));
+    rt->thread->raising--;
+    memory_copy(rt, vector_word(trace, 0), vector_word(search->earlier_trace, 0),
+                earlier * WORD_BYTES);
+    memory_write(rt, vector_word(trace, earlier), search->addresses, added * WORD_BYTES);
+    store_reference(rt, search->exception + field_offset(rt, search->trace_field), trace);
+    search->recorded = search->count;
+}
+
+/* A filter runs above the thrower, with its own method's locals. If it throws, it declines. */
+static bool filter_accepts(runtime_t *rt, const frame_t *owner, const clause_t *clause,
+                           search_t *search) {
+    record_trace(rt, search);
+    frame_t *frame = start_host_frame(rt, owner->body);
+    memset(&frame->registers[FIRST_FREE_REGISTER], 0,
+           (size_t)owner->body->clause_count * CLAUSE_REGISTERS * WORD_BYTES);
+    frame->registers[REGISTER_FP] = owner->registers[REGISTER_FP];
+    frame->registers[clause->registers + CLAUSE_EXCEPTION] = search->exception;
+    frame->op = &owner->body->ops[clause->filter_op];
+    return !run_activation(rt, frame) && frame->registers[frame->op->a];
+}
+
+static bool find_catcher(runtime_t *rt, search_t *search, catcher_t *catcher) {
+    const thread_t *thread = rt->thread;
+    for (const frame_t *frame = thread->frame; frame != thread->activation->base;
+         frame = frame->caller) {
+        if (search->count < MAX_TRACE_FRAMES)
+            search->addresses[search->count++] = frame_address(frame);
+        for (uint32_t i = 0; i < frame->body->clause_count; i++) {
+            const clause_t *clause = &frame->body->clauses[i];
+            if (!clause_protects(&clause->il, frame_note(frame)->il_offset))
+                continue;
+            if (clause->il.kind == CLAUSE_FILTER
+                    ? filter_accepts(rt, frame, clause, search)
+                    : clause->catches && is_instance(rt, search->exception, clause->catches)) {
+                *catcher = (catcher_t){frame_offset(thread, frame), i};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static _Noreturn void dispatch(runtime_t *rt, vaddr_t exception, bool keeps_trace) {
+    if (!exception)
+        raise_null_reference(rt);
+    if (!rt->thread->activation)
+        report_unhandled(rt, exception);
+    search_t *search = scope_own(rt, g_new(search_t, 1), g_free);
+    search->exception = exception;
+    search->earlier_trace = search->count = search->recorded = 0;
+    scope_root(rt, &search->exception);
+    scope_root(rt, &search->earlier_trace);
+    search->trace_field = known_field(rt, "System.Exception:_stackTrace");
+    if (!is_instance(rt, exception, search->trace_field->owner))
+        search->trace_field = NULL;
+    else if (keeps_trace)
+        search->earlier_trace = load_word(rt, exception + field_offset(rt, search->trace_field));
+
+    catcher_t catcher = {.clause = UINT32_MAX};
+    find_catcher(rt, search, &catcher);
+    record_trace(rt, search);
+    unwind(rt, search->exception, catcher, 0, frame_note(rt->thread->frame)->il_offset);
+}
+
+void throw_exception(runtime_t *rt, vaddr_t exception) {
+    dispatch(rt, exception, false);
+}
+
+void rethrow_exception(runtime_t *rt, vaddr_t exception) {
+    dispatch(rt, exception, true);
+}

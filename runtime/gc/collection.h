@@ -1,0 +1,161 @@
+/* gc/collection.h: what the files of the collector share.
+ *
+ *   HEAP_BASE                                allocation_next                      heap end
+ *   | generation 2 | generation 1 | generation 0 |   [pin]  [pin]  ...  | large objects |
+ *
+ * A collection condemns everything from the start of a generation up, marks what the roots reach,
+ * and slides each run of live objects (a plug) down. A pinned object that nothing slides past stays
+ * in generation 0, and allocation flows around it. Objects are only ever read and written through
+ * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping. */
+#pragma once
+#include "runtime/gc/heap.h"
+#include "runtime/memory/ranges.h"
+#include "runtime/objects/object.h"
+
+typedef struct {
+    range_t range;
+    bool is_marked, holds_statics;
+} large_object_t;
+
+typedef struct {
+    vaddr_t object;
+    uint32_t next_free;
+    handle_kind_t kind;
+} handle_t;
+
+/* A pointer into the condemned range from outside it: in a host variable, or else at `address`. */
+typedef struct {
+    vaddr_t *variable;
+    vaddr_t address, value;
+} root_t;
+
+typedef struct {
+    range_t range;
+    uint32_t distance; /* how far down it moves */
+} plug_t;
+
+typedef struct heap {
+    vaddr_t end, committed_end;
+    vaddr_t generation_start[OLDEST_GENERATION + 1];
+    GArray *obstacles; /* range_t: the pinned objects of generation 0, in order */
+    guint next_obstacle;
+    uint32_t young_budget;   /* bytes allocated between collections */
+    vaddr_t young_end;       /* where that budget runs out */
+    uint64_t full_threshold; /* bytes in generation 2 and large objects that bring a full one */
+    uint32_t allocations_since_forced;
+
+    GArray *large; /* large_object_t, highest first */
+    range_set_t *large_free;
+    uint64_t large_bytes;
+
+    range_t free_statics;
+    GArray *static_roots; /* vaddr_t */
+    vaddr_t tombstone_slot;
+    GArray *handles; /* handle_t */
+    uint32_t first_free_handle;
+    GArray *finalizable, *finalizers_due; /* vaddr_t */
+    guint next_finalizer;
+
+    /* The collection under way. */
+    range_t condemned;
+    bool is_full;
+    uint64_t *live;   /* a bit for each word of a marked small object */
+    vaddr_t *pending; /* marked objects whose references are still to be followed */
+    size_t pending_count, pending_capacity;
+    GArray *roots;      /* root_t */
+    GArray *pins;       /* range_t */
+    GArray *ephemerons; /* vaddr_t: marked arrays of them */
+    GArray *plugs;      /* plug_t */
+    GArray *bricks;     /* uint32_t: for each brick, the first plug that ends past its start */
+} heap_t;
+
+static inline bool range_holds(range_t range, vaddr_t address) {
+    return address - range.start < range.end - range.start;
+}
+
+static inline uint32_t word_index(vaddr_t address) {
+    return (address - HEAP_BASE) / WORD_BYTES;
+}
+
+static inline bool bitmap_test(const uint64_t *bitmap, vaddr_t address) {
+    return bitmap[word_index(address) / 64] >> word_index(address) % 64 & 1;
+}
+
+static inline void bitmap_fill(uint64_t *bitmap, range_t range, bool value) {
+    for (uint32_t bit = word_index(range.start), end = word_index(range.end); bit < end;) {
+        uint32_t count = MIN(64 - bit % 64, end - bit);
+        uint64_t mask = UINT64_MAX >> (64 - count) << bit % 64;
+        bitmap[bit / 64] = value ? bitmap[bit / 64] | mask : bitmap[bit / 64] & ~mask;
+        bit += count;
+    }
+}
+
+/* The first address from `from` whose bit is `value`, or `end`. */
+static inline vaddr_t bitmap_next(const uint64_t *bitmap, vaddr_t from, vaddr_t end, bool value) {
+    for (uint32_t bit = word_index(from); bit < word_index(end); bit = (bit | 63) + 1) {
+        uint64_t rest = (value ? bitmap[bit / 64] : ~bitmap[bit / 64]) >> bit % 64;
+        if (rest)
+            return MIN(HEAP_BASE + (bit + (uint32_t)__builtin_ctzll(rest)) * WORD_BYTES, end);
+    }
+    return end;
+}
+
+static inline unsigned generation_at(const heap_t *heap, vaddr_t address) {
+    if (address < heap->generation_start[1] || address > heap->committed_end)
+        return OLDEST_GENERATION;
+    return address < heap->generation_start[0];
+}
+
+/* The barrier's work, redone for a slot that is to hold `value`. */
+static inline void remember_if_younger(runtime_t *rt, vaddr_t slot, vaddr_t value) {
+    if (generation_at(rt->heap, value) < generation_at(rt->heap, slot))
+        rt->cards[slot >> CARD_SHIFT] = 1;
+}
+
+/* Calls `visit` with the address of each of the object's references that lies in `window`. */
+static inline __attribute__((always_inline)) void
+each_slot(runtime_t *rt, vaddr_t object, object_shape_t shape, range_t window,
+          void (*visit)(runtime_t *rt, vaddr_t slot, vaddr_t data), vaddr_t data) {
+    const type_t *type = shape.type;
+    if (!type->pointers.count)
+        return;
+    uint32_t stride = type->element_size;
+    vaddr_t first = stride ? object + type->data_offset : object;
+    uint32_t index = stride && window.start > first ? (window.start - first) / stride : 0;
+    for (; index < (stride ? shape.length : 1) && first + index * stride < window.end; index++) {
+        for (uint32_t i = 0; i < type->pointers.count; i++) {
+            vaddr_t slot = first + index * stride + (type->pointers.slots[i] & ~SLOT_FLAGS);
+            if (range_holds(window, slot))
+                visit(rt, slot, data);
+        }
+    }
+}
+
+#define WHOLE_OBJECT ((range_t){0, USER_END})
+
+/* large.c */
+vaddr_t large_allocate(runtime_t *rt, uint32_t size); /* the header's address, or 0 */
+large_object_t *large_object_at(const heap_t *heap, vaddr_t address);
+vaddr_t large_floor(const heap_t *heap);
+void large_sweep(runtime_t *rt);
+
+/* mark.c */
+vaddr_t small_object_at(const runtime_t *rt, vaddr_t address); /* the last at or below it, or 0 */
+void mark_variable(runtime_t *rt, vaddr_t *variable, unsigned slot_flags);
+void mark_slot(runtime_t *rt, vaddr_t slot, unsigned slot_flags); /* a root in guest memory */
+void mark_object(runtime_t *rt, vaddr_t object);
+bool is_alive(const runtime_t *rt, vaddr_t object);
+void follow_variable(runtime_t *rt, vaddr_t *variable); /* updates it, but keeps nothing alive */
+void mark_reachable(runtime_t *rt);
+void clear_dead_ephemerons(runtime_t *rt);
+
+/* roots.c */
+void mark_roots(runtime_t *rt);
+
+/* handles.c */
+void mark_handles(runtime_t *rt);
+void clear_weak_handles(runtime_t *rt, handle_kind_t kind);
+void queue_finalizers(runtime_t *rt);
+
+/* compact.c. Returns the bytes that survived from generation 0. */
+uint32_t compact(runtime_t *rt);

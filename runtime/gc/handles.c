@@ -1,0 +1,123 @@
+/* gc/handles.c: references that the host keeps for the program: handles and finalizable objects. */
+#include "runtime/gc/collection.h"
+
+static handle_t *live_handle(const runtime_t *rt, uint32_t handle) {
+    const GArray *handles = rt->heap->handles;
+    handle_t *entry =
+        handle - 1 < handles->len ? &g_array_index(handles, handle_t, handle - 1) : NULL;
+    return entry && entry->kind != HANDLE_FREE ? entry : NULL;
+}
+
+uint32_t gc_handle_new(runtime_t *rt, handle_kind_t kind, vaddr_t object) {
+    heap_t *heap = rt->heap;
+    uint32_t handle = heap->first_free_handle;
+    if (handle)
+        heap->first_free_handle = g_array_index(heap->handles, handle_t, handle - 1).next_free;
+    else
+        handle = g_array_set_size(heap->handles, heap->handles->len + 1)->len;
+    g_array_index(heap->handles, handle_t, handle - 1) = (handle_t){.object = object, .kind = kind};
+    return handle;
+}
+
+handle_kind_t gc_handle_kind(const runtime_t *rt, uint32_t handle) {
+    const handle_t *entry = live_handle(rt, handle);
+    return entry ? entry->kind : HANDLE_FREE;
+}
+
+vaddr_t gc_handle_target(const runtime_t *rt, uint32_t handle) {
+    const handle_t *entry = live_handle(rt, handle);
+    return entry ? entry->object : 0;
+}
+
+void gc_handle_set(runtime_t *rt, uint32_t handle, vaddr_t object) {
+    handle_t *entry = live_handle(rt, handle);
+    if (entry)
+        entry->object = object;
+}
+
+void gc_handle_free(runtime_t *rt, uint32_t handle) {
+    handle_t *entry = live_handle(rt, handle);
+    if (!entry)
+        return;
+    *entry = (handle_t){.kind = HANDLE_FREE, .next_free = rt->heap->first_free_handle};
+    rt->heap->first_free_handle = handle;
+}
+
+void mark_handles(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    for (guint i = 0; i < heap->handles->len; i++) {
+        handle_t *handle = &g_array_index(heap->handles, handle_t, i);
+        if (handle->kind == HANDLE_STRONG || handle->kind == HANDLE_PINNED)
+            mark_variable(rt, &handle->object, handle->kind == HANDLE_PINNED ? SLOT_PINNED : 0);
+    }
+    g_array_remove_range(heap->finalizers_due, 0, heap->next_finalizer);
+    heap->next_finalizer = 0;
+    for (guint i = 0; i < heap->finalizers_due->len; i++)
+        mark_object(rt, g_array_index(heap->finalizers_due, vaddr_t, i));
+}
+
+void clear_weak_handles(runtime_t *rt, handle_kind_t kind) {
+    const GArray *handles = rt->heap->handles;
+    for (guint i = 0; i < handles->len; i++) {
+        handle_t *handle = &g_array_index(handles, handle_t, i);
+        if (handle->kind != kind)
+            continue;
+        if (!is_alive(rt, handle->object))
+            handle->object = 0;
+        follow_variable(rt, &handle->object);
+    }
+}
+
+void gc_register_finalizer(runtime_t *rt, vaddr_t object) {
+    g_array_append_val(rt->heap->finalizable, object);
+}
+
+/* The bit cancels one registration, as on Microsoft's CLR. */
+static bool take_suppression(runtime_t *rt, vaddr_t object) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    if (header & HEADER_FINALIZER_SUPPRESSED)
+        store_word(rt, object - HEADER_BYTES, header & ~HEADER_FINALIZER_SUPPRESSED);
+    return header & HEADER_FINALIZER_SUPPRESSED;
+}
+
+static void follow_all(runtime_t *rt, GArray *objects) {
+    for (guint i = 0; i < objects->len; i++)
+        follow_variable(rt, &g_array_index(objects, vaddr_t, i));
+}
+
+void queue_finalizers(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    guint kept = 0;
+    for (guint i = 0; i < heap->finalizable->len; i++) {
+        vaddr_t object = g_array_index(heap->finalizable, vaddr_t, i);
+        if (is_alive(rt, object)) {
+            g_array_index(heap->finalizable, vaddr_t, kept++) = object;
+        } else if (!take_suppression(rt, object)) {
+            g_array_append_val(heap->finalizers_due, object);
+            mark_object(rt, object);
+        }
+    }
+    g_array_set_size(heap->finalizable, kept);
+    follow_all(rt, heap->finalizable);
+    follow_all(rt, heap->finalizers_due);
+}
+
+bool gc_has_finalizable(const runtime_t *rt) {
+    return rt->heap->next_finalizer < rt->heap->finalizers_due->len;
+}
+
+vaddr_t gc_next_finalizable(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    while (gc_has_finalizable(rt)) {
+        vaddr_t object = g_array_index(heap->finalizers_due, vaddr_t, heap->next_finalizer++);
+        if (!take_suppression(rt, object))
+            return object;
+    }
+    return 0;
+}
+
+void gc_finalize_all(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    g_array_append_vals(heap->finalizers_due, heap->finalizable->data, heap->finalizable->len);
+    g_array_set_size(heap->finalizable, 0);
+}

@@ -1,0 +1,216 @@
+/* gc/heap.c: when to collect, and where the next object goes. */
+#include "runtime/gc/collection.h"
+#include "runtime/threads/finalizer.h"
+#include "runtime/threads/thread.h"
+
+enum {
+    /* Generation 0 starts small enough for an example to fill, and grows while much survives. */
+    LEAST_YOUNG_BUDGET = 256 << 10,
+    MOST_YOUNG_BUDGET = 16 << 20,
+    YOUNG_BUDGET_PER_SURVIVOR = 8,
+    MIDDLE_BUDGET_RATIO = 4,
+    LEAST_FULL_THRESHOLD = 16 << 20,
+    /* What the runtime may take past the limit to make the OutOfMemoryException itself. */
+    EMERGENCY_BYTES = 64 << 10,
+    COMMIT_BYTES = 64 << 10,
+};
+
+vaddr_t gc_heap_end(const runtime_t *rt) {
+    /* Large objects round up to pages, and leave holes. */
+    uint64_t limit = rt->options.heap_limit;
+    return (vaddr_t)MIN((HEAP_BASE + limit + limit / 64 + (2 << 20)) & ~0xFFFFFULL, USER_END);
+}
+
+static GArray *array_of(guint element_size) {
+    return g_array_new(false, false, element_size);
+}
+
+void gc_create(runtime_t *rt) {
+    vaddr_t end = gc_heap_end(rt);
+    size_t bitmap_words = word_index(end) / 64 + 1;
+    rt->heap = RUNTIME_NEW(rt, heap_t, 1);
+    *rt->heap = (heap_t){
+        .end = end,
+        .committed_end = HEAP_BASE,
+        .generation_start = {HEAP_BASE, HEAP_BASE, HEAP_BASE},
+        .obstacles = array_of(sizeof(range_t)),
+        .young_budget = LEAST_YOUNG_BUDGET,
+        .young_end = HEAP_BASE + LEAST_YOUNG_BUDGET,
+        .full_threshold = LEAST_FULL_THRESHOLD,
+        .large = array_of(sizeof(large_object_t)),
+        .large_free = range_set_new(HEAP_BASE, end),
+        .static_roots = array_of(sizeof(vaddr_t)),
+        .handles = array_of(sizeof(handle_t)),
+        .finalizable = array_of(sizeof(vaddr_t)),
+        .finalizers_due = array_of(sizeof(vaddr_t)),
+        .live = g_new0(uint64_t, bitmap_words),
+        .roots = array_of(sizeof(root_t)),
+        .pins = array_of(sizeof(range_t)),
+        .ephemerons = array_of(sizeof(vaddr_t)),
+        .plugs = array_of(sizeof(plug_t)),
+        .bricks = array_of(sizeof(uint32_t)),
+    };
+    process_reserve(rt->process, HEAP_BASE, end - HEAP_BASE, "collected heap");
+    rt->object_starts = g_new0(uint64_t, bitmap_words);
+    rt->cards = g_malloc0(1U << (32 - CARD_SHIFT));
+    rt->allocation_next = rt->allocation_limit = HEAP_BASE;
+}
+
+void gc_destroy(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    GArray *arrays[] = {heap->obstacles,    heap->large,       heap->large_free,
+                        heap->static_roots, heap->finalizable, heap->finalizers_due,
+                        heap->handles,      heap->roots,       heap->pins,
+                        heap->ephemerons,   heap->plugs,       heap->bricks};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_free(heap->pending);
+    g_free(heap->live);
+    g_free(rt->object_starts);
+    g_free(rt->cards);
+}
+
+uint64_t gc_bytes_in_use(const runtime_t *rt) {
+    return rt->allocation_next - HEAP_BASE + rt->heap->large_bytes;
+}
+
+unsigned gc_generation_of(const runtime_t *rt, vaddr_t address) {
+    return generation_at(rt->heap, address);
+}
+
+static uint64_t old_bytes(const heap_t *heap) {
+    return heap->generation_start[1] - HEAP_BASE + heap->large_bytes;
+}
+
+/* Where the last small object ends. */
+static vaddr_t small_end(const runtime_t *rt) {
+    const GArray *obstacles = rt->heap->obstacles;
+    vaddr_t last = obstacles->len ? g_array_index(obstacles, range_t, obstacles->len - 1).end : 0;
+    return MAX(rt->allocation_next, last);
+}
+
+static void decommit_from(runtime_t *rt, vaddr_t address) {
+    heap_t *heap = rt->heap;
+    vaddr_t keep = align_up(MAX(address, small_end(rt)), PAGE_BYTES);
+    if (keep < heap->committed_end) {
+        process_decommit(rt->process, keep, heap->committed_end - keep);
+        heap->committed_end = keep;
+    }
+}
+
+void gc_collect(runtime_t *rt, unsigned generation) {
+    heap_t *heap = rt->heap;
+    rt->collecting = true;
+    heap->condemned = (range_t){heap->generation_start[generation], small_end(rt)};
+    heap->is_full = generation == OLDEST_GENERATION;
+    heap->roots->len = heap->pins->len = heap->ephemerons->len = 0;
+
+    mark_roots(rt);
+    mark_reachable(rt);
+    clear_weak_handles(rt, HANDLE_WEAK);
+    queue_finalizers(rt);
+    mark_reachable(rt);
+    clear_weak_handles(rt, HANDLE_WEAK_UNTIL_FINALIZED);
+    clear_dead_ephemerons(rt);
+    uint64_t survived = compact(rt);
+    if (heap->is_full) {
+        large_sweep(rt);
+        heap->full_threshold = MAX(2 * gc_bytes_in_use(rt), LEAST_FULL_THRESHOLD);
+    }
+
+    /* It falls by halves, so that a program whose survivors come in bursts keeps its room. */
+    heap->young_budget = CLAMP(MAX(survived * YOUNG_BUDGET_PER_SURVIVOR, heap->young_budget / 2),
+                               LEAST_YOUNG_BUDGET, MOST_YOUNG_BUDGET);
+    heap->young_end = rt->allocation_next + heap->young_budget;
+    decommit_from(rt, heap->young_end + heap->young_budget);
+    rt->allocation_limit = rt->allocation_next;
+    for (unsigned counted = 0; counted <= generation; counted++)
+        rt->stats.collections[counted]++;
+    rt->collecting = false;
+    if (gc_has_finalizable(rt))
+        finalizer_wake(rt);
+}
+
+static unsigned generation_due(const heap_t *heap) {
+    if (old_bytes(heap) > heap->full_threshold)
+        return OLDEST_GENERATION;
+    return heap->generation_start[0] - heap->generation_start[1] >
+           (uint64_t)MIDDLE_BUDGET_RATIO * heap->young_budget;
+}
+
+/* How many more bytes the heap limit allows. */
+static uint64_t allowance(const runtime_t *rt) {
+    uint64_t limit = (uint64_t)rt->options.heap_limit + (rt->thread->raising ? EMERGENCY_BYTES : 0);
+    return limit - MIN(gc_bytes_in_use(rt), limit);
+}
+
+/* Returns the header's address, or 0 if it would take a collection. */
+static vaddr_t allocate_small(runtime_t *rt, uint32_t size) {
+    heap_t *heap = rt->heap;
+    vaddr_t limit = large_floor(heap) - PAGE_BYTES;
+    for (; heap->next_obstacle < heap->obstacles->len; heap->next_obstacle++) {
+        range_t obstacle = g_array_index(heap->obstacles, range_t, heap->next_obstacle);
+        if (rt->allocation_next + size <= obstacle.start) {
+            limit = obstacle.start;
+            break;
+        }
+        rt->allocation_next = rt->allocation_limit = obstacle.end;
+    }
+    vaddr_t start = rt->allocation_next;
+    limit = (vaddr_t)MIN(limit, start + allowance(rt));
+    if (start + size > limit)
+        return 0;
+    if (start + size > heap->committed_end) {
+        vaddr_t end = MIN(align_up(start + size, COMMIT_BYTES), large_floor(heap) - PAGE_BYTES);
+        process_commit(rt->process, heap->committed_end, end - heap->committed_end,
+                       PROTECT_READ_WRITE);
+        heap->committed_end = end;
+    }
+    rt->allocation_next = start + size;
+    limit = MIN(limit, MIN(heap->young_end, heap->committed_end));
+    bool watch_each = rt->options.collect_every || rt->thread->raising;
+    rt->allocation_limit = watch_each ? start + size : MAX(limit, start + size);
+    return start;
+}
+
+static vaddr_t allocate_large(runtime_t *rt, uint32_t size) {
+    if (size > allowance(rt))
+        return 0;
+    /* What generation 0 was allowed has just shrunk. */
+    rt->allocation_limit = rt->allocation_next;
+    vaddr_t start = large_allocate(rt, size);
+    if (start)
+        return start;
+    decommit_from(rt, HEAP_BASE);
+    return large_allocate(rt, size);
+}
+
+/* Mostly young collections, but with enough older ones that every object comes to move. */
+static void force_collection(runtime_t *rt) {
+    uint64_t count = rt->stats.collections[0] + 1;
+    rt->heap->allocations_since_forced = 0;
+    gc_collect(rt, (count % 8 == 0) + (count % 256 == 0));
+}
+
+vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
+    heap_t *heap = rt->heap;
+    bool large = size >= LARGE_OBJECT_BYTES;
+    if (size > rt->options.heap_limit)
+        raise_default(rt, "System.OutOfMemoryException");
+    if (rt->options.collect_every && ++heap->allocations_since_forced >= rt->options.collect_every)
+        force_collection(rt);
+    else if (large && old_bytes(heap) + size > heap->full_threshold)
+        gc_collect(rt, OLDEST_GENERATION);
+    else if (!large && rt->allocation_next + size > heap->young_end)
+        gc_collect(rt, generation_due(heap));
+
+    vaddr_t (*allocate)(runtime_t *, uint32_t) = large ? allocate_large : allocate_small;
+    vaddr_t start = allocate(rt, (uint32_t)size);
+    if (!start) {
+        gc_collect(rt, OLDEST_GENERATION);
+        start = allocate(rt, (uint32_t)size);
+    }
+    if (!start)
+        raise_default(rt, "System.OutOfMemoryException");
+    return start;
+}

@@ -1,0 +1,76 @@
+/* gc/heap.h: the collected heap: precise, generational, and compacted by sliding. */
+#pragma once
+#include "runtime/types/type.h"
+
+enum { OLDEST_GENERATION = 2, LARGE_OBJECT_BYTES = 85000, HEADER_BYTES = 4 };
+
+void gc_create(runtime_t *rt);
+void gc_destroy(runtime_t *rt);
+
+/* Where the heap's addresses end, for the runtime's heap limit; at most USER_END. */
+vaddr_t gc_heap_end(const runtime_t *rt);
+
+/* Collects or raises OutOfMemoryException as needed. Returns the header's address. */
+vaddr_t gc_make_room(runtime_t *rt, uint64_t size);
+
+/* Returns a reference to `size` bytes, a whole number of words, that still hold whatever they did.
+ * The caller must write the header, the type pointer and any length before the next collection. */
+static inline vaddr_t gc_allocate(runtime_t *rt, uint64_t size) {
+    vaddr_t start = rt->allocation_next;
+    if (size <= rt->allocation_limit - start && size < LARGE_OBJECT_BYTES)
+        rt->allocation_next += (uint32_t)size;
+    else
+        start = gc_make_room(rt, size);
+    uint32_t word = (start + HEADER_BYTES - HEAP_BASE) / WORD_BYTES;
+    rt->object_starts[word / 64] |= 1ULL << word % 64;
+    rt->stats.objects++;
+    rt->stats.allocated_bytes += size;
+    return start + HEADER_BYTES;
+}
+
+/* Collects that generation and the younger ones. */
+void gc_collect(runtime_t *rt, unsigned generation);
+
+unsigned gc_generation_of(const runtime_t *rt, vaddr_t address);
+uint64_t gc_bytes_in_use(const runtime_t *rt);
+
+/* ---- Statics. Neither call collects. ---- */
+
+/* A null element of a pinned array, which is a root for good. Write it with store_reference(). */
+vaddr_t gc_new_static(runtime_t *rt);
+
+/* Makes roots of the references in a struct that lies in the loader heap. */
+void gc_add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers);
+
+bool gc_holds_static(const runtime_t *rt, vaddr_t address);
+
+/* ---- Handles, numbered as System.Runtime.InteropServices.GCHandleType ---- */
+
+typedef enum {
+    HANDLE_WEAK,
+    HANDLE_WEAK_UNTIL_FINALIZED,
+    HANDLE_STRONG,
+    HANDLE_PINNED,
+    HANDLE_FREE,
+} handle_kind_t;
+
+/* A handle is never 0. */
+uint32_t gc_handle_new(runtime_t *rt, handle_kind_t kind, vaddr_t object);
+handle_kind_t gc_handle_kind(const runtime_t *rt, uint32_t handle); /* any number is safe */
+vaddr_t gc_handle_target(const runtime_t *rt, uint32_t handle);     /* null unless it is live */
+void gc_handle_set(runtime_t *rt, uint32_t handle, vaddr_t object);
+void gc_handle_free(runtime_t *rt, uint32_t handle);
+
+/* What the collector puts in place of an ephemeron's dead key. May collect on its first call. */
+vaddr_t gc_tombstone(runtime_t *rt);
+
+/* ---- Finalization ---- */
+
+void gc_register_finalizer(runtime_t *rt, vaddr_t object);
+
+/* Takes the next object whose finalizer is due off the queue; null if there is none. */
+vaddr_t gc_next_finalizable(runtime_t *rt);
+bool gc_has_finalizable(const runtime_t *rt);
+
+/* Makes every registered finalizer due, as the program ends. */
+void gc_finalize_all(runtime_t *rt);

@@ -1,0 +1,92 @@
+/* gc/large.c: objects that never move: large ones, and the arrays that hold statics. */
+#include "runtime/gc/collection.h"
+
+static large_object_t *large_at_index(const heap_t *heap, guint index) {
+    return &g_array_index(heap->large, large_object_t, index);
+}
+
+/* The first that starts at or below the address. */
+static guint index_for(const heap_t *heap, vaddr_t address) {
+    guint low = 0;
+    guint high = heap->large->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (large_at_index(heap, middle)->range.start > address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+large_object_t *large_object_at(const heap_t *heap, vaddr_t address) {
+    guint index = index_for(heap, address);
+    if (index == heap->large->len || !range_holds(large_at_index(heap, index)->range, address))
+        return NULL;
+    return large_at_index(heap, index);
+}
+
+vaddr_t large_floor(const heap_t *heap) {
+    return heap->large->len ? large_at_index(heap, heap->large->len - 1)->range.start : heap->end;
+}
+
+vaddr_t large_allocate(runtime_t *rt, uint32_t size) {
+    heap_t *heap = rt->heap;
+    uint32_t pages = align_up(size, PAGE_BYTES);
+    /* A page stays between the two kinds, so a pointer to the end of one is in neither. */
+    vaddr_t start = range_set_take(heap->large_free, pages, heap->committed_end + PAGE_BYTES);
+    if (!start)
+        return 0;
+    process_commit(rt->process, start, pages, PROTECT_READ_WRITE);
+    large_object_t object = {.range = {start, start + size}};
+    g_array_insert_val(heap->large, index_for(heap, start), object);
+    heap->large_bytes += size;
+    return start;
+}
+
+void large_sweep(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    guint kept = 0;
+    for (guint i = 0; i < heap->large->len; i++) {
+        large_object_t object = *large_at_index(heap, i);
+        if (object.is_marked) {
+            object.is_marked = false;
+            *large_at_index(heap, kept++) = object;
+            continue;
+        }
+        vaddr_t start = object.range.start;
+        uint32_t pages = align_up(object.range.end - start, PAGE_BYTES);
+        bitmap_fill(rt->object_starts, (range_t){start, start + 2 * WORD_BYTES}, false);
+        process_decommit(rt->process, start, pages);
+        range_set_give(heap->large_free, start, pages);
+        heap->large_bytes -= object.range.end - start;
+    }
+    g_array_set_size(heap->large, kept);
+}
+
+static void add_static_array(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    vaddr_t type = type_object(rt, vector_type(rt, builtin_type(rt, ELEMENT_OBJECT)));
+    vaddr_t start = large_allocate(rt, PAGE_BYTES);
+    if (!start)
+        raise_default(rt, "System.OutOfMemoryException");
+    large_object_at(heap, start)->holds_statics = true;
+    vaddr_t array = start + HEADER_BYTES;
+    heap->free_statics = (range_t){array + VECTOR_DATA, start + PAGE_BYTES};
+    bitmap_fill(rt->object_starts, (range_t){array, array + WORD_BYTES}, true);
+    store_word(rt, array, type);
+    store_word(rt, array + ARRAY_LENGTH, (PAGE_BYTES - HEADER_BYTES - VECTOR_DATA) / WORD_BYTES);
+}
+
+vaddr_t gc_new_static(runtime_t *rt) {
+    range_t *free = &rt->heap->free_statics;
+    if (free->start == free->end)
+        add_static_array(rt);
+    free->start += WORD_BYTES;
+    return free->start - WORD_BYTES;
+}
+
+bool gc_holds_static(const runtime_t *rt, vaddr_t address) {
+    const large_object_t *object = large_object_at(rt->heap, address);
+    return object && object->holds_statics;
+}

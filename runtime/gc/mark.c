@@ -1,0 +1,176 @@
+/* gc/mark.c: finds what is alive. A pointer belongs to the object that holds the byte before it,
+ * which lets a managed pointer stand just past the end of an array. */
+#include "runtime/gc/collection.h"
+
+static bool is_condemned(const heap_t *heap, vaddr_t pointer) {
+    return range_holds(heap->condemned, pointer - 1);
+}
+
+static large_object_t *condemned_large(const heap_t *heap, vaddr_t pointer) {
+    return heap->is_full && pointer > heap->committed_end ? large_object_at(heap, pointer - 1)
+                                                          : NULL;
+}
+
+vaddr_t small_object_at(const runtime_t *rt, vaddr_t address) {
+    uint32_t bit = word_index(address);
+    uint32_t lowest = bit - MIN(bit, LARGE_OBJECT_BYTES / WORD_BYTES);
+    uint32_t index = bit / 64;
+    uint64_t bits = rt->object_starts[index] & UINT64_MAX >> (63 - bit % 64);
+    while (!bits && index > lowest / 64)
+        bits = rt->object_starts[--index];
+    return bits ? HEAP_BASE + (index * 64 + 63 - (uint32_t)__builtin_clzll(bits)) * WORD_BYTES : 0;
+}
+
+static inline void push(heap_t *heap, vaddr_t object) {
+    if (G_UNLIKELY(heap->pending_count == heap->pending_capacity)) {
+        heap->pending_capacity = 2 * heap->pending_capacity + 1024;
+        heap->pending = g_renew(vaddr_t, heap->pending, heap->pending_capacity);
+    }
+    heap->pending[heap->pending_count++] = object;
+}
+
+static inline void check_reference(runtime_t *rt, vaddr_t object) {
+    if (G_UNLIKELY(object % WORD_BYTES || !bitmap_test(rt->object_starts, object)))
+        runtime_corrupted(rt, "0x%08x is used as a reference, but no object is there", object);
+}
+
+static inline void mark(runtime_t *rt, vaddr_t object) {
+    heap_t *heap = rt->heap;
+    if (is_condemned(heap, object)) {
+        check_reference(rt, object);
+        if (bitmap_test(heap->live, object))
+            return;
+        heap->live[word_index(object) / 64] |= 1ULL << word_index(object) % 64;
+        push(heap, object);
+        return;
+    }
+    large_object_t *large = condemned_large(heap, object);
+    if (large && !large->is_marked) {
+        check_reference(rt, object);
+        large->is_marked = true;
+        push(heap, object);
+    }
+}
+
+void mark_object(runtime_t *rt, vaddr_t object) {
+    mark(rt, object);
+}
+
+bool is_alive(const runtime_t *rt, vaddr_t object) {
+    if (is_condemned(rt->heap, object))
+        return bitmap_test(rt->heap->live, object);
+    const large_object_t *large = condemned_large(rt->heap, object);
+    return !large || large->is_marked;
+}
+
+/* Returns whether the pointer may have to change. */
+static bool mark_pointer(runtime_t *rt, vaddr_t pointer, unsigned flags) {
+    heap_t *heap = rt->heap;
+    if (!is_condemned(heap, pointer)) {
+        const large_object_t *large = condemned_large(heap, pointer);
+        if (large)
+            mark(rt, large->range.start + HEADER_BYTES);
+        return false;
+    }
+    if (!flags) {
+        mark(rt, pointer);
+        return true;
+    }
+    vaddr_t object = small_object_at(rt, pointer);
+    if (object < heap->condemned.start)
+        return false;
+    range_t extent = {object - HEADER_BYTES, object - HEADER_BYTES + object_shape(rt, object).size};
+    if (pointer > extent.end)
+        return false;
+    mark(rt, object);
+    if (flags & SLOT_PINNED)
+        g_array_append_val(heap->pins, extent);
+    return true;
+}
+
+void follow_variable(runtime_t *rt, vaddr_t *variable) {
+    if (is_condemned(rt->heap, *variable))
+        g_array_append_vals(rt->heap->roots, &(root_t){.variable = variable, .value = *variable},
+                            1);
+}
+
+void mark_variable(runtime_t *rt, vaddr_t *variable, unsigned slot_flags) {
+    if (mark_pointer(rt, *variable, slot_flags))
+        follow_variable(rt, variable);
+}
+
+void mark_slot(runtime_t *rt, vaddr_t slot, unsigned slot_flags) {
+    vaddr_t value = load_word(rt, slot);
+    if (mark_pointer(rt, value, slot_flags))
+        g_array_append_vals(rt->heap->roots, &(root_t){.address = slot, .value = value}, 1);
+    else
+        remember_if_younger(rt, slot, value);
+}
+
+static inline void mark_referent(runtime_t *rt, vaddr_t slot, G_GNUC_UNUSED vaddr_t unused) {
+    mark(rt, load_word(rt, slot));
+}
+
+static void trace(runtime_t *rt, vaddr_t object) {
+    heap_t *heap = rt->heap;
+    object_shape_t shape = object_shape(rt, object);
+    vaddr_t start = object - HEADER_BYTES;
+    bool small = is_condemned(heap, object);
+    vaddr_t limit = small ? heap->condemned.end : large_object_at(heap, object)->range.end;
+    if (shape.size > limit - start ||
+        (small && bitmap_next(rt->object_starts, object + WORD_BYTES, start + shape.size, true) <
+                      start + shape.size))
+        runtime_corrupted(rt, "the object at 0x%08x claims more bytes than it was given", object);
+    if (small)
+        bitmap_fill(heap->live, (range_t){start, start + shape.size}, true);
+    if (shape.type->holds_ephemerons)
+        g_array_append_val(heap->ephemerons, object);
+    else
+        each_slot(rt, object, shape, WHOLE_OBJECT, mark_referent, 0);
+}
+
+/* An ephemeron is a key and then a value, which lives only as long as the key does. */
+static void each_ephemeron(runtime_t *rt, void (*visit)(runtime_t *rt, vaddr_t key_slot)) {
+    const GArray *arrays = rt->heap->ephemerons;
+    for (guint i = 0; i < arrays->len; i++) {
+        vaddr_t array = g_array_index(arrays, vaddr_t, i);
+        for (uint32_t index = 0, length = array_length(rt, array); index < length; index++)
+            visit(rt, array + VECTOR_DATA + index * 2 * WORD_BYTES);
+    }
+}
+
+static void mark_value_of_live_key(runtime_t *rt, vaddr_t key_slot) {
+    if (is_alive(rt, load_word(rt, key_slot)))
+        mark(rt, load_word(rt, key_slot + WORD_BYTES));
+}
+
+static void clear_if_key_is_dead(runtime_t *rt, vaddr_t key_slot) {
+    if (is_alive(rt, load_word(rt, key_slot)))
+        return;
+    store_word(rt, key_slot,
+               rt->heap->tombstone_slot ? load_word(rt, rt->heap->tombstone_slot) : 0);
+    store_word(rt, key_slot + WORD_BYTES, 0);
+}
+
+void mark_reachable(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    while (heap->pending_count) {
+        while (heap->pending_count)
+            trace(rt, heap->pending[--heap->pending_count]);
+        each_ephemeron(rt, mark_value_of_live_key);
+    }
+}
+
+void clear_dead_ephemerons(runtime_t *rt) {
+    each_ephemeron(rt, clear_if_key_is_dead);
+}
+
+vaddr_t gc_tombstone(runtime_t *rt) {
+    heap_t *heap = rt->heap;
+    if (!heap->tombstone_slot) {
+        vaddr_t slot = gc_new_static(rt);
+        store_reference(rt, slot, new_object(rt, builtin_type(rt, ELEMENT_OBJECT)));
+        heap->tombstone_slot = slot;
+    }
+    return load_word(rt, heap->tombstone_slot);
+}

@@ -1,0 +1,123 @@
+#include "runtime/memory/access.h"
+
+#include "runtime/execute/sites.h"
+
+static void access_indirect(runtime_t *rt, cpu_direction_t direction, vaddr_t address, void *data,
+                            uint32_t size) {
+    if (rt->port->observed)
+        label_access(rt, address);
+    cpu_status_t status = cpu_access(rt->port, direction, address, data, size);
+    if (G_UNLIKELY(status != CPU_OK))
+        handle_access_failure(rt, status, address);
+}
+
+uint64_t load_indirect(runtime_t *rt, vaddr_t address, uint32_t size) {
+    uint64_t value = 0;
+    access_indirect(rt, CPU_READ, address, &value, size);
+    return value;
+}
+
+void store_indirect(runtime_t *rt, vaddr_t address, uint32_t size, uint64_t value) {
+    access_indirect(rt, CPU_WRITE, address, &value, size);
+}
+
+void mark_cards(runtime_t *rt, vaddr_t address, uint32_t size) {
+    uint64_t end = MIN((uint64_t)address + size, USER_END);
+    for (uint64_t card = address >> CARD_SHIFT; card << CARD_SHIFT < end; card++)
+        rt->cards[card] = 1;
+}
+
+void memory_measure(runtime_t *rt) {
+    cpu_tally_t pair =
+        rt->port->hit_cost[CPU_READ][WORD_BYTES] + rt->port->hit_cost[CPU_WRITE][WORD_BYTES];
+    rt->bulk_accesses = MAX(1, TALLY_MAX_CYCLES / 2 / (uint32_t)(pair >> TALLY_CYCLES_SHIFT));
+}
+
+/* A run of equal accesses that stays within one page. */
+typedef struct {
+    uint32_t unit, count;
+} run_t;
+
+/* The next run of a block, in units of at most `widest`. `room` is how far the page lets it go. */
+static run_t next_run(const runtime_t *rt, vaddr_t edge, uint32_t left, uint32_t room,
+                      uint32_t widest) {
+    uint32_t unit = widest;
+    while (edge & (unit - 1) || left < unit)
+        unit /= 2;
+    if (unit < widest)
+        return (run_t){unit, 1};
+    return (run_t){unit, MIN(MIN(left, room) >> (unit / 2), rt->bulk_accesses)};
+}
+
+static uint32_t room_above(vaddr_t address) {
+    return PAGE_BYTES - (address & (PAGE_BYTES - 1));
+}
+
+static uint32_t room_below(vaddr_t end) {
+    return ((end - 1) & (PAGE_BYTES - 1)) + 1;
+}
+
+/* Moves a block between guest and host. With `repeat`, every byte written is data[0]. */
+static inline void transfer(runtime_t *rt, cpu_direction_t direction, vaddr_t address,
+                            uint8_t *data, uint32_t size, bool repeat) {
+    cpu_port_t *port = rt->port;
+    while (size) {
+        run_t run = next_run(rt, address, size, room_above(address), WORD_BYTES);
+        void *cells = cpu_direct(port->direct[direction], address, run.unit);
+        uint32_t done = cells ? run.unit * run.count : run.unit;
+        if (!cells)
+            access_indirect(rt, direction, address, data, done);
+        else if (repeat)
+            memset(cells, data[0], done);
+        else if (direction == CPU_READ)
+            memcpy(data, cells, done);
+        else
+            memcpy(cells, data, done);
+        if (cells)
+            cpu_charge(port, port->hit_cost[direction][run.unit] * run.count);
+        address += done;
+        data += repeat ? 0 : done;
+        size -= done;
+    }
+}
+
+void memory_read(runtime_t *rt, vaddr_t address, void *data, uint32_t size) {
+    transfer(rt, CPU_READ, address, data, size, false);
+}
+
+void memory_write(runtime_t *rt, vaddr_t address, const void *data, uint32_t size) {
+    transfer(rt, CPU_WRITE, address, (uint8_t *)data, size, false);
+}
+
+void memory_fill(runtime_t *rt, vaddr_t address, uint8_t byte, uint32_t size) {
+    uint8_t word[WORD_BYTES] = {byte, byte, byte, byte};
+    transfer(rt, CPU_WRITE, address, word, size, true);
+}
+
+void memory_copy(runtime_t *rt, vaddr_t to, vaddr_t from, uint32_t size) {
+    cpu_port_t *port = rt->port;
+    uint32_t widest = 1U << __builtin_ctz((to ^ from) | WORD_BYTES);
+    bool backwards = to != from && to - from < size;
+    while (size) {
+        run_t run = backwards
+                        ? next_run(rt, to + size, size,
+                                   MIN(room_below(to + size), room_below(from + size)), widest)
+                        : next_run(rt, to, size, MIN(room_above(to), room_above(from)), widest);
+        uint32_t done = run.unit * run.count;
+        uint32_t skip = backwards ? size - done : 0;
+        const void *source = cpu_direct(port->direct[CPU_READ], from + skip, run.unit);
+        void *target = cpu_direct(port->direct[CPU_WRITE], to + skip, run.unit);
+        if (source && target) {
+            memmove(target, source, done);
+            cpu_charge(port, run.count * (port->hit_cost[CPU_READ][run.unit] +
+                                          port->hit_cost[CPU_WRITE][run.unit]));
+        } else {
+            done = run.unit;
+            skip = backwards ? size - done : 0;
+            store_sized(rt, to + skip, done, load_sized(rt, from + skip, done));
+        }
+        to += backwards ? 0 : done;
+        from += backwards ? 0 : done;
+        size -= done;
+    }
+}

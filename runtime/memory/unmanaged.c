@@ -1,0 +1,69 @@
+#include "runtime/memory/unmanaged.h"
+
+#include "runtime/memory/access.h"
+#include "runtime/memory/ranges.h"
+
+enum { UNMANAGED_BYTES = HEAP_BASE - UNMANAGED_BASE, BLOCK_ALIGNMENT = 8 };
+
+typedef struct {
+    range_set_t *free;
+    GHashTable *sizes; /* of the live blocks, by address */
+} unmanaged_t;
+
+static void init_unmanaged(runtime_t *rt, void *part) {
+    unmanaged_t *heap = part;
+    heap->free = range_set_new(UNMANAGED_BASE, HEAP_BASE);
+    heap->sizes = g_hash_table_new(NULL, NULL);
+    process_reserve(rt->process, UNMANAGED_BASE, UNMANAGED_BYTES, "unmanaged heap");
+}
+
+static void clear_unmanaged(void *part) {
+    unmanaged_t *heap = part;
+    g_array_unref(heap->free);
+    g_hash_table_unref(heap->sizes);
+}
+
+static const runtime_part_t UNMANAGED = {sizeof(unmanaged_t), init_unmanaged, clear_unmanaged};
+
+vaddr_t unmanaged_allocate(runtime_t *rt, uint32_t size) {
+    unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    uint32_t rounded = align_up(MAX(size, 1), BLOCK_ALIGNMENT);
+    vaddr_t block = size <= UNMANAGED_BYTES ? range_set_take(heap->free, rounded, 0) : 0;
+    if (!block)
+        raise_default(rt, "System.OutOfMemoryException");
+    vaddr_t page = block & ~(PAGE_BYTES - 1U);
+    process_commit(rt->process, page, align_up(block + rounded, PAGE_BYTES) - page,
+                   PROTECT_READ_WRITE);
+    g_hash_table_insert(heap->sizes, GUINT_TO_POINTER(block), GUINT_TO_POINTER(rounded));
+    return block;
+}
+
+static uint32_t block_size(runtime_t *rt, vaddr_t block) {
+    const unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    uint32_t size = GPOINTER_TO_UINT(g_hash_table_lookup(heap->sizes, GUINT_TO_POINTER(block)));
+    if (!size)
+        runtime_corrupted(rt, "0x%08x is not a live block of unmanaged memory", block);
+    return size;
+}
+
+vaddr_t unmanaged_resize(runtime_t *rt, vaddr_t block, uint32_t size) {
+    uint32_t old_size = block ? block_size(rt, block) : 0;
+    vaddr_t moved = unmanaged_allocate(rt, size);
+    memory_copy(rt, moved, block, MIN(size, old_size));
+    unmanaged_free(rt, block);
+    return moved;
+}
+
+void unmanaged_free(runtime_t *rt, vaddr_t block) {
+    if (!block)
+        return;
+    unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    range_set_give(heap->free, block, block_size(rt, block));
+    g_hash_table_remove(heap->sizes, GUINT_TO_POINTER(block));
+}
+
+vaddr_t unmanaged_copy(runtime_t *rt, const void *data, uint32_t size) {
+    vaddr_t block = unmanaged_allocate(rt, size);
+    memory_write(rt, block, data, size);
+    return block;
+}

@@ -1,0 +1,105 @@
+/* natives/gc.c: System.GC and GCHandle. */
+#include "runtime/natives/native.h"
+#include "runtime/threads/finalizer.h"
+
+NATIVE(collect) {
+    gc_collect(rt, MIN(args[0], OLDEST_GENERATION));
+    return 0;
+}
+
+NATIVE(collection_count) {
+    return args[0] <= OLDEST_GENERATION ? rt->stats.collections[args[0]] : 0;
+}
+
+NATIVE(max_generation) {
+    return OLDEST_GENERATION;
+}
+
+NATIVE(generation) {
+    return gc_generation_of(rt, non_null(rt, args[0], "obj"));
+}
+
+NATIVE(total_memory) {
+    if (args[0])
+        gc_collect(rt, OLDEST_GENERATION);
+    return gc_bytes_in_use(rt);
+}
+
+NATIVE(wait_for_finalizers) {
+    finalizer_wait(rt, WAIT_FOREVER);
+    return 0;
+}
+
+NATIVE(suppress_finalizer) {
+    vaddr_t header = args[0] - HEADER_BYTES;
+    if (object_type(rt, args[0])->has_finalizer)
+        store_word(rt, header, load_word(rt, header) | HEADER_FINALIZER_SUPPRESSED);
+    return 0;
+}
+
+NATIVE(register_finalizer) {
+    if (!object_type(rt, args[0])->has_finalizer)
+        return 0;
+    word_t header = load_word(rt, args[0] - HEADER_BYTES);
+    if (header & HEADER_FINALIZER_SUPPRESSED)
+        store_word(rt, args[0] - HEADER_BYTES, header & ~HEADER_FINALIZER_SUPPRESSED);
+    else
+        gc_register_finalizer(rt, args[0]);
+    return 0;
+}
+
+NATIVE(tombstone) {
+    return gc_tombstone(rt);
+}
+
+/* A type of -1 sets the target of an existing handle. */
+NATIVE(set_handle) {
+    if (args[2] <= HANDLE_PINNED)
+        return gc_handle_new(rt, (handle_kind_t)args[2], args[0]);
+    gc_handle_set(rt, args[1], args[0]);
+    return args[1];
+}
+
+NATIVE(handle_target) {
+    return gc_handle_target(rt, args[0]);
+}
+
+NATIVE(free_handle) {
+    gc_handle_free(rt, args[0]);
+    return 0;
+}
+
+NATIVE(pinned_address) {
+    enum { NOT_BLITTABLE = -1, NOT_PINNED = -2 };
+    if (gc_handle_kind(rt, args[0]) != HANDLE_PINNED)
+        return (word_t)NOT_PINNED;
+    vaddr_t object = gc_handle_target(rt, args[0]);
+    const type_t *type = object ? object_type(rt, object) : NULL;
+    if (type && type->pointers.count && !type_is_array(type))
+        return (word_t)NOT_BLITTABLE;
+    return type ? object + MAX(type->data_offset, BOX_DATA) : 0;
+}
+
+#define HANDLE "System.Runtime.InteropServices.GCHandle:"
+
+const native_t GC_NATIVES[] = {
+    {"System.GC:GetCollectionCount(int)", collection_count},
+    {"System.GC:GetGeneration(object)", generation},
+    {"System.GC:GetMaxGeneration()", max_generation},
+    {"System.GC:GetTotalMemory(bool)", total_memory},
+    {"System.GC:InternalCollect(int)", collect},
+    {"System.GC:RecordPressure(long)", native_zero}, /* a hint, which no budget here uses */
+    {"System.GC:WaitForPendingFinalizers()", wait_for_finalizers},
+    {"System.GC:_ReRegisterForFinalize(object)", register_finalizer},
+    {"System.GC:_SuppressFinalize(object)", suppress_finalizer},
+    {"System.GC:get_ephemeron_tombstone()", tombstone},
+    /* The collector knows these arrays by their type. */
+    {"System.GC:register_ephemeron_array(System.Runtime.CompilerServices.Ephemeron[])",
+     native_zero},
+    {HANDLE "CheckCurrentDomain(int)", native_one},
+    {HANDLE "FreeHandle(int)", free_handle},
+    {HANDLE "GetAddrOfPinnedObject(int)", pinned_address},
+    {HANDLE "GetTarget(int)", handle_target},
+    {HANDLE "GetTargetHandle(object,int,System.Runtime.InteropServices.GCHandleType)", set_handle},
+    {0},
+};

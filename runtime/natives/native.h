@@ -1,0 +1,61 @@
+/* natives/native.h: the class library's internal calls and P/Invokes, written in C.
+ *
+ * A native takes its arguments in registers, as words with `this` first, and has no guest frame.
+ * The references among them are roots, so `args[i]` is good again after a collection, while a copy
+ * of it is not. A result of up to two words is returned; a larger one is written over `args`.
+ * A native may also stand in for a method that has IL. */
+#pragma once
+#include "runtime/objects/text.h"
+#include "runtime/threads/scope.h"
+#include "runtime/types/loader.h"
+
+typedef uint64_t native_fn(runtime_t *rt, word_t *args, method_t *method);
+
+#define NATIVE(name)                                                              \
+    static uint64_t name(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args, \
+                         G_GNUC_UNUSED method_t *method)
+
+typedef struct {
+    const char *key; /* as method_key() spells it, and as the message for a missing one does */
+    native_fn *function;
+} native_t;
+
+/* Each table ends with a NULL key, and the list with NULL. */
+extern const native_t *const NATIVE_TABLES[];
+
+/* For natives whose true answer on this machine is a constant, or that have nothing to do. */
+native_fn native_zero, native_one;
+
+/* A 64-bit argument takes two words. */
+static inline int64_t long_argument(const word_t *args) {
+    int64_t value = 0;
+    memcpy(&value, args, sizeof value);
+    return value;
+}
+
+static inline double double_argument(const word_t *args) {
+    double value = 0;
+    memcpy(&value, args, sizeof value);
+    return value;
+}
+
+static inline float float_argument(const word_t *args) {
+    float value = 0;
+    memcpy(&value, args, sizeof value);
+    return value;
+}
+
+static inline uint64_t double_result(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+static inline uint64_t float_result(float value) {
+    word_t bits = 0;
+    memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+/* Raises ArgumentNullException for null. */
+vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter);

@@ -1,0 +1,37 @@
+#include "runtime/natives/native.h"
+
+// clang-format off
+#define TABLES(X) \
+    X(ARRAY_NATIVES) \
+    X(CONSOLE_NATIVES) \
+    X(ENVIRONMENT_NATIVES) \
+    X(GC_NATIVES) \
+    X(INTERLOCKED_NATIVES) \
+    X(MATH_NATIVES) \
+    X(MEMORY_NATIVES) \
+    X(OBJECT_NATIVES) \
+    X(THREAD_NATIVES) \
+    /* one a line, in order */
+// clang-format on
+
+#define DECLARE(name) extern const native_t name[];
+TABLES(DECLARE)
+
+#define LIST(name) name,
+const native_t *const NATIVE_TABLES[] = {TABLES(LIST) NULL};
+
+uint64_t native_zero(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args,
+                     G_GNUC_UNUSED method_t *method) {
+    return 0;
+}
+
+uint64_t native_one(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args,
+                    G_GNUC_UNUSED method_t *method) {
+    return 1;
+}
+
+vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter) {
+    if (!object)
+        raise_exception(rt, "System.ArgumentNullException", "%s", parameter);
+    return object;
+}

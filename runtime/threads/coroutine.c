@@ -1,0 +1,78 @@
+#include "runtime/threads/coroutine.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* The sanitizer must know which stack is in use. It also tells us the bounds of the host's own. */
+static void leaving_for(coroutine_t *to, void **saved) {
+    __sanitizer_start_switch_fiber(saved, to->stack, to->stack_bytes);
+}
+
+static void arrived_in(coroutine_t *self, void *saved) {
+    coroutine_t *left = self->resumer;
+    __sanitizer_finish_switch_fiber(saved, (const void **)&left->stack, &left->stack_bytes);
+}
+
+static void abandoning(coroutine_t *coroutine) {
+    ASAN_UNPOISON_MEMORY_REGION(coroutine->stack, coroutine->stack_bytes);
+}
+#else
+#define leaving_for(to, saved) ((void)(saved))
+#define arrived_in(self, saved) ((void)(saved))
+#define abandoning(coroutine) ((void)0)
+#endif
+
+enum { GUARD_BYTES = 64 * 1024 };
+
+/* makecontext() passes only ints. */
+static void start(unsigned high, unsigned low) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    coroutine_t *self = (coroutine_t *)(uintptr_t)((uint64_t)high << 32 | low);
+    arrived_in(self, NULL);
+    self->entry(self->argument);
+}
+
+bool coroutine_create(coroutine_t *coroutine, size_t stack_bytes, void (*entry)(void *argument),
+                      void *argument) {
+    char *memory = mmap(NULL, GUARD_BYTES + stack_bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    mprotect(memory, GUARD_BYTES, PROT_NONE);
+    *coroutine = (coroutine_t){.stack = memory + GUARD_BYTES,
+                               .stack_bytes = stack_bytes,
+                               .entry = entry,
+                               .argument = argument};
+    getcontext(&coroutine->context);
+    coroutine->context.uc_stack = (stack_t){.ss_sp = coroutine->stack, .ss_size = stack_bytes};
+    uint64_t self = (uintptr_t)coroutine;
+    makecontext(&coroutine->context, (void (*)(void))start, 2, (unsigned)(self >> 32),
+                (unsigned)self);
+    return true;
+}
+
+void coroutine_destroy(coroutine_t *coroutine) {
+    if (!coroutine->stack)
+        return;
+    abandoning(coroutine);
+    munmap(coroutine->stack - GUARD_BYTES, GUARD_BYTES + coroutine->stack_bytes);
+    coroutine->stack = NULL;
+}
+
+/* swapcontext() would do, but AddressSanitizer prints a warning whenever it is used. */
+void coroutine_switch(coroutine_t *from, coroutine_t *to) {
+    volatile bool resumed = false;
+    void *saved = NULL;
+    getcontext(&from->context);
+    if (resumed) {
+        arrived_in(from, saved);
+        return;
+    }
+    resumed = true;
+    to->resumer = from;
+    leaving_for(to, &saved);
+    setcontext(&to->context);
+}

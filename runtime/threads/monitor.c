@@ -1,0 +1,210 @@
+#include "runtime/threads/monitor.h"
+
+#include "runtime/objects/object.h"
+#include "runtime/threads/scope.h"
+
+/*  31 30 29 28                 16 15            0
+ * +--+-----+---------------------+---------------+
+ * |F | 0 0 | times entered       | thread id     |   a thin lock, or 0
+ * |F | 0 1 | hash code                           |
+ * |F | 1 0 | sync block index                    |   both at once, or a lock with waiters
+ * +--+-----+-------------------------------------+   F: finalizer suppressed */
+enum {
+    KIND_MASK = 3 << 29,
+    KIND_HASH = 1 << 29,
+    KIND_BLOCK = 2 << 29,
+    PAYLOAD_MASK = (1 << 29) - 1,
+    THIN_ENTRY = 1 << 16,
+    THIN_OWNER_MASK = THIN_ENTRY - 1,
+};
+
+typedef struct {
+    uint32_t handle; /* weak, to its object; 0 while the block is free */
+    uint32_t hash, owner, entries;
+    GQueue entering, waiting; /* of thread_t */
+} sync_block_t;
+
+typedef struct {
+    GPtrArray *blocks;
+    GArray *free; /* uint32_t */
+    guint sweep_at;
+} sync_table_t;
+
+static void free_block(void *data) {
+    sync_block_t *block = data;
+    g_queue_clear(&block->entering);
+    g_queue_clear(&block->waiting);
+    g_free(block);
+}
+
+static void init_table(G_GNUC_UNUSED runtime_t *rt, void *part) {
+    *(sync_table_t *)part = (sync_table_t){g_ptr_array_new_with_free_func(free_block),
+                                           g_array_new(false, false, sizeof(uint32_t)), 64};
+}
+
+static void clear_table(void *part) {
+    g_ptr_array_unref(((sync_table_t *)part)->blocks);
+    g_array_unref(((sync_table_t *)part)->free);
+}
+
+static const runtime_part_t SYNC_TABLE = {sizeof(sync_table_t), init_table, clear_table};
+
+/* Frees the blocks of objects that have died. */
+static void sweep(runtime_t *rt, sync_table_t *table) {
+    for (uint32_t index = 0; index < table->blocks->len; index++) {
+        sync_block_t *block = table->blocks->pdata[index];
+        if (gc_handle_target(rt, block->handle))
+            continue;
+        gc_handle_free(rt, block->handle);
+        *block = (sync_block_t){0};
+        g_array_append_val(table->free, index);
+    }
+    table->sweep_at = MAX(table->sweep_at, 2 * (table->blocks->len - table->free->len));
+}
+
+static uint32_t take_block(runtime_t *rt, sync_table_t *table) {
+    if (!table->free->len && table->blocks->len >= table->sweep_at)
+        sweep(rt, table);
+    if (table->free->len)
+        return g_array_index(table->free, uint32_t, --table->free->len);
+    g_ptr_array_add(table->blocks, g_new0(sync_block_t, 1));
+    return table->blocks->len - 1;
+}
+
+static void store_header(runtime_t *rt, vaddr_t object, word_t old, word_t value) {
+    store_word(rt, object - HEADER_BYTES, (old & HEADER_FINALIZER_SUPPRESSED) | value);
+}
+
+/* The object's sync block, made from what its header holds if it has none. */
+static sync_block_t *sync_block(runtime_t *rt, vaddr_t object, word_t header) {
+    sync_table_t *table = runtime_part(rt, &SYNC_TABLE);
+    word_t payload = header & PAYLOAD_MASK;
+    if (header & KIND_BLOCK) {
+        sync_block_t *block = payload < table->blocks->len ? table->blocks->pdata[payload] : NULL;
+        if (!block || gc_handle_target(rt, block->handle) != object)
+            runtime_corrupted(rt, "the header of the object at 0x%08x names no sync block", object);
+        return block;
+    }
+    uint32_t index = take_block(rt, table);
+    sync_block_t *block = table->blocks->pdata[index];
+    block->handle = gc_handle_new(rt, HANDLE_WEAK_UNTIL_FINALIZED, object);
+    if (header & KIND_HASH) {
+        block->hash = payload;
+    } else {
+        block->owner = payload & THIN_OWNER_MASK;
+        block->entries = payload / THIN_ENTRY;
+    }
+    store_header(rt, object, header, KIND_BLOCK | index);
+    return block;
+}
+
+int32_t identity_hash(runtime_t *rt, vaddr_t object) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    if ((header & KIND_MASK) == KIND_HASH)
+        return (int32_t)(header & PAYLOAD_MASK);
+    sync_block_t *block =
+        header & (KIND_MASK | PAYLOAD_MASK) ? sync_block(rt, object, header) : NULL;
+    if (block && block->hash)
+        return (int32_t)block->hash;
+    /* 26 bits, as on Microsoft's CLR: few enough that a program can meet two that are equal. */
+    word_t hash = seeded_random(rt) % ((1U << 26) - 1) + 1;
+    if (block)
+        block->hash = hash;
+    else
+        store_header(rt, object, header, KIND_HASH | hash);
+    return (int32_t)hash;
+}
+
+uint32_t monitor_owner(runtime_t *rt, vaddr_t object) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    if (header & KIND_BLOCK)
+        return sync_block(rt, object, header)->owner;
+    return header & KIND_HASH ? 0 : header & THIN_OWNER_MASK;
+}
+
+/* The lock passes straight to the thread that has waited longest, so none starves. */
+static void release(runtime_t *rt, sync_block_t *block) {
+    thread_t *next = g_queue_pop_head(&block->entering);
+    block->owner = next ? next->id : 0;
+    block->entries = next != NULL;
+    for (const GList *link = block->entering.head; link; link = link->next)
+        ((thread_t *)link->data)->blocker = next;
+    if (next)
+        thread_wake(rt, next);
+}
+
+static bool acquire(runtime_t *rt, sync_block_t *block, uint64_t cycles) {
+    thread_t *thread = rt->thread;
+    if (!block->owner || block->owner == thread->id) {
+        block->owner = thread->id;
+        block->entries++;
+        return true;
+    }
+    if (!cycles)
+        return false;
+    g_queue_push_tail(&block->entering, thread);
+    thread_wait(rt, block, "a lock", thread_with_id(rt, block->owner), cycles);
+    g_queue_remove(&block->entering, thread);
+    return block->owner == thread->id;
+}
+
+bool monitor_enter(runtime_t *rt, vaddr_t object, uint64_t cycles) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    word_t lock = header & (KIND_MASK | PAYLOAD_MASK);
+    uint32_t id = rt->thread->id;
+    if (!lock ||
+        ((lock & (KIND_MASK | THIN_OWNER_MASK)) == id && lock + THIN_ENTRY <= PAYLOAD_MASK)) {
+        store_header(rt, object, header, (lock | id) + THIN_ENTRY);
+        return true;
+    }
+    return acquire(rt, sync_block(rt, object, header), cycles);
+}
+
+static _Noreturn void raise_not_owner(runtime_t *rt) {
+    raise_exception(
+        rt, "System.Threading.SynchronizationLockException",
+        "Object synchronization method was called from an unsynchronized block of code.");
+}
+
+static sync_block_t *owned_block(runtime_t *rt, vaddr_t object, word_t header) {
+    sync_block_t *block = sync_block(rt, object, header);
+    if (block->owner != rt->thread->id)
+        raise_not_owner(rt);
+    return block;
+}
+
+void monitor_exit(runtime_t *rt, vaddr_t object) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    if ((header & (KIND_MASK | THIN_OWNER_MASK)) == rt->thread->id) {
+        word_t lock = (header & PAYLOAD_MASK) - THIN_ENTRY;
+        store_header(rt, object, header, lock < THIN_ENTRY ? 0 : lock);
+        return;
+    }
+    sync_block_t *block = owned_block(rt, object, header);
+    if (!--block->entries)
+        release(rt, block);
+}
+
+bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles) {
+    sync_block_t *block = owned_block(rt, object, load_word(rt, object - HEADER_BYTES));
+    uint32_t entries = block->entries;
+    g_queue_push_tail(&block->waiting, rt->thread);
+    release(rt, block);
+    thread_wait(rt, block, "Monitor.Pulse", NULL, cycles);
+    bool pulsed = !g_queue_remove(&block->waiting, rt->thread);
+    acquire(rt, block, WAIT_FOREVER);
+    block->entries = entries;
+    return pulsed;
+}
+
+void monitor_pulse(runtime_t *rt, vaddr_t object, bool all) {
+    word_t header = load_word(rt, object - HEADER_BYTES);
+    if (!(header & KIND_BLOCK))
+        return; /* a waiter would have made one */
+    sync_block_t *block = owned_block(rt, object, header);
+    for (thread_t *thread; (thread = g_queue_pop_head(&block->waiting));) {
+        thread_wake(rt, thread);
+        if (!all)
+            break;
+    }
+}

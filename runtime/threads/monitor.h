@@ -1,0 +1,19 @@
+/* threads/monitor.h: what an object's header word holds: its hash code and its lock. */
+#pragma once
+#include "runtime/state.h"
+
+/* Never 0, and never changes. */
+int32_t identity_hash(runtime_t *rt, vaddr_t object);
+
+/* Returns false if it could not take the lock within `cycles`. May collect garbage. */
+bool monitor_enter(runtime_t *rt, vaddr_t object, uint64_t cycles);
+
+/* Raises SynchronizationLockException unless the running thread holds the lock. */
+void monitor_exit(runtime_t *rt, vaddr_t object);
+
+/* The id of the thread that holds the lock, or 0. */
+uint32_t monitor_owner(runtime_t *rt, vaddr_t object);
+
+/* The running thread must hold the lock. Wait returns false if it timed out. */
+bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles);
+void monitor_pulse(runtime_t *rt, vaddr_t object, bool all);

@@ -1,0 +1,212 @@
+/* types/layout.c: where fields lie, as on Microsoft's 32-bit CLR. */
+#include "runtime/threads/scope.h"
+#include "runtime/types/loader.h"
+#include "runtime/types/names.h"
+
+enum { MAX_TYPE_BYTES = 1 << 28, DEFAULT_PACKING = 8 };
+
+type_t *underlying_type(runtime_t *rt, type_t *type) {
+    if (!type->is_enum)
+        return type;
+    const field_list_t *fields = type_fields(rt, type);
+    for (uint32_t i = 0; i < fields->count; i++) {
+        if (!is_instance_field(&fields->items[i]))
+            continue;
+        type_t *integer = field_type(rt, &fields->items[i]);
+        if (integer->is_value_type && integer->element != ELEMENT_VALUE_TYPE)
+            return integer;
+    }
+    raise_exception(rt, "System.TypeLoadException", "Enum '%s' has no integer field.", type->name);
+}
+
+storage_t type_storage(runtime_t *rt, type_t *type) {
+    switch (underlying_type(rt, type)->element) {
+    case ELEMENT_VOID: return STORAGE_VOID;
+    case ELEMENT_I1: return STORAGE_I1;
+    case ELEMENT_BOOLEAN:
+    case ELEMENT_U1: return STORAGE_U1;
+    case ELEMENT_I2: return STORAGE_I2;
+    case ELEMENT_CHAR:
+    case ELEMENT_U2: return STORAGE_U2;
+    case ELEMENT_I4:
+    case ELEMENT_U4:
+    case ELEMENT_I:
+    case ELEMENT_U:
+    case ELEMENT_POINTER: return STORAGE_I4;
+    case ELEMENT_I8:
+    case ELEMENT_U8: return STORAGE_I8;
+    case ELEMENT_R4: return STORAGE_R4;
+    case ELEMENT_R8: return STORAGE_R8;
+    case ELEMENT_BYREF: return STORAGE_INTERIOR;
+    case ELEMENT_VALUE_TYPE:
+    case ELEMENT_TYPED_REFERENCE: return STORAGE_STRUCT;
+    default: return STORAGE_REFERENCE;
+    }
+}
+
+uint32_t type_size(runtime_t *rt, type_t *type) {
+    switch (type_storage(rt, type)) {
+    case STORAGE_VOID: return 0;
+    case STORAGE_I1:
+    case STORAGE_U1: return 1;
+    case STORAGE_I2:
+    case STORAGE_U2: return 2;
+    case STORAGE_I8:
+    case STORAGE_R8: return 8;
+    case STORAGE_STRUCT: return type_layout(rt, type)->size;
+    default: return WORD_BYTES;
+    }
+}
+
+uint32_t type_alignment(runtime_t *rt, type_t *type) {
+    return type_storage(rt, type) == STORAGE_STRUCT ? type_layout(rt, type)->alignment
+                                                    : MAX(type_size(rt, type), 1);
+}
+
+pointer_map_t value_pointers(runtime_t *rt, type_t *type) {
+    static const pointer_slot_t REFERENCE = 0;
+    static const pointer_slot_t INTERIOR = SLOT_INTERIOR;
+    switch (type_storage(rt, type)) {
+    case STORAGE_REFERENCE: return (pointer_map_t){1, &REFERENCE};
+    case STORAGE_INTERIOR: return (pointer_map_t){1, &INTERIOR};
+    case STORAGE_STRUCT: return type_layout(rt, type)->pointers;
+    default: return (pointer_map_t){0};
+    }
+}
+
+uint32_t field_offset(runtime_t *rt, field_t *field) {
+    type_layout(rt, field->owner);
+    return field->offset;
+}
+
+static _Noreturn void raise_layout(runtime_t *rt, type_t *type, const char *problem) {
+    raise_exception(rt, "System.TypeLoadException", "Type '%s' %s.", type_name(rt, type), problem);
+}
+
+static void place_at(runtime_t *rt, layout_t *layout, field_t *field, uint64_t offset,
+                     uint32_t alignment) {
+    uint64_t end = offset + type_size(rt, field_type(rt, field));
+    if (end > MAX_TYPE_BYTES)
+        raise_layout(rt, field->owner, "is over the limit of 256MB");
+    field->offset = (uint32_t)offset;
+    layout->size = MAX(layout->size, (uint32_t)end);
+    layout->alignment = MAX(layout->alignment, alignment);
+}
+
+static void place_next(runtime_t *rt, layout_t *layout, field_t *field, uint32_t packing) {
+    uint32_t alignment = MIN(type_alignment(rt, field_type(rt, field)), packing);
+    place_at(rt, layout, field, align_up(layout->size, alignment), alignment);
+}
+
+enum { AUTOMATIC_GROUPS = 6 };
+
+/* 8-byte fields, references, 4-, 2- and 1-byte fields, structs. */
+static unsigned automatic_group(runtime_t *rt, type_t *type) {
+    switch (type_storage(rt, type)) {
+    case STORAGE_REFERENCE:
+    case STORAGE_INTERIOR: return 1;
+    case STORAGE_STRUCT: return 5;
+    default: break;
+    }
+    uint32_t size = type_size(rt, type);
+    return size == 8 ? 0 : 4 - size / 2;
+}
+
+static void place_automatic(runtime_t *rt, layout_t *layout, const field_list_t *fields) {
+    for (unsigned group = 0; group < AUTOMATIC_GROUPS; group++)
+        for (field_t *field = fields->items; field < fields->items + fields->count; field++)
+            if (is_instance_field(field) && automatic_group(rt, field_type(rt, field)) == group)
+                place_next(rt, layout, field, WORD_BYTES);
+}
+
+static void place_declared(runtime_t *rt, type_t *type, layout_t *layout,
+                           const field_list_t *fields) {
+    const metadata_t *metadata = type_metadata(type);
+    uint32_t row = metadata_find_one(metadata, CLASS_LAYOUT_PARENT, type->row);
+    uint32_t packing = metadata_value(metadata, CLASS_LAYOUT_PACKING, row);
+    uint32_t least = metadata_value(metadata, CLASS_LAYOUT_SIZE, row);
+    if (packing & (packing - 1) || least > MAX_TYPE_BYTES)
+        raise_layout(rt, type, "has an impossible packing or size");
+    packing = packing ? packing : DEFAULT_PACKING;
+    uint32_t start = layout->size;
+    for (field_t *field = fields->items; field < fields->items + fields->count; field++) {
+        if (!is_instance_field(field))
+            continue;
+        if (type->flags & TYPE_EXPLICIT_LAYOUT) {
+            uint32_t given = metadata_find_one(metadata, FIELD_LAYOUT_FIELD, field->row);
+            place_at(rt, layout, field,
+                     (uint64_t)start + metadata_value(metadata, FIELD_LAYOUT_OFFSET, given),
+                     MIN(type_alignment(rt, field_type(rt, field)), packing));
+        } else {
+            place_next(rt, layout, field, type->is_value_type ? packing : MIN(packing, WORD_BYTES));
+        }
+    }
+    layout->size = least ? MAX(layout->size, start + least)
+                         : align_up(layout->size, type->is_value_type ? layout->alignment : 1);
+}
+
+static int compare_slots(const void *left, const void *right) {
+    return *(const pointer_slot_t *)left - *(const pointer_slot_t *)right;
+}
+
+/* Sorted, and each word once: explicit layout may put two references in one. */
+static pointer_map_t gather_pointers(runtime_t *rt, type_t *type, pointer_map_t inherited) {
+    scope_t scope = scope_open(rt);
+    GArray *slots = scope_array(rt, sizeof(pointer_slot_t));
+    g_array_append_vals(slots, inherited.slots, inherited.count);
+    const field_list_t *fields = type_fields(rt, type);
+    for (field_t *field = fields->items; field < fields->items + fields->count; field++) {
+        if (!is_instance_field(field))
+            continue;
+        pointer_map_t own = value_pointers(rt, field->type);
+        if (own.count && field->offset % WORD_BYTES)
+            raise_layout(rt, type, "has a reference at an offset that is not a multiple of 4");
+        for (uint32_t i = 0; i < own.count; i++)
+            g_array_append_vals(slots, &(pointer_slot_t){(int32_t)field->offset + own.slots[i]}, 1);
+    }
+    g_array_sort(slots, compare_slots);
+    pointer_slot_t *unique = RUNTIME_NEW(rt, pointer_slot_t, slots->len);
+    uint32_t count = 0;
+    for (guint i = 0; i < slots->len; i++)
+        if (!count || unique[count - 1] != g_array_index(slots, pointer_slot_t, i))
+            unique[count++] = g_array_index(slots, pointer_slot_t, i);
+    scope_close(rt, scope);
+    return (pointer_map_t){count, unique};
+}
+
+static bool declares_pointers(runtime_t *rt, const field_list_t *fields) {
+    for (field_t *field = fields->items; field < fields->items + fields->count; field++)
+        if (is_instance_field(field) && value_pointers(rt, field_type(rt, field)).count)
+            return true;
+    return false;
+}
+
+const layout_t *type_layout(runtime_t *rt, type_t *type) {
+    if (type->layout)
+        return type->layout;
+    loader_enter(rt, type);
+    layout_t *layout = RUNTIME_NEW(rt, layout_t, 1);
+    *layout = (layout_t){.size = type->is_value_type ? 0 : WORD_BYTES, .alignment = 1};
+    if (!type->is_value_type && type_base(rt, type))
+        *layout = *type_layout(rt, type->base);
+
+    /* The CLR honours sequential layout only in a type that holds no references. */
+    const field_list_t *fields = type_fields(rt, type);
+    bool managed = layout->pointers.count || declares_pointers(rt, fields);
+    if (type->definition && (type->flags & TYPE_EXPLICIT_LAYOUT ||
+                             (type->flags & TYPE_SEQUENTIAL_LAYOUT && !managed))) {
+        place_declared(rt, type, layout, fields);
+    } else {
+        place_automatic(rt, layout, fields);
+        if (type->is_value_type)
+            layout->size = align_up(layout->size, layout->alignment);
+    }
+    layout->pointers = gather_pointers(rt, type, layout->pointers);
+    if (layout->pointers.count && type->is_value_type) {
+        layout->alignment = MAX(layout->alignment, WORD_BYTES);
+        layout->size = align_up(layout->size, WORD_BYTES);
+    }
+    layout->size = MAX(layout->size, 1);
+    loader_leave(rt);
+    return type->layout = layout;
+}

@@ -1,0 +1,222 @@
+#include "runtime/types/loader.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#define DISTRIBUTION_LIBRARY "/usr/lib/mono/4.5"
+
+enum { IMAGE_ALIGNMENT = 0x10000, MAX_LOADER_DEPTH = 1000 };
+
+void loader_destroy(runtime_t *rt) {
+    loader_t *loader = rt->loader;
+    GHashTable *tables[] = {loader->lists,       loader->constructed,  loader->method_instances,
+                            loader->known_types, loader->known_fields, loader->known_methods};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_clear_pointer(&tables[i], g_hash_table_unref);
+    for (guint i = 0; i < loader->assemblies->len; i++) {
+        assembly_t *assembly = loader->assemblies->pdata[i];
+        process_release(rt->process, assembly->base);
+        g_mapped_file_unref(assembly->file);
+        g_clear_pointer(&assembly->rows_by_name, g_hash_table_unref);
+    }
+    g_ptr_array_unref(loader->assemblies);
+    g_ptr_array_unref(loader->stubs);
+    g_ptr_array_unref(loader->field_handles);
+}
+
+void loader_create(runtime_t *rt) {
+    rt->loader = RUNTIME_NEW(rt, loader_t, 1);
+    *rt->loader = (loader_t){
+        .assemblies = g_ptr_array_new(),
+        .next_image = IMAGE_BASE,
+        .known_types = g_hash_table_new(g_str_hash, g_str_equal),
+        .known_fields = g_hash_table_new(g_str_hash, g_str_equal),
+        .known_methods = g_hash_table_new(g_str_hash, g_str_equal),
+        .stubs = g_ptr_array_new(),
+        .field_handles = g_ptr_array_new(),
+        .heap_next = LOADER_BASE,
+    };
+}
+
+static const char *library_folder(const runtime_t *rt) {
+    return rt->options.library_path ? rt->options.library_path : DISTRIBUTION_LIBRARY;
+}
+
+/* Returns NULL, or why the file cannot be used. */
+static const char *open_image(runtime_t *rt, assembly_t *assembly) {
+    struct stat status;
+    if (stat(assembly->path, &status) != 0)
+        return g_strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    if (status.st_size > STUB_BASE - rt->loader->next_image)
+        return "the program's assemblies together are over the limit of 60MB";
+    g_autoptr(GError) error = NULL;
+    assembly->file = g_mapped_file_new(assembly->path, false, &error);
+    if (!assembly->file)
+        return runtime_keep(rt, g_strdup(error->message));
+    blob_t bytes = {(const uint8_t *)g_mapped_file_get_contents(assembly->file),
+                    (uint32_t)g_mapped_file_get_length(assembly->file), false};
+    const char *problem = image_open(&assembly->image, bytes);
+    if (problem)
+        g_mapped_file_unref(assembly->file);
+    return problem;
+}
+
+static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_library) {
+    loader_t *loader = rt->loader;
+    assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
+    *assembly = (assembly_t){.path = path, .in_library = in_library, .base = loader->next_image};
+    const char *problem = open_image(rt, assembly);
+    if (problem)
+        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path, problem);
+    g_ptr_array_add(loader->assemblies, assembly);
+
+    const metadata_t *metadata = &assembly->image.metadata;
+    assembly->name = metadata_string(metadata, ASSEMBLY_NAME, 1);
+    assembly->types = RUNTIME_NEW(rt, type_t *, metadata_rows(metadata, TABLE_TYPE_DEF) + 1);
+    assembly->imports = RUNTIME_NEW(rt, type_t *, metadata_rows(metadata, TABLE_TYPE_REF) + 1);
+    assembly->references =
+        RUNTIME_NEW(rt, assembly_t *, metadata_rows(metadata, TABLE_ASSEMBLY_REF) + 1);
+
+    blob_t file = assembly->image.file;
+    loader->next_image += align_up(file.size, IMAGE_ALIGNMENT);
+    process_reserve(rt->process, assembly->base, align_up(file.size, PAGE_BYTES),
+                    metadata_string(metadata, MODULE_NAME, 1));
+    process_map_image(rt->process, assembly->base, file.data, file.size);
+    return assembly;
+}
+
+/* Loads FOLDER/NAME.dll or .exe, if there is one. */
+static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name, bool in_library) {
+    static const char *const EXTENSIONS[] = {"dll", "exe"};
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
+        const char *path =
+            runtime_keep(rt, g_strdup_printf("%s/%s.%s", folder, name, EXTENSIONS[i]));
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return load_assembly(rt, path, in_library);
+    }
+    return NULL;
+}
+
+void loader_start(runtime_t *rt) {
+    loader_t *loader = rt->loader;
+    loader->program = load_assembly(rt, rt->options.assembly_path, false);
+    loader->core = load_from(rt, library_folder(rt), "mscorlib", true);
+    if (!loader->core)
+        runtime_stop(rt, RUNTIME_FAILED,
+                     "there is no mscorlib.dll in %s: install Mono's class library, or name its "
+                     "folder with --class-library",
+                     library_folder(rt));
+    if (!find_type(rt, loader->core, "Mono", "RuntimeStructs"))
+        runtime_stop(rt, RUNTIME_FAILED, "%s is not the core library of Mono 6.8 or 6.12",
+                     loader->core->path);
+    for (const char *const *path = rt->options.references; path && *path; path++)
+        load_assembly(rt, *path, false);
+}
+
+assembly_t *find_assembly(runtime_t *rt, const char *name) {
+    loader_t *loader = rt->loader;
+    for (guint i = 0; i < loader->assemblies->len; i++) {
+        assembly_t *loaded = loader->assemblies->pdata[i];
+        if (!g_ascii_strcasecmp(loaded->name, name))
+            return loaded;
+    }
+    /* The name comes from the guest, so it must not lead out of the folders. */
+    if (strchr(name, '/'))
+        return NULL;
+    const char *beside = runtime_keep(rt, g_path_get_dirname(rt->options.assembly_path));
+    const char *facades = runtime_keep(rt, g_build_filename(library_folder(rt), "Facades", NULL));
+    assembly_t *found = load_from(rt, library_folder(rt), name, true);
+    if (!found)
+        found = load_from(rt, beside, name, false);
+    if (!found)
+        found = load_from(rt, facades, name, true);
+    return found;
+}
+
+assembly_t *referenced_assembly(runtime_t *rt, assembly_t *assembly, uint32_t row) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    if (!metadata_has(metadata, token_make(TABLE_ASSEMBLY_REF, row)))
+        raise_bad_image(rt, assembly, "a reference to an assembly that it does not list");
+    const char *name = metadata_string(metadata, ASSEMBLY_REF_NAME, row);
+    if (!assembly->references[row])
+        assembly->references[row] = find_assembly(rt, name);
+    if (!assembly->references[row])
+        raise_exception(rt, "System.IO.FileNotFoundException",
+                        "Could not load file or assembly '%s' or one of its dependencies.", name);
+    return assembly->references[row];
+}
+
+static uint32_t first_with_name(runtime_t *rt, assembly_t *assembly, const char *name) {
+    if (!assembly->rows_by_name) {
+        const metadata_t *metadata = &assembly->image.metadata;
+        uint32_t rows = metadata_rows(metadata, TABLE_TYPE_DEF);
+        assembly->rows_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        assembly->next_with_name = RUNTIME_NEW(rt, uint32_t, rows + 1);
+        for (uint32_t row = rows; row > 0; row--) {
+            char *key = (char *)metadata_string(metadata, TYPE_DEF_NAME, row);
+            assembly->next_with_name[row] =
+                GPOINTER_TO_UINT(g_hash_table_lookup(assembly->rows_by_name, key));
+            g_hash_table_insert(assembly->rows_by_name, key, GUINT_TO_POINTER(row));
+        }
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(assembly->rows_by_name, name));
+}
+
+static assembly_t *forwarded_to(runtime_t *rt, assembly_t *assembly, const char *space,
+                                const char *name) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    for (uint32_t row = 1; row <= metadata_rows(metadata, TABLE_EXPORTED_TYPE); row++) {
+        if (strcmp(metadata_string(metadata, EXPORTED_TYPE_NAME, row), name) != 0 ||
+            strcmp(metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row), space) != 0)
+            continue;
+        token_t home = metadata_value(metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
+        if (token_table(home) == TABLE_ASSEMBLY_REF)
+            return referenced_assembly(rt, assembly, token_row(home));
+    }
+    return NULL;
+}
+
+type_t *find_type(runtime_t *rt, assembly_t *assembly, const char *space, const char *name) {
+    for (unsigned hops = 0; assembly && hops < MAX_LOADER_DEPTH; hops++) {
+        const metadata_t *metadata = &assembly->image.metadata;
+        uint32_t row = first_with_name(rt, assembly, name);
+        for (; row; row = assembly->next_with_name[row]) {
+            uint32_t flags = metadata_value(metadata, TYPE_DEF_FLAGS, row);
+            if ((flags & TYPE_VISIBILITY_MASK) < TYPE_NESTED_PUBLIC &&
+                !strcmp(metadata_string(metadata, TYPE_DEF_NAMESPACE, row), space))
+                return defined_type(rt, assembly, row);
+        }
+        assembly = forwarded_to(rt, assembly, space, name);
+    }
+    return NULL;
+}
+
+type_t *find_nested_type(runtime_t *rt, const type_t *outer, const char *name) {
+    assembly_t *assembly = outer->assembly;
+    const metadata_t *metadata = type_metadata(outer);
+    for (uint32_t row = first_with_name(rt, assembly, name); row;
+         row = assembly->next_with_name[row]) {
+        uint32_t link = metadata_find_one(metadata, NESTED_CLASS_NESTED, row);
+        if (token_row(metadata_value(metadata, NESTED_CLASS_ENCLOSING, link)) == outer->row)
+            return defined_type(rt, assembly, row);
+    }
+    return NULL;
+}
+
+void loader_enter(runtime_t *rt, const type_t *type) {
+    if (++rt->loader->depth > MAX_LOADER_DEPTH)
+        raise_exception(rt, "System.TypeLoadException",
+                        "Type '%s' is defined in terms of itself, or nests more than %d deep.",
+                        type && type->name ? type->name : "?", MAX_LOADER_DEPTH);
+}
+
+void loader_leave(runtime_t *rt) {
+    rt->loader->depth--;
+}
+
+void raise_bad_image(runtime_t *rt, const assembly_t *assembly, const char *what) {
+    raise_exception(rt, "System.BadImageFormatException", "Assembly '%s' has %s.", assembly->name,
+                    what);
+}

@@ -1,0 +1,160 @@
+#include "runtime/types/resolve.h"
+
+#include "runtime/types/loader.h"
+#include "runtime/types/names.h"
+
+enum { FIELD_SIGNATURE_TAG = 0x06 };
+
+static uint32_t checked_row(runtime_t *rt, const assembly_t *assembly, token_t token) {
+    if (!metadata_has(&assembly->image.metadata, token))
+        raise_bad_image(rt, assembly, "a token that is out of range");
+    return token_row(token);
+}
+
+static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    const char *space = metadata_string(metadata, TYPE_REF_NAMESPACE, row);
+    const char *name = metadata_string(metadata, TYPE_REF_NAME, row);
+    token_t scope = metadata_value(metadata, TYPE_REF_SCOPE, row);
+    assembly_t *home = assembly;
+    type_t *type = NULL;
+    if (token_table(scope) == TABLE_TYPE_REF) {
+        loader_enter(rt, NULL);
+        type_t *outer = resolve_type(rt, assembly, scope, (generic_context_t){0});
+        loader_leave(rt);
+        home = outer->assembly;
+        type = find_nested_type(rt, outer, name);
+    } else {
+        if (token_table(scope) == TABLE_ASSEMBLY_REF)
+            home = referenced_assembly(rt, assembly, token_row(scope));
+        type = find_type(rt, home, space, name);
+    }
+    if (!type)
+        raise_exception(rt, "System.TypeLoadException",
+                        "Could not load type '%s%s%s' from assembly '%s'.", space,
+                        *space ? "." : "", name, home->name);
+    return type;
+}
+
+type_t *resolve_type(runtime_t *rt, assembly_t *assembly, token_t token,
+                     generic_context_t context) {
+    uint32_t row = checked_row(rt, assembly, token);
+    switch (token_table(token)) {
+    case TABLE_TYPE_DEF: return defined_type(rt, assembly, row);
+    case TABLE_TYPE_REF:
+        if (!assembly->imports[row])
+            assembly->imports[row] = import_type(rt, assembly, row);
+        return assembly->imports[row];
+    case TABLE_TYPE_SPEC: {
+        blob_t blob = metadata_blob(&assembly->image.metadata, TYPE_SPEC_SIGNATURE, row);
+        return parse_type(rt, assembly, &blob, context);
+    }
+    default: raise_bad_image(rt, assembly, "another kind of token where a type is needed");
+    }
+}
+
+/* The type that lists a field or method row, and the member's place in that list. */
+static type_t *list_owner(runtime_t *rt, assembly_t *assembly, column_t list, uint32_t row,
+                          uint32_t *index) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    type_t *owner = defined_type(rt, assembly, metadata_list_owner(metadata, list, row));
+    *index = row - metadata_list(metadata, list, owner->row).first;
+    return owner;
+}
+
+static field_t *import_field(runtime_t *rt, assembly_t *assembly, uint32_t row,
+                             generic_context_t context) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    const char *name = metadata_string(metadata, MEMBER_REF_NAME, row);
+    type_t *owner =
+        resolve_type(rt, assembly, metadata_value(metadata, MEMBER_REF_CLASS, row), context);
+    field_t *field = find_field(rt, owner, name);
+    if (!field)
+        raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s",
+                        type_name(rt, owner), name);
+    return field;
+}
+
+field_t *resolve_field(runtime_t *rt, assembly_t *assembly, token_t token,
+                       generic_context_t context) {
+    uint32_t row = checked_row(rt, assembly, token);
+    if (!token_names_field(assembly, token))
+        raise_bad_image(rt, assembly, "another kind of token where a field is needed");
+    if (token_table(token) == TABLE_MEMBER_REF)
+        return import_field(rt, assembly, row, context);
+    uint32_t index = 0;
+    type_t *owner = list_owner(rt, assembly, TYPE_DEF_FIELDS, row, &index);
+    return &type_fields(rt, owner)->items[index];
+}
+
+/* A reference spells a signature as its owner's definition does, in terms of !n. */
+static method_t *match_method(runtime_t *rt, type_t *owner, const char *name,
+                              const signature_t *wanted) {
+    type_t *spelt = owner->definition ? owner->definition : owner;
+    const method_list_t *methods = type_methods(rt, spelt);
+    for (uint32_t i = 0; i < methods->count; i++) {
+        method_t *method = &methods->items[i];
+        if (!strcmp(method->name, name) && signatures_match(method_pattern(rt, method), wanted))
+            return method_in(rt, method, owner);
+    }
+    return NULL;
+}
+
+static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row,
+                               generic_context_t context) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    token_t parent = metadata_value(metadata, MEMBER_REF_CLASS, row);
+    if (token_table(parent) == TABLE_METHOD) /* a vararg call site */
+        return resolve_method(rt, assembly, parent, context);
+    const char *name = metadata_string(metadata, MEMBER_REF_NAME, row);
+    blob_t blob = metadata_blob(metadata, MEMBER_REF_SIGNATURE, row);
+    type_t *owner = resolve_type(rt, assembly, parent, context);
+    /* An array has no parameters of its own, so its methods are spelt in the caller's. */
+    const signature_t *wanted = parse_signature(
+        rt, assembly, blob, owner->definition ? type_context(owner->definition) : context);
+    for (type_t *type = owner; type; type = type_base(rt, type)) {
+        method_t *method = match_method(rt, type, name, wanted);
+        if (method)
+            return method;
+    }
+    raise_exception(rt, "System.MissingMethodException", "Method not found: %s %s.%s(%s)",
+                    type_name(rt, wanted->result), type_name(rt, owner), name,
+                    type_list_name(rt, wanted->parameters));
+}
+
+static method_t *resolve_method_spec(runtime_t *rt, assembly_t *assembly, uint32_t row,
+                                     generic_context_t context) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    method_t *definition =
+        resolve_method(rt, assembly, metadata_value(metadata, METHOD_SPEC_METHOD, row), context);
+    blob_t blob = blob_from(metadata_blob(metadata, METHOD_SPEC_INSTANTIATION, row), 1);
+    uint32_t count = method_arguments(rt, definition)->count;
+    if (blob_compressed(&blob) != count)
+        raise_bad_image(rt, assembly, "a generic method with the wrong number of arguments");
+    type_t **arguments = RUNTIME_NEW(rt, type_t *, count);
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = parse_type(rt, assembly, &blob, context);
+    return instantiate_method(rt, definition, type_list(rt, arguments, count));
+}
+
+method_t *resolve_method(runtime_t *rt, assembly_t *assembly, token_t token,
+                         generic_context_t context) {
+    uint32_t row = checked_row(rt, assembly, token);
+    switch (token_table(token)) {
+    case TABLE_METHOD: {
+        uint32_t index = 0;
+        type_t *owner = list_owner(rt, assembly, TYPE_DEF_METHODS, row, &index);
+        return &type_methods(rt, owner)->items[index];
+    }
+    case TABLE_MEMBER_REF: return import_method(rt, assembly, row, context);
+    case TABLE_METHOD_SPEC: return resolve_method_spec(rt, assembly, row, context);
+    default: raise_bad_image(rt, assembly, "another kind of token where a method is needed");
+    }
+}
+
+bool token_names_field(const assembly_t *assembly, token_t token) {
+    if (token_table(token) != TABLE_MEMBER_REF)
+        return token_table(token) == TABLE_FIELD;
+    blob_t blob = metadata_blob(&assembly->image.metadata, MEMBER_REF_SIGNATURE, token_row(token));
+    return blob_peek(&blob) == FIELD_SIGNATURE_TAG;
+}
