@@ -7,8 +7,16 @@ void say(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    /* Messages quote the user's files, whose control characters must not reach the terminal. */
+    g_autoptr(GString) line = g_string_new("tenpin: ");
+    for (const char *at = text; *at; at++) {
+        if (g_ascii_iscntrl(*at) && *at != '\n' && *at != '\t')
+            g_string_append_printf(line, "\\x%02x", *at);
+        else
+            g_string_append_c(line, *at);
+    }
     fflush(stdout);
-    fprintf(stderr, "tenpin: %s\n", text);
+    fprintf(stderr, "%s\n", line->str);
 }
 
 int cannot(const GError *error) {

@@ -1,13 +1,14 @@
 #include "waveforms/capture.h"
 
+#include "waveforms/pin_text.h"
 #include "waveforms/signal_map.h"
 
-/* One wire that a signal feeds. A signal's routes are chained. */
+/* Neighbouring wires that neighbouring bits of a signal feed. A signal's routes are chained. */
 typedef struct route {
     const struct route *next;
     wires_t *port;
-    uint32_t wire;
-    tap_t tap;
+    uint32_t wire, count;
+    tap_t tap; /* of the first wire */
 } route_t;
 
 struct capture {
@@ -20,6 +21,12 @@ struct capture {
     bool has_changes; /* in `building` */
 };
 
+static bool continues(const route_t *route, uint32_t wire, tap_t tap) {
+    return route->wire + route->count == wire && route->tap.variable == tap.variable &&
+           route->tap.position + route->count == tap.position &&
+           route->tap.inverted == tap.inverted;
+}
+
 static void lay_routes(capture_t *capture) {
     size_t count = 0;
     vcd_reader_variables(capture->reader, &count);
@@ -27,6 +34,7 @@ static void lay_routes(capture_t *capture) {
     capture_moment_t *moment = &capture->building;
     wires_t *ports[PORT_COUNT] = {&moment->pins, &moment->d, &moment->rank, &moment->selected};
     for (port_t port = 0; port < PORT_COUNT; port++) {
+        route_t *last = NULL;
         for (uint32_t wire = 0; wire < 32; wire++) {
             tap_t tap = capture->map.taps[port][wire];
             if (!tap.is_bound)
@@ -34,9 +42,14 @@ static void lay_routes(capture_t *capture) {
             *ports[port] = wires_with(*ports[port], wire, tap.variable ? LOGIC_X : tap.inverted);
             if (!tap.variable)
                 continue;
+            if (last && continues(last, wire, tap)) {
+                last->count++;
+                continue;
+            }
             const route_t **chain = &capture->routes_by_signal[tap.variable->signal];
-            capture->routes[port][wire] = (route_t){*chain, ports[port], wire, tap};
-            *chain = &capture->routes[port][wire];
+            last = &capture->routes[port][wire];
+            *last = (route_t){*chain, ports[port], wire, 1, tap};
+            *chain = last;
         }
     }
 }
@@ -74,10 +87,15 @@ uint32_t capture_lanes(const capture_t *capture) {
 
 static void apply(const route_t *route, const vcd_change_t *change) {
     for (; route; route = route->next) {
-        logic_t level = vcd_change_bit(change, route->tap.position);
-        if (route->tap.inverted && level <= LOGIC_1)
-            level = level == LOGIC_0 ? LOGIC_1 : LOGIC_0;
-        *route->port = wires_with(*route->port, route->wire, level);
+        wires_t levels = {0};
+        for (uint32_t i = route->count; i-- > 0;) {
+            logic_t level = vcd_change_bit(change, route->tap.position + i);
+            levels.high = levels.high << 1 | (level == (route->tap.inverted ? LOGIC_0 : LOGIC_1));
+            levels.x = levels.x << 1 | (level == LOGIC_X);
+            levels.z = levels.z << 1 | (level == LOGIC_Z);
+        }
+        *route->port =
+            pin_group_set((pin_group_t){route->wire, route->count}, *route->port, levels);
     }
 }
 

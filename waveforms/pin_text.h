@@ -13,7 +13,7 @@ typedef struct {
 pin_group_t pin_group_by_name(const char *name);
 
 static inline uint32_t pin_group_mask(pin_group_t group) {
-    return ((1U << group.count) - 1) << group.first;
+    return (uint32_t)((1ULL << group.count) - 1) << group.first;
 }
 
 /* The group's levels as wires from 0. */

@@ -2,9 +2,6 @@
 
 #include <assert.h>
 
-/* No wire is in two masks, so this differs from every value. */
-static const wires_t UNWRITTEN = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-
 /* These codes leave out # and $, which simple readers take for a time or a command. */
 static char code_of(vcd_signal_t signal) {
     return (char)('%' + signal);
@@ -39,8 +36,8 @@ void vcd_leave_scope(vcd_writer_t *vcd) {
 vcd_signal_t vcd_declare(vcd_writer_t *vcd, const char *name, unsigned width) {
     assert(vcd->count < VCD_MOST_SIGNALS && width >= 1 && width <= 32);
     vcd_signal_t signal = vcd->count++;
-    vcd->widths[signal] = (uint8_t)width;
-    vcd->values[signal] = UNWRITTEN;
+    vcd->values[signal].width = width;
+    vcd->values[signal].unknown = UINT64_MAX; /* both X and Z, so that any value is a change */
     sink_printf(vcd->sink, "$var wire %u %c %s", width, code_of(signal), name);
     if (width > 1)
         sink_printf(vcd->sink, " [%u:0]", width - 1);
@@ -53,11 +50,23 @@ void vcd_end_declarations(vcd_writer_t *vcd) {
 }
 
 static inline char *put_time(vcd_writer_t *vcd, char *at) {
-    if (vcd->time == vcd->written_time)
+    uint64_t time = vcd->time;
+    if (time == vcd->written_time)
         return at;
-    vcd->written_time = vcd->time;
-    *at++ = '#';
-    at = put_decimal(at, vcd->time);
+    vcd->written_time = time;
+    if (time < 1000)
+        return put_text(put_decimal(put_text(at, "#"), time), "\n");
+    if (time / 1000 != vcd->thousands) {
+        vcd->thousands = time / 1000;
+        char *end = put_decimal(put_text(vcd->time_prefix, "#"), vcd->thousands);
+        vcd->time_prefix_length = (size_t)(end - vcd->time_prefix);
+    }
+    memcpy(at, vcd->time_prefix, 32);
+    at += vcd->time_prefix_length;
+    unsigned rest = (unsigned)(time % 1000);
+    *at++ = (char)('0' + rest / 100);
+    *at++ = (char)('0' + rest / 10 % 10);
+    *at++ = (char)('0' + rest % 10);
     *at++ = '\n';
     return at;
 }
@@ -71,35 +80,33 @@ static inline uint64_t spread(uint32_t bits) {
     return GUINT64_TO_LE(((bits >> 24) * 0x8040201008040201U >> 7) & 0x0101010101010101U);
 }
 
-/* A reader extends a short value to the left: with x or z if it starts so, else with 0. */
-static inline unsigned digits_needed(wires_t value, unsigned width) {
-    uint32_t all = UINT32_MAX >> (32 - width);
-    if ((value.x | value.z) == 0)
-        return 32 - (unsigned)__builtin_clz(value.high | 1);
-    return value.x == all || value.z == all ? 1 : width;
-}
-
-static inline char *put_bits(char *at, wires_t value, unsigned digits) {
-    uint32_t high = value.high << (32 - digits);
-    uint32_t x = value.x << (32 - digits);
-    uint32_t z = value.z << (32 - digits);
-    for (unsigned done = 0; done < digits; done += 8, high <<= 8, x <<= 8, z <<= 8) {
-        uint64_t text = 0x3030303030303030U + spread(high);
-        if (x | z)
-            text += spread(x) * ('x' - '0') + spread(z) * ('z' - '0');
+/* Makes all 32 characters and keeps `digits` of them, which is quicker than a loop that varies. */
+static inline char *put_bits(char *at, uint32_t high, uint32_t x, uint32_t z, unsigned digits) {
+#pragma GCC unroll 4
+    for (unsigned done = 0; done < 32; done += 8) {
+        uint64_t text = 0x3030303030303030U + spread(high << (32 - digits) << done) +
+                        spread(x << (32 - digits) << done) * ('x' - '0') +
+                        spread(z << (32 - digits) << done) * ('z' - '0');
         memcpy(at + done, &text, sizeof text);
     }
     return at + digits;
 }
 
-void vcd_write_change(vcd_writer_t *vcd, vcd_signal_t signal, wires_t value) {
-    vcd->values[signal] = value;
+/* A reader extends a short value to the left: with x or z if it starts so, else with 0. */
+static inline __attribute__((always_inline)) void
+write_change(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x, uint32_t z) {
+    unsigned width = vcd->values[signal].width;
+    vcd->values[signal].high = high;
+    vcd->values[signal].unknown = (uint64_t)x << 32 | z;
     char *at = put_time(vcd, vcd->sink->cursor);
-    if (vcd->widths[signal] == 1) {
-        *at++ = "01xz"[wires_get(value, 0)];
+    uint32_t all = UINT32_MAX >> (32 - width);
+    if (width == 1) {
+        *at++ = x ? 'x' : z ? 'z' : (char)('0' + high);
+    } else if ((x | z) && (x == all || z == all)) {
+        at = mempcpy(at, x ? "bx " : "bz ", 3);
     } else {
         *at++ = 'b';
-        at = put_bits(at, value, digits_needed(value, vcd->widths[signal]));
+        at = put_bits(at, high, x, z, x | z ? width : 32 - (unsigned)__builtin_clz(high | 1));
         *at++ = ' ';
     }
     *at++ = code_of(signal);
@@ -107,11 +114,20 @@ void vcd_write_change(vcd_writer_t *vcd, vcd_signal_t signal, wires_t value) {
     sink_advance(vcd->sink, at);
 }
 
+void vcd_write_number(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t value) {
+    write_change(vcd, signal, value, 0, 0);
+}
+
+void vcd_write_levels(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x,
+                      uint32_t z) {
+    write_change(vcd, signal, high, x, z);
+}
+
 static void dump_unknown(vcd_writer_t *vcd, const char *command) {
     vcd_mark_time(vcd);
     sink_puts(vcd->sink, command);
     for (vcd_signal_t signal = 0; signal < vcd->count; signal++)
-        vcd_write_change(vcd, signal, (wires_t){.x = UINT32_MAX >> (32 - vcd->widths[signal])});
+        vcd_write_levels(vcd, signal, 0, UINT32_MAX >> (32 - vcd->values[signal].width), 0);
     sink_puts(vcd->sink, "$end\n");
 }
 

@@ -15,9 +15,15 @@ typedef struct {
     sink_t *sink;
     picoseconds_t tick; /* the timescale */
     uint64_t time, written_time;
+    /* "#" and all but the last three digits of the time, which seldom change. */
+    uint64_t thousands;
+    char time_prefix[48];
+    size_t time_prefix_length;
     unsigned count;
-    uint8_t widths[VCD_MOST_SIGNALS];
-    wires_t values[VCD_MOST_SIGNALS];
+    struct {
+        uint64_t unknown; /* X above Z */
+        uint32_t high, width;
+    } values[VCD_MOST_SIGNALS];
 } vcd_writer_t;
 
 /* The longest timescale, at most 1 us, in which `interval` is whole. */
@@ -43,14 +49,20 @@ void vcd_mark_time(vcd_writer_t *vcd);
 void vcd_pause(vcd_writer_t *vcd);
 void vcd_resume(vcd_writer_t *vcd);
 
-void vcd_write_change(vcd_writer_t *vcd, vcd_signal_t signal, wires_t value);
+void vcd_write_number(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t value);
+void vcd_write_levels(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x,
+                      uint32_t z);
 
 /* Wires beyond the signal's width must be 0. */
-static inline void vcd_set(vcd_writer_t *vcd, vcd_signal_t signal, wires_t value) {
-    if (wires_differ(vcd->values[signal], value))
-        vcd_write_change(vcd, signal, value);
+static inline void vcd_set_number(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t value) {
+    if (vcd->values[signal].high != value || vcd->values[signal].unknown)
+        vcd_write_number(vcd, signal, value);
 }
 
-static inline void vcd_set_number(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t value) {
-    vcd_set(vcd, signal, (wires_t){.high = value});
+static inline void vcd_set(vcd_writer_t *vcd, vcd_signal_t signal, wires_t value) {
+    uint64_t unknown = (uint64_t)value.x << 32 | value.z;
+    if (!unknown)
+        vcd_set_number(vcd, signal, value.high);
+    else if (vcd->values[signal].high != value.high || vcd->values[signal].unknown != unknown)
+        vcd_write_levels(vcd, signal, value.high, value.x, value.z);
 }

@@ -56,6 +56,7 @@ TEST(an_access_across_regions_is_folded_in_two) {
 TEST(a_bad_line_is_named) {
     static const char *const cases[][3] = {
         {"lackey", " L 10,4\n\nhello\n", "<stdin>:3: 'hello'"},
+        {"lackey", "\033[32m L 10,4\n", "'\\x1b[32m L"},
         {"lackey", " L 10\n", "<stdin>:1:"},
         {"lackey", " L 10,4 S 20,4\n", "<stdin>:1:"},
         {"lackey", " L 10000000000000000,4\n", "<stdin>:1:"},
