@@ -52,8 +52,8 @@ TEST(the_page_level_is_an_answer_key) {
                                *cells[10] ? cells[10][6] : '.');
     }
     assert_string_equal(key->str, "1mF. 2mF. 3mF. 4mF1 1mF2 2mF3 5mF4 1h.. 2h.. 3mF1 4mF2 5h.. ");
-    assert_contains(rows[1], ",R,0x00101000,0,257,0x000,1,miss,");
-    assert_contains(rows[1], "belady.mem:8");
+    assert_contains(run.out, ",R,0x00101000,0,257,0x000,1,miss,");
+    assert_contains(run.out, "belady.mem:8\n");
 }
 
 TEST(memory_scripts_expect_and_complain) {

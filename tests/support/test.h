@@ -9,6 +9,12 @@
 
 #include <cmocka.h>
 
+#ifdef __clang_analyzer__
+/* A failure leaves the test by longjmp, which the analyser cannot see. */
+#undef fail
+#define fail() __builtin_trap()
+#endif
+
 #define assert_contains(text, part)                              \
     do {                                                         \
         if (!strstr((text), (part)))                             \

@@ -1,6 +1,6 @@
 /* waveforms/io/line_reader.h: the one way in for text, from a file or a pipe, in constant memory.
  *
- * LF, CRLF and CR all end a line, the last line needs no ending, and a byte-order mark is dropped. */
+ * LF, CRLF and CR all end a line, the last needs no ending, and a byte-order mark is dropped. */
 #pragma once
 #include <stdint.h>
 

@@ -3,6 +3,7 @@
  * Writing never fails on the spot: the first error is kept, later text is dropped, and
  * sink_commit() reports it. */
 #pragma once
+#include <gio/gio.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ typedef struct {
     int error_number; /* of the first failed write, or 0 */
     int file;
     char *name, *final_path, *partial_path; /* the paths are NULL for a stream or a device */
-    struct _GSubprocess *converter;
+    GSubprocess *converter;
     char buffer[SINK_BYTES + SINK_RESERVE];
 } sink_t;
 
