@@ -132,8 +132,6 @@ static bool check_workload(const parser_t *parser, GError **error) {
     options_t *options = parser->options;
     if (!identify_workload(options, error) || !check_files(options, error))
         return false;
-    if (!workload_kind(options->workload))
-        return FAIL(error, "this build has no .NET runtime");
     const char *kind = workload_kind(options->workload)->name;
     for (guint i = 0; i < parser->given->len; i++) {
         const option_t *option = parser->given->pdata[i];

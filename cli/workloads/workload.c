@@ -4,9 +4,6 @@
 
 #include "mmu/kernel/process.h"
 
-#pragma weak csharp_workload
-#pragma weak assembly_workload
-
 const workload_kind_t *workload_kind(workload_id_t id) {
     switch (id) {
     case WORKLOAD_CSHARP: return &csharp_workload;
