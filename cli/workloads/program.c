@@ -96,11 +96,8 @@ static site_t describe_site(workload_t *workload, uint32_t key) {
     __auto_type entry = &program->sites[key % REMEMBERED_SITES];
     if (entry->key != key) {
         runtime_site_t found = runtime_describe_site(program->runtime, key);
-        const char *file = found.file;
-        if (file && g_str_has_prefix(file, "./"))
-            file += 2;
         entry->key = key;
-        entry->site = (site_t){found.method, file, found.line};
+        entry->site = (site_t){found.method, found.file, found.line};
     }
     return entry->site;
 }

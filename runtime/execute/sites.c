@@ -3,6 +3,7 @@
 #include "runtime/execute/calls.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/objects/object.h"
+#include "runtime/symbols/symbols.h"
 #include "runtime/types/names.h"
 
 static origin_t origin_of(runtime_t *rt, vaddr_t address) {
@@ -29,7 +30,8 @@ runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site) {
         return (runtime_site_t){0};
     if (!body->name)
         body->name = method_name(runtime, body->method);
-    return (runtime_site_t){.method = body->name};
+    const sequence_point_t *point = symbols_point_of_site(runtime, site);
+    return (runtime_site_t){body->name, point ? point->file : NULL, point ? point->line : 0};
 }
 
 void runtime_corrupted(runtime_t *rt, const char *format, ...) {

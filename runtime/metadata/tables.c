@@ -23,6 +23,7 @@ enum {
     ATTRIBUTE_TYPE,
     RESOLUTION_SCOPE,
     TYPE_OR_METHOD,
+    HAS_DEBUG_DATA,
     FIRST_ROW_KIND,
 };
 #define ROW(table) (FIRST_ROW_KIND + TABLE_##table)
@@ -30,19 +31,23 @@ enum {
 enum { NO_TABLE = TABLE_COUNT - 1 };
 
 typedef struct {
-    uint8_t tag_bits, count, tables[22];
+    uint8_t tag_bits, count, tables[27];
 } coded_index_t;
+
+#define ATTRIBUTED_TABLES                                                                         \
+    TABLE_METHOD, TABLE_FIELD, TABLE_TYPE_REF, TABLE_TYPE_DEF, TABLE_PARAM, TABLE_INTERFACE_IMPL, \
+        TABLE_MEMBER_REF, TABLE_MODULE, TABLE_DECL_SECURITY, TABLE_PROPERTY, TABLE_EVENT,         \
+        TABLE_SIGNATURE, TABLE_MODULE_REF, TABLE_TYPE_SPEC, TABLE_ASSEMBLY, TABLE_ASSEMBLY_REF,   \
+        TABLE_FILE, TABLE_EXPORTED_TYPE, TABLE_MANIFEST_RESOURCE, TABLE_GENERIC_PARAM,            \
+        TABLE_GENERIC_CONSTRAINT, TABLE_METHOD_SPEC
 
 static const coded_index_t CODED[FIRST_ROW_KIND] = {
     [TYPE_DEF_OR_REF] = {2, 3, {TABLE_TYPE_DEF, TABLE_TYPE_REF, TABLE_TYPE_SPEC}},
     [HAS_CONSTANT] = {2, 3, {TABLE_FIELD, TABLE_PARAM, TABLE_PROPERTY}},
     // clang-format off
-    [HAS_ATTRIBUTE] = {5, 22, {
-        TABLE_METHOD, TABLE_FIELD, TABLE_TYPE_REF, TABLE_TYPE_DEF, TABLE_PARAM,
-        TABLE_INTERFACE_IMPL, TABLE_MEMBER_REF, TABLE_MODULE, TABLE_DECL_SECURITY, TABLE_PROPERTY,
-        TABLE_EVENT, TABLE_SIGNATURE, TABLE_MODULE_REF, TABLE_TYPE_SPEC, TABLE_ASSEMBLY,
-        TABLE_ASSEMBLY_REF, TABLE_FILE, TABLE_EXPORTED_TYPE, TABLE_MANIFEST_RESOURCE,
-        TABLE_GENERIC_PARAM, TABLE_GENERIC_CONSTRAINT, TABLE_METHOD_SPEC}},
+    [HAS_ATTRIBUTE] = {5, 22, {ATTRIBUTED_TABLES}},
+    [HAS_DEBUG_DATA] = {5, 27, {ATTRIBUTED_TABLES, TABLE_DOCUMENT, TABLE_LOCAL_SCOPE,
+                                TABLE_LOCAL_VARIABLE, TABLE_LOCAL_CONSTANT, TABLE_IMPORT_SCOPE}},
     // clang-format on
     [HAS_MARSHAL] = {1, 2, {TABLE_FIELD, TABLE_PARAM}},
     [HAS_SECURITY] = {2, 3, {TABLE_TYPE_DEF, TABLE_METHOD, TABLE_ASSEMBLY}},
@@ -98,6 +103,15 @@ static const uint8_t SCHEMA[TABLE_COUNT][COLUMNS_PER_TABLE] = {
     [TABLE_GENERIC_PARAM] = {U16, U16, TYPE_OR_METHOD, STRING},
     [TABLE_METHOD_SPEC] = {METHOD_DEF_OR_REF, BLOB},
     [TABLE_GENERIC_CONSTRAINT] = {ROW(GENERIC_PARAM), TYPE_DEF_OR_REF},
+    [TABLE_DOCUMENT] = {BLOB, GUID, BLOB, GUID},
+    [TABLE_METHOD_DEBUG] = {ROW(DOCUMENT), BLOB},
+    [TABLE_LOCAL_SCOPE] = {ROW(METHOD), ROW(IMPORT_SCOPE), ROW(LOCAL_VARIABLE), ROW(LOCAL_CONSTANT),
+                           U32, U32},
+    [TABLE_LOCAL_VARIABLE] = {U16, U16, STRING},
+    [TABLE_LOCAL_CONSTANT] = {STRING, BLOB},
+    [TABLE_IMPORT_SCOPE] = {ROW(IMPORT_SCOPE), BLOB},
+    [TABLE_STATE_MACHINE] = {ROW(METHOD), ROW(METHOD)},
+    [TABLE_CUSTOM_DEBUG] = {HAS_DEBUG_DATA, GUID, BLOB},
 };
 
 static table_t column_table(column_t column) {
@@ -128,7 +142,12 @@ static const char *open_tables(metadata_t *metadata, blob_t stream) {
     blob_take(&stream, 1);
     uint64_t present = blob_number(&stream, 8);
     blob_take(&stream, 8);
+    /* A PDB lists the sizes of its assembly's tables, which decide how wide its own columns are. */
+    blob_t sizes = blob_from(metadata->pdb, 24);
+    uint64_t elsewhere = blob_number(&sizes, 8);
     for (unsigned i = 0; i < TABLE_COUNT; i++) {
+        if (elsewhere >> i & 1)
+            metadata->tables[i].rows = blob_u32(&sizes);
         if (!(present >> i & 1))
             continue;
         metadata->tables[i].rows = blob_u32(&stream);
@@ -142,6 +161,11 @@ static const char *open_tables(metadata_t *metadata, blob_t stream) {
             table->widths[column] = column_width(metadata, SCHEMA[i][column], wide_heaps);
             table->row_size += table->widths[column];
         }
+    }
+    for (unsigned i = 0; i < TABLE_COUNT; i++) {
+        metadata_table_t *table = &metadata->tables[i];
+        if (!(present >> i & 1))
+            table->rows = 0;
         table->data = blob_take(&stream, (uint64_t)table->rows * table->row_size).data;
     }
     return stream.overrun ? "its metadata tables are cut short" : NULL;
@@ -179,6 +203,8 @@ const char *metadata_open(metadata_t *metadata, blob_t root) {
             metadata->blobs = stream;
         else if (!strcmp(name, "#GUID"))
             metadata->guids = stream;
+        else if (!strcmp(name, "#Pdb"))
+            metadata->pdb = stream;
     }
     if (!tables.size)
         return "it has no metadata tables";
@@ -238,6 +264,11 @@ static blob_t heap_entry(blob_t heap, uint32_t offset) {
 
 blob_t metadata_blob(const metadata_t *metadata, column_t column, uint32_t row) {
     return heap_entry(metadata->blobs, raw_value(metadata, column, row));
+}
+
+blob_t metadata_guid(const metadata_t *metadata, column_t column, uint32_t row) {
+    uint64_t index = raw_value(metadata, column, row) - 1;
+    return blob_slice(metadata->guids, index * GUID_BYTES, GUID_BYTES);
 }
 
 blob_t metadata_user_string(const metadata_t *metadata, token_t token) {

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     blob_t version, strings, user_strings, blobs, guids;
+    blob_t pdb; /* the stream that only a portable PDB has */
     metadata_table_t tables[TABLE_COUNT];
 } metadata_t;
 
@@ -35,6 +36,9 @@ bool metadata_has(const metadata_t *metadata, token_t token);
 uint32_t metadata_value(const metadata_t *metadata, column_t column, uint32_t row);
 const char *metadata_string(const metadata_t *metadata, column_t column, uint32_t row);
 blob_t metadata_blob(const metadata_t *metadata, column_t column, uint32_t row);
+
+enum { GUID_BYTES = 16 };
+blob_t metadata_guid(const metadata_t *metadata, column_t column, uint32_t row);
 
 /* The UTF-16 of an ldstr token. */
 blob_t metadata_user_string(const metadata_t *metadata, token_t token);
