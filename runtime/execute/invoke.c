@@ -90,8 +90,7 @@ vaddr_t construct(runtime_t *rt, const char *constructor, const word_t *argument
         words[i] = arguments[i - 1];
     for (uint32_t i = 0, at = 1; i < parameters->count;
          at += type_words(rt, parameters->items[i++]))
-        if (type_storage(rt, parameters->items[i]) == STORAGE_REFERENCE)
-            scope_root(rt, &words[at]);
+        scope_root_value(rt, parameters->items[i], &words[at]);
     scope_root(rt, &words[0]);
     words[0] = new_object(rt, method->owner);
     invoke(rt, method, words);

@@ -37,6 +37,28 @@ NATIVE(string_to_bytes) {
     return text ? unmanaged_copy(rt, text, (uint32_t)strlen(text) + 1) : 0;
 }
 
+static vaddr_t checked_elements(runtime_t *rt, vaddr_t array, uint32_t start, uint32_t count) {
+    if ((uint64_t)start + count > array_length(rt, non_null(rt, array, "array")))
+        raise_exception(rt, "System.ArgumentException", "The range is outside the array.");
+    return array + VECTOR_DATA + start * object_type(rt, array)->element_size;
+}
+
+NATIVE(copy_to_array) {
+    enum { SOURCE, START, ARRAY, LENGTH };
+    memory_copy(rt, checked_elements(rt, args[ARRAY], args[START], args[LENGTH]),
+                non_null(rt, args[SOURCE], "source"),
+                args[LENGTH] * object_type(rt, args[ARRAY])->element_size);
+    return 0;
+}
+
+NATIVE(copy_from_array) {
+    enum { ARRAY, START, DESTINATION, LENGTH };
+    memory_copy(rt, non_null(rt, args[DESTINATION], "destination"),
+                checked_elements(rt, args[ARRAY], args[START], args[LENGTH]),
+                args[LENGTH] * object_type(rt, args[ARRAY])->element_size);
+    return 0;
+}
+
 #define MARSHAL "System.Runtime.InteropServices.Marshal:"
 
 const native_t MEMORY_NATIVES[] = {
@@ -56,5 +78,7 @@ const native_t MEMORY_NATIVES[] = {
     {MARSHAL "FreeHGlobal(intptr)", release},
     {MARSHAL "ReAllocCoTaskMem(intptr,int)", resize},
     {MARSHAL "ReAllocHGlobal(intptr,intptr)", resize},
+    {MARSHAL "copy_from_unmanaged_fixed(intptr,int,System.Array,int,void*)", copy_to_array},
+    {MARSHAL "copy_to_unmanaged_fixed(System.Array,int,intptr,int,void*)", copy_from_array},
     {0},
 };

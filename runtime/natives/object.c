@@ -48,8 +48,7 @@ static void export_fields(runtime_t *rt, const field_list_t *fields, word_t *box
     uint32_t others = 0;
     for (field_t *field = fields->items; field < fields->items + fields->count; field++)
         others += is_instance_field(field) && !is_plain(rt, field);
-    vaddr_t *array = scope_allocate(rt, sizeof *array);
-    scope_root(rt, array);
+    vaddr_t *array = scope_variable(rt);
     if (others)
         *array = new_vector_of(rt, builtin_type(rt, ELEMENT_OBJECT), (int32_t)(others * count));
     uint32_t next = 0;

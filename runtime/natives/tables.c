@@ -3,14 +3,22 @@
 // clang-format off
 #define TABLES(X) \
     X(ARRAY_NATIVES) \
+    X(ASSEMBLY_NATIVES) \
+    X(ATTRIBUTE_NATIVES) \
     X(CONSOLE_NATIVES) \
+    X(ENUM_NATIVES) \
     X(ENVIRONMENT_NATIVES) \
     X(GC_NATIVES) \
     X(INTERLOCKED_NATIVES) \
     X(MATH_NATIVES) \
+    X(MEMBER_LIST_NATIVES) \
     X(MEMORY_NATIVES) \
+    X(METHOD_NATIVES) \
     X(OBJECT_NATIVES) \
+    X(STACK_TRACE_NATIVES) \
     X(THREAD_NATIVES) \
+    X(TYPE_NATIVES) \
+    X(TYPED_REFERENCE_NATIVES) \
     /* one a line, in order */
 // clang-format on
 

@@ -131,6 +131,12 @@ void store_value(runtime_t *rt, type_t *type, vaddr_t address, const word_t *val
         mark_cards(rt, address, size);
 }
 
+void scope_root_value(runtime_t *rt, type_t *type, word_t *value) {
+    pointer_map_t pointers = value_pointers(rt, type);
+    for (uint32_t i = 0; i < pointers.count; i++)
+        scope_root(rt, &value[pointers.slots[i] / WORD_BYTES]);
+}
+
 /* Leaves the value for the caller to write, so a box costs no zeroing. */
 static inline vaddr_t new_box(runtime_t *rt, type_t *type) {
     prepare_type(rt, type);

@@ -90,6 +90,9 @@ static inline bool is_instance(runtime_t *rt, vaddr_t object, type_t *type) {
 void load_value(runtime_t *rt, type_t *type, vaddr_t address, word_t *value);
 void store_value(runtime_t *rt, type_t *type, vaddr_t address, const word_t *value);
 
+/* Makes roots, in the open scope, of the value's pointers. */
+void scope_root_value(runtime_t *rt, type_t *type, word_t *value);
+
 /* As the box instruction: a Nullable becomes null or its value's box, and a reference is itself.
  * Any references among the words must be roots, because they are read after the allocation. */
 vaddr_t box_value(runtime_t *rt, type_t *type, const word_t *value);

@@ -52,3 +52,10 @@ static inline void *scope_allocate(runtime_t *rt, size_t size) {
 static inline GArray *scope_array(runtime_t *rt, guint element_size) {
     return scope_own(rt, g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);
 }
+
+/* A root that starts as null, for a native to use in place of a local, which its scope outlives. */
+static inline vaddr_t *scope_variable(runtime_t *rt) {
+    vaddr_t *variable = scope_allocate(rt, sizeof *variable);
+    scope_root(rt, variable);
+    return variable;
+}

@@ -37,7 +37,7 @@ static void append_declared_name(runtime_t *rt, GString *text, const type_t *typ
     g_string_append(text, type->name);
 }
 
-static void append_suffix(GString *text, const type_t *type) {
+void append_type_suffix(GString *text, const type_t *type) {
     if (!type_is_array(type)) {
         g_string_append_c(text, type->element == ELEMENT_POINTER ? '*' : '&');
         return;
@@ -57,7 +57,7 @@ static void append_type(runtime_t *rt, GString *text, type_t *type) {
         g_string_append(text, KEYWORDS[type->element]);
     } else if (type->inner) {
         append_type(rt, text, type->inner);
-        append_suffix(text, type);
+        append_type_suffix(text, type);
     } else if (type->definition) {
         append_declared_name(rt, text, type);
         if (type->arguments->count)

@@ -15,3 +15,6 @@ const char *method_name(runtime_t *rt, method_t *method);
 /* The same for every instantiation: System.Collections.Generic.List`1:Add(T). The owner is never a
  * keyword, and a generic method's own parameters are !!0 and so on. */
 const char *method_key(runtime_t *rt, method_t *method);
+
+/* What follows the inner type's name in that of an array, a pointer or a byref. */
+void append_type_suffix(GString *text, const type_t *type);

@@ -1,0 +1,112 @@
+/* reflection/member_lists.c: the members of a type that a name and BindingFlags select. */
+#include "runtime/memory/unmanaged.h"
+#include "runtime/reflection/reflection.h"
+#include "runtime/types/dispatch.h"
+
+enum {
+    BINDING_IGNORE_CASE = 0x01,
+    BINDING_DECLARED_ONLY = 0x02,
+    BINDING_INSTANCE = 0x04,
+    BINDING_STATIC = 0x08,
+    BINDING_PUBLIC = 0x10,
+    BINDING_NON_PUBLIC = 0x20,
+    BINDING_FLATTEN = 0x40,
+};
+enum { LIST_ALL, LIST_CASE_SENSITIVE, LIST_CASE_INSENSITIVE };
+
+typedef struct {
+    type_t *type;
+    const char *name; /* NULL for any */
+    word_t binding;
+    GArray *handles;
+} query_t;
+
+static query_t new_query(runtime_t *rt, vaddr_t type, vaddr_t name, word_t binding, word_t list) {
+    return (query_t){reflected_type(rt, type), list == LIST_ALL ? NULL : read_c_string(rt, name),
+                     binding | (list == LIST_CASE_INSENSITIVE ? BINDING_IGNORE_CASE : 0),
+                     scope_array(rt, sizeof(word_t))};
+}
+
+static type_t *next_to_search(runtime_t *rt, const query_t *query, type_t *type) {
+    return query->binding & BINDING_DECLARED_ONLY ? NULL : type_base(rt, type);
+}
+
+static bool name_matches(const query_t *query, const char *name) {
+    return !query->name ||
+           !(query->binding & BINDING_IGNORE_CASE ? g_ascii_strcasecmp : strcmp)(query->name, name);
+}
+
+static bool flags_match(const query_t *query, const type_t *owner, unsigned flags) {
+    bool inherited = owner != query->type;
+    unsigned access = flags & MEMBER_ACCESS_MASK;
+    if (!(query->binding & (access == MEMBER_PUBLIC ? BINDING_PUBLIC : BINDING_NON_PUBLIC)) ||
+        (inherited && access <= MEMBER_PRIVATE))
+        return false;
+    if (!(flags & MEMBER_STATIC))
+        return query->binding & BINDING_INSTANCE;
+    return query->binding & BINDING_STATIC && (!inherited || query->binding & BINDING_FLATTEN);
+}
+
+static void add_handle(query_t *query, word_t handle) {
+    g_array_append_val(query->handles, handle);
+}
+
+static bool is_any_constructor(const method_t *method) {
+    return method_is_constructor(method) || !strcmp(method->name, ".cctor");
+}
+
+static bool is_overridden(runtime_t *rt, const query_t *query, method_t *method) {
+    if (!(method->flags & METHOD_VIRTUAL) || method->owner == query->type ||
+        type_is_parameter(query->type))
+        return false;
+    const method_t *in_slot = type_method_table(rt, query->type)->slots[method_slot(rt, method)];
+    return in_slot != method && !strcmp(in_slot->name, method->name);
+}
+
+NATIVE(list_methods) {
+    query_t query = new_query(rt, args[0], args[1], args[2], args[3]);
+    for (type_t *type = query.type; type; type = next_to_search(rt, &query, type)) {
+        const method_list_t *methods = type_methods(rt, type);
+        for (method_t *each = methods->items; each < methods->items + methods->count; each++)
+            if (name_matches(&query, each->name) && flags_match(&query, type, each->flags) &&
+                !is_any_constructor(each) && !is_overridden(rt, &query, each))
+                add_handle(&query, method_stub(rt, each));
+    }
+    return export_handles(rt, query.handles);
+}
+
+NATIVE(list_constructors) {
+    query_t query = new_query(rt, args[0], 0, args[1], LIST_ALL);
+    const method_list_t *methods = type_methods(rt, query.type);
+    for (method_t *each = methods->items; each < methods->items + methods->count; each++)
+        if (is_any_constructor(each) && flags_match(&query, query.type, each->flags))
+            add_handle(&query, method_stub(rt, each));
+    return export_handles(rt, query.handles);
+}
+
+NATIVE(list_fields) {
+    query_t query = new_query(rt, args[0], args[1], args[2], args[3]);
+    for (type_t *type = query.type; type; type = next_to_search(rt, &query, type)) {
+        const field_list_t *fields = type_fields(rt, type);
+        for (field_t *each = fields->items; each < fields->items + fields->count; each++)
+            if (name_matches(&query, each->name) && flags_match(&query, type, each->flags))
+                add_handle(&query, field_handle(rt, each));
+    }
+    return export_handles(rt, query.handles);
+}
+
+NATIVE(free_list) {
+    unmanaged_free(rt, args[0]);
+    return 0;
+}
+
+#define BY_NAME "(intptr,System.Reflection.BindingFlags,System.RuntimeType/MemberListType)"
+
+const native_t MEMBER_LIST_NATIVES[] = {
+    {"Mono.RuntimeGPtrArrayHandle:GPtrArrayFree(Mono.RuntimeStructs/GPtrArray*)", free_list},
+    {"System.RuntimeType:GetConstructors_native(System.Reflection.BindingFlags)",
+     list_constructors},
+    {"System.RuntimeType:GetFields_native" BY_NAME, list_fields},
+    {"System.RuntimeType:GetMethodsByName_native" BY_NAME, list_methods},
+    {0},
+};

@@ -1,0 +1,186 @@
+/* reflection/objects.c: between the host's descriptions and the objects that stand for them. */
+#include "runtime/memory/unmanaged.h"
+#include "runtime/objects/convert.h"
+#include "runtime/reflection/reflection.h"
+
+typedef struct {
+    const void *subject, *detail;
+    vaddr_t slot;
+} entry_t;
+
+typedef struct {
+    GHashTable *entries;
+} cache_t;
+
+static guint hash_entry(const void *key) {
+    const entry_t *entry = key;
+    return (g_direct_hash(entry->subject) * 31 + g_direct_hash(entry->detail)) / 8;
+}
+
+static gboolean entries_equal(const void *left, const void *right) {
+    const entry_t *a = left;
+    const entry_t *b = right;
+    return a->subject == b->subject && a->detail == b->detail;
+}
+
+static void init_cache(G_GNUC_UNUSED runtime_t *rt, void *part) {
+    ((cache_t *)part)->entries = g_hash_table_new(hash_entry, entries_equal);
+}
+
+static void clear_cache(void *part) {
+    g_hash_table_unref(((cache_t *)part)->entries);
+}
+
+vaddr_t reflection_slot(runtime_t *rt, const void *subject, const void *detail) {
+    static const runtime_part_t CACHE = {sizeof(cache_t), init_cache, clear_cache};
+    const cache_t *cache = runtime_part(rt, &CACHE);
+    entry_t *entry = g_hash_table_lookup(cache->entries, &(entry_t){subject, detail, 0});
+    if (!entry) {
+        entry = RUNTIME_NEW(rt, entry_t, 1);
+        *entry = (entry_t){subject, detail, gc_new_static(rt)};
+        g_hash_table_add(cache->entries, entry);
+    }
+    return entry->slot;
+}
+
+/* Puts a new object in the slot, unless one is there. Returns whether its fields need setting. */
+static bool fill_slot(runtime_t *rt, vaddr_t slot, const char *type) {
+    if (load_word(rt, slot))
+        return false;
+    store_reference(rt, slot, new_object(rt, known_type(rt, type)));
+    return true;
+}
+
+static void set_in_slot(runtime_t *rt, vaddr_t slot, const char *field, word_t value) {
+    set_field(rt, load_word(rt, slot), field, value);
+}
+
+#define METHOD_INFO "System.Reflection.RuntimeMethodInfo"
+#define CONSTRUCTOR_INFO "System.Reflection.RuntimeConstructorInfo"
+#define FIELD_INFO "System.Reflection.RuntimeFieldInfo"
+#define ASSEMBLY "System.Reflection.RuntimeAssembly"
+#define MODULE "System.Reflection.RuntimeModule"
+
+vaddr_t reflect_method(runtime_t *rt, method_t *method, type_t *reflected) {
+    reflected = reflected ? reflected : method->owner;
+    bool constructs = method_is_constructor(method) || !strcmp(method->name, ".cctor");
+    vaddr_t slot = reflection_slot(rt, method, reflected);
+    if (fill_slot(rt, slot, constructs ? CONSTRUCTOR_INFO : METHOD_INFO)) {
+        set_in_slot(rt, slot, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle",
+                    method_stub(rt, method));
+        set_in_slot(rt, slot, constructs ? CONSTRUCTOR_INFO ":reftype" : METHOD_INFO ":reftype",
+                    reflect_type(rt, reflected));
+    }
+    return load_word(rt, slot);
+}
+
+method_t *method_at_handle(runtime_t *rt, word_t handle) {
+    method_t *method = method_at_stub(rt, handle);
+    if (!method)
+        raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+    return method;
+}
+
+method_t *reflected_method(runtime_t *rt, vaddr_t object) {
+    bool constructs = object_type(rt, object) == known_type(rt, CONSTRUCTOR_INFO);
+    return method_at_handle(
+        rt,
+        get_field(rt, object, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle"));
+}
+
+vaddr_t reflect_field(runtime_t *rt, field_t *field, type_t *reflected) {
+    reflected = reflected ? reflected : field->owner;
+    vaddr_t slot = reflection_slot(rt, field, reflected);
+    if (fill_slot(rt, slot, FIELD_INFO)) {
+        set_in_slot(rt, slot, FIELD_INFO ":klass", type_object(rt, reflected));
+        set_in_slot(rt, slot, FIELD_INFO ":fhandle", field_handle(rt, field));
+        set_in_slot(rt, slot, FIELD_INFO ":attrs", field->flags);
+        set_in_slot(rt, slot, FIELD_INFO ":name", string_from_c(rt, field->name));
+    }
+    return load_word(rt, slot);
+}
+
+field_t *reflected_field(runtime_t *rt, vaddr_t object) {
+    return field_at_handle(rt, get_field(rt, object, FIELD_INFO ":fhandle"));
+}
+
+vaddr_t reflect_assembly(runtime_t *rt, assembly_t *assembly) {
+    vaddr_t slot = reflection_slot(rt, assembly, NULL);
+    if (fill_slot(rt, slot, ASSEMBLY))
+        set_in_slot(rt, slot, ASSEMBLY ":_mono_assembly", assembly->base);
+    return load_word(rt, slot);
+}
+
+vaddr_t reflect_module(runtime_t *rt, assembly_t *assembly) {
+    vaddr_t slot = reflection_slot(rt, assembly, &assembly->image);
+    if (fill_slot(rt, slot, MODULE)) {
+        const char *name = metadata_string(&assembly->image.metadata, MODULE_NAME, 1);
+        set_in_slot(rt, slot, MODULE ":_impl", assembly->base);
+        set_in_slot(rt, slot, MODULE ":token", token_make(TABLE_MODULE, 1));
+        set_in_slot(rt, slot, MODULE ":assembly", reflect_assembly(rt, assembly));
+        set_in_slot(rt, slot, MODULE ":name", string_from_c(rt, name));
+        set_in_slot(rt, slot, MODULE ":scopename", string_from_c(rt, name));
+        set_in_slot(rt, slot, MODULE ":fqname", string_from_c(rt, name));
+    }
+    return load_word(rt, slot);
+}
+
+assembly_t *assembly_at_handle(runtime_t *rt, word_t handle) {
+    const GPtrArray *assemblies = rt->loader->assemblies;
+    for (guint i = 0; i < assemblies->len; i++)
+        if (((assembly_t *)assemblies->pdata[i])->base == handle)
+            return assemblies->pdata[i];
+    raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+}
+
+assembly_t *reflected_assembly(runtime_t *rt, vaddr_t object) {
+    return assembly_at_handle(rt, get_field(rt, object, ASSEMBLY ":_mono_assembly"));
+}
+
+vaddr_t reflect_types(runtime_t *rt, const type_list_t *types, const char *element) {
+    vaddr_t array = new_vector_of(rt, known_type(rt, element), (int32_t)types->count);
+    scope_t scope = scope_open(rt);
+    scope_root(rt, &array);
+    for (uint32_t i = 0; i < types->count; i++) {
+        vaddr_t type = reflect_type(rt, types->items[i]);
+        store_reference(rt, vector_word(array, i), type);
+    }
+    scope_close(rt, scope);
+    return array;
+}
+
+const type_list_t *reflected_types(runtime_t *rt, vaddr_t array) {
+    GArray *types = scope_array(rt, sizeof(type_t *));
+    for (uint32_t i = 0, count = array_length(rt, array); i < count; i++)
+        g_array_append_vals(
+            types, &(type_t *){reflected_type(rt, load_word(rt, vector_word(array, i)))}, 1);
+    return type_list(rt, (type_t **)types->data, types->len);
+}
+
+vaddr_t export_handles(runtime_t *rt, const GArray *handles) {
+    enum { HEADER = 2 * WORD_BYTES }; /* the address of the items, and their number */
+    vaddr_t array = unmanaged_allocate(rt, HEADER + handles->len * WORD_BYTES);
+    memory_write(rt, array, (word_t[]){array + HEADER, handles->len}, HEADER);
+    memory_write(rt, array + HEADER, handles->data, handles->len * WORD_BYTES);
+    return array;
+}
+
+bool reflect_constant(runtime_t *rt, assembly_t *assembly, token_t parent, type_t *type,
+                      vaddr_t *value) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    uint32_t row = metadata_find_one(metadata, CONSTANT_PARENT, parent);
+    if (!row)
+        return false;
+    blob_t bytes = metadata_blob(metadata, CONSTANT_VALUE, row);
+    type_t *stored = builtin_type(rt, (uint8_t)metadata_value(metadata, CONSTANT_TYPE, row));
+    *value = 0;
+    if (bytes.overrun)
+        raise_bad_image(rt, assembly, "a constant that is out of range");
+    if (stored && stored->element == ELEMENT_STRING)
+        *value =
+            intern_characters(rt, image_address(assembly, bytes), bytes.size / sizeof(gunichar2));
+    else if (stored && is_primitive(stored))
+        *value = box_at(rt, underlying_type(rt, type) == stored ? type : stored,
+                        image_address(assembly, bytes));
+    return true;
+}

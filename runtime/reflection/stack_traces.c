@@ -1,0 +1,76 @@
+/* reflection/stack_traces.c: System.Diagnostics.StackTrace, of an exception or of the caller. */
+#include "runtime/compile/code.h"
+#include "runtime/reflection/reflection.h"
+
+#define FRAME "System.Diagnostics.StackFrame:"
+
+/* The runtime's own thunks and entries are not part of the program. */
+static bool is_shown(const body_t *body) {
+    return body && !body->is_entry && body->method->row;
+}
+
+static word_t il_offset_at(const body_t *body, vaddr_t address) {
+    return (word_t)MAX((int32_t)body->notes[address - body->address].il_offset, 0);
+}
+
+static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {
+    const body_t *body = body_containing(rt, address);
+    runtime_site_t site = with_file ? runtime_describe_site(rt, address) : (runtime_site_t){0};
+    vaddr_t frame = new_object(rt, known_type(rt, "System.Diagnostics.StackFrame"));
+    scope_t scope = scope_open(rt);
+    scope_root(rt, &frame);
+    set_field(rt, frame, FRAME "ilOffset", il_offset_at(body, address));
+    set_field(rt, frame, FRAME "nativeOffset", address - body->address);
+    set_field(rt, frame, FRAME "lineNumber", site.line);
+    set_rooted(rt, &frame, FRAME "fileName", string_from_c(rt, site.file));
+    set_rooted(rt, &frame, FRAME "methodBase", reflect_method(rt, body->method, NULL));
+    scope_close(rt, scope);
+    return frame;
+}
+
+NATIVE(get_trace) {
+    vaddr_t trace = get_field(rt, args[0], "System.Exception:_stackTrace");
+    GArray *addresses = scope_array(rt, sizeof(vaddr_t));
+    for (uint32_t i = args[1], count = trace ? array_length(rt, trace) : 0; i < count; i++) {
+        vaddr_t address = load_word(rt, vector_word(trace, i));
+        if (is_shown(body_containing(rt, address)))
+            g_array_append_val(addresses, address);
+    }
+    vaddr_t *frames = scope_variable(rt);
+    *frames =
+        new_vector_of(rt, known_type(rt, "System.Diagnostics.StackFrame"), (int32_t)addresses->len);
+    for (guint i = 0; i < addresses->len; i++) {
+        vaddr_t frame = reflect_frame(rt, g_array_index(addresses, vaddr_t, i), args[2]);
+        store_reference(rt, vector_word(*frames, i), frame);
+    }
+    return *frames;
+}
+
+/* Frame 0 is this native's own, as it would be if it had one. */
+NATIVE(get_frame_info) {
+    enum { SKIP, WITH_FILE, METHOD, IL_OFFSET, NATIVE_OFFSET, FILE_NAME, LINE, COLUMN };
+    const frame_t *frame = rt->thread->frame;
+    for (word_t skip = args[SKIP]; frame && (!is_shown(frame->body) || skip-- > 1);)
+        frame = frame->caller;
+    if (!frame)
+        return false;
+    vaddr_t address = frame_address(frame);
+    runtime_site_t site =
+        args[WITH_FILE] ? runtime_describe_site(rt, address) : (runtime_site_t){0};
+    vaddr_t object = reflect_method(rt, frame->body->method, NULL);
+    store_reference(rt, args[METHOD], object);
+    object = string_from_c(rt, site.file);
+    store_reference(rt, args[FILE_NAME], object);
+    store_word(rt, args[IL_OFFSET], il_offset_at(frame->body, address));
+    store_word(rt, args[NATIVE_OFFSET], address - frame->body->address);
+    store_word(rt, args[LINE], site.line);
+    store_word(rt, args[COLUMN], 0);
+    return true;
+}
+
+const native_t STACK_TRACE_NATIVES[] = {
+    {FRAME "get_frame_info(int,bool,System.Reflection.MethodBase&,int&,int&,string&,int&,int&)",
+     get_frame_info},
+    {"System.Diagnostics.StackTrace:get_trace(System.Exception,int,bool)", get_trace},
+    {0},
+};

@@ -1,0 +1,307 @@
+/* reflection/types.c: what System.RuntimeType asks about a type itself. */
+#include "runtime/memory/unmanaged.h"
+#include "runtime/objects/convert.h"
+#include "runtime/reflection/reflection.h"
+#include "runtime/types/resolve.h"
+
+/* Each of these takes the type as its first argument. */
+#define TYPE_NATIVE(name)                                                 \
+    static uint64_t name##_of(runtime_t *rt, type_t *type, word_t *args); \
+    NATIVE(name) {                                                        \
+        return name##_of(rt, reflected_type(rt, args[0]), args);          \
+    }                                                                     \
+    static uint64_t name##_of(G_GNUC_UNUSED runtime_t *rt, type_t *type, G_GNUC_UNUSED word_t *args)
+
+static bool is_generic(const type_t *type) {
+    return type->definition && type->arguments->count;
+}
+
+static type_t *innermost(type_t *type) {
+    while (type->inner)
+        type = type->inner;
+    return type;
+}
+
+NATIVE(from_handle) {
+    return reflect_type(rt, type_at(rt, args[0]));
+}
+
+TYPE_NATIVE(attributes) {
+    if (type_is_array(type))
+        return (innermost(type)->definition ? innermost(type)->flags & TYPE_VISIBILITY_MASK
+                                            : TYPE_PUBLIC) |
+               TYPE_SEALED | TYPE_SERIALIZABLE;
+    return type->definition ? type->flags : type->inner ? 0 : TYPE_PUBLIC;
+}
+
+TYPE_NATIVE(metadata_token) {
+    return token_make(type_is_parameter(type) ? TABLE_GENERIC_PARAM : TABLE_TYPE_DEF, type->row);
+}
+
+TYPE_NATIVE(element_kind) {
+    return is_generic(type) && type->definition != type ? ELEMENT_GENERIC_INSTANCE : type->element;
+}
+
+TYPE_NATIVE(generic_definition) {
+    return is_generic(type) ? reflect_type(rt, type->definition) : 0;
+}
+
+TYPE_NATIVE(has_instantiation) {
+    return is_generic(type);
+}
+
+TYPE_NATIVE(is_generic_definition) {
+    return is_generic(type) && type->definition == type;
+}
+
+TYPE_NATIVE(is_generic_variable) {
+    return type_is_parameter(type);
+}
+
+TYPE_NATIVE(generic_position) {
+    return type_is_parameter(type) ? type->position : UINT32_MAX;
+}
+
+TYPE_NATIVE(generic_arguments) {
+    return is_generic(type)
+               ? reflect_types(rt, type->arguments, args[1] ? "System.RuntimeType" : "System.Type")
+               : 0;
+}
+
+/* The library's GenericParamInfo, of which it reads the flags and the constraints. */
+TYPE_NATIVE(parameter_info) {
+    if (type->parameter_info)
+        return type->parameter_info;
+    type_t *layout = known_type(rt, "Mono.RuntimeStructs/GenericParamInfo");
+    const type_list_t *constraints = parameter_constraints(rt, type);
+    uint32_t size = type_size(rt, layout);
+    vaddr_t info = unmanaged_allocate(rt, size + (constraints->count + 1) * WORD_BYTES);
+    memory_fill(rt, info, 0, size + (constraints->count + 1) * WORD_BYTES);
+    set_field(rt, info, "Mono.RuntimeStructs/GenericParamInfo:flags", type->flags);
+    set_field(rt, info, "Mono.RuntimeStructs/GenericParamInfo:constraints", info + size);
+    for (uint32_t i = 0; i < constraints->count; i++)
+        store_word(rt, info + size + i * WORD_BYTES, type_object(rt, constraints->items[i]));
+    return type->parameter_info = info;
+}
+
+/* A class handle and a type handle are the same thing here. */
+NATIVE(type_of_class) {
+    return args[0];
+}
+
+TYPE_NATIVE(is_instance_of) {
+    return is_instance(rt, args[1], type);
+}
+
+TYPE_NATIVE(is_assignable_from) {
+    type_t *from = reflected_type(rt, args[1]);
+    if (type->element == ELEMENT_BYREF && from->element == ELEMENT_BYREF)
+        return type->inner == from->inner ||
+               (from->inner->is_value_type && element_is_assignable(rt, from->inner, type->inner));
+    return type_is_assignable(rt, from, type);
+}
+
+NATIVE(is_subclass) {
+    type_t *type = type_at(rt, args[0]);
+    type_t *base = type_at(rt, args[1]);
+    if (base->element == ELEMENT_OBJECT)
+        return type != base && type->element != ELEMENT_BYREF;
+    return type != base && type_derives_from(rt, type, base);
+}
+
+TYPE_NATIVE(has_references) {
+    return value_pointers(rt, type).count > 0;
+}
+
+TYPE_NATIVE(is_byref_like) {
+    return type->definition &&
+           metadata_find_attribute(type_metadata(type), token_make(TABLE_TYPE_DEF, type->row),
+                                   "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+}
+
+TYPE_NATIVE(array_rank) {
+    if (!type_is_array(type))
+        raise_exception(rt, "System.ArgumentException", "Type must be an array type");
+    return type->rank;
+}
+
+TYPE_NATIVE(element_type) {
+    return reflect_type(rt, type->inner);
+}
+
+TYPE_NATIVE(base_type) {
+    return reflect_type(rt, type_base(rt, type));
+}
+
+TYPE_NATIVE(interfaces) {
+    return reflect_types(rt, type_interfaces(rt, type), "System.Type");
+}
+
+TYPE_NATIVE(assembly) {
+    return reflect_assembly(rt, type->assembly);
+}
+
+TYPE_NATIVE(module) {
+    return reflect_module(rt, type->assembly);
+}
+
+static type_t *declarer(runtime_t *rt, const type_t *type) {
+    if (type->owner_method)
+        return type->owner_method->owner;
+    return type->owner_type ? type->owner_type : type_enclosing(rt, type);
+}
+
+TYPE_NATIVE(declaring_type) {
+    return reflect_type(rt, declarer(rt, type));
+}
+
+TYPE_NATIVE(declaring_method) {
+    if (!type_is_parameter(type))
+        raise_exception(rt, "System.InvalidOperationException",
+                        "DeclaringMethod can only be used on generic arguments");
+    return type->owner_method ? reflect_method(rt, type->owner_method, NULL) : 0;
+}
+
+TYPE_NATIVE(simple_name) {
+    return string_from_c(rt, reflection_name(rt, type, NAME_SIMPLE));
+}
+
+TYPE_NATIVE(name_space) {
+    for (type = innermost(type); declarer(rt, type);)
+        type = declarer(rt, type);
+    return type->space && *type->space ? string_from_c(rt, type->space) : 0;
+}
+
+TYPE_NATIVE(full_name) {
+    name_style_t style = !args[1] ? NAME_DISPLAY : args[2] ? NAME_QUALIFIED : NAME_FULL;
+    if (style != NAME_DISPLAY && type->is_open && innermost(type)->definition != innermost(type))
+        return 0;
+    return string_from_c(rt, reflection_name(rt, type, style));
+}
+
+TYPE_NATIVE(type_code) {
+    enum { OBJECT = 1, DB_NULL = 2, BOOLEAN = 3, DECIMAL = 15, DATE_TIME = 16, STRING = 18 };
+    element_t element = underlying_type(rt, type)->element;
+    if (element >= ELEMENT_BOOLEAN && element <= ELEMENT_R8)
+        return BOOLEAN + element - ELEMENT_BOOLEAN;
+    if (type_is_core(rt, type, "System", "Decimal"))
+        return DECIMAL;
+    if (type_is_core(rt, type, "System", "DateTime"))
+        return DATE_TIME;
+    if (type_is_core(rt, type, "System", "DBNull"))
+        return DB_NULL;
+    return element == ELEMENT_STRING ? STRING : OBJECT;
+}
+
+static void refuse_byref(runtime_t *rt, const type_t *type) {
+    if (type->element == ELEMENT_BYREF)
+        raise_exception(rt, "System.TypeLoadException", "No type can be made from a byref type.");
+}
+
+TYPE_NATIVE(make_array) {
+    refuse_byref(rt, type);
+    return reflect_type(rt, args[1] ? array_type(rt, type, args[1]) : vector_type(rt, type));
+}
+
+TYPE_NATIVE(make_byref) {
+    refuse_byref(rt, type);
+    return reflect_type(rt, byref_type(rt, type));
+}
+
+TYPE_NATIVE(make_pointer) {
+    refuse_byref(rt, type);
+    return reflect_type(rt, pointer_type(rt, type));
+}
+
+static bool has_default_constructor(runtime_t *rt, type_t *type) {
+    const method_t *constructor = find_method(rt, type, ".ctor", 0);
+    return type->is_value_type || (constructor && !(type->flags & TYPE_ABSTRACT) &&
+                                   (constructor->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC);
+}
+
+static bool satisfies(runtime_t *rt, const type_t *parameter, generic_context_t context,
+                      type_t *argument) {
+    enum { CLASS = 4, STRUCT = 8, NEW = 16 };
+    if (argument->is_open)
+        return true;
+    if ((parameter->flags & CLASS && argument->is_value_type) ||
+        (parameter->flags & STRUCT && (!argument->is_value_type || nullable_inner(rt, argument))) ||
+        (parameter->flags & NEW && !has_default_constructor(rt, argument)))
+        return false;
+    const metadata_t *metadata = type_metadata(parameter);
+    rows_t rows = metadata_find(metadata, GENERIC_CONSTRAINT_OWNER, parameter->row);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        token_t token = metadata_value(metadata, GENERIC_CONSTRAINT_TYPE, row);
+        if (!type_is_assignable(rt, argument,
+                                resolve_type(rt, parameter->assembly, token, context)))
+            return false;
+    }
+    return true;
+}
+
+bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic_context_t context,
+                           const type_list_t *arguments) {
+    for (uint32_t i = 0; i < parameters->count; i++)
+        if (i >= arguments->count ||
+            !satisfies(rt, parameters->items[i], context, arguments->items[i]))
+            return false;
+    return parameters->count == arguments->count;
+}
+
+TYPE_NATIVE(make_generic) {
+    const type_list_t *arguments = reflected_types(rt, args[1]);
+    if (!is_generic(type) ||
+        !satisfies_constraints(rt, type->definition->arguments,
+                               (generic_context_t){arguments, NULL}, arguments))
+        raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
+    return reflect_type(rt, instantiate_type(rt, type->definition, arguments));
+}
+
+TYPE_NATIVE(create_blank) {
+    return nullable_inner(rt, type) ? 0 : new_object(rt, type);
+}
+
+#define HANDLE "System.RuntimeTypeHandle:"
+#define TYPE "System.RuntimeType:"
+
+const native_t TYPE_NATIVES[] = {
+    {"Mono.RuntimeClassHandle:GetTypeFromClass(Mono.RuntimeStructs/MonoClass*)", type_of_class},
+    {"System.Runtime.Remoting.Activation.ActivationServices:AllocateUninitializedClassInstance("
+     "System.Type)",
+     create_blank},
+    {"System.Type:internal_from_handle(intptr)", from_handle},
+    {HANDLE "GetArrayRank(System.RuntimeType)", array_rank},
+    {HANDLE "GetAssembly(System.RuntimeType)", assembly},
+    {HANDLE "GetAttributes(System.RuntimeType)", attributes},
+    {HANDLE "GetBaseType(System.RuntimeType)", base_type},
+    {HANDLE "GetCorElementType(System.RuntimeType)", element_kind},
+    {HANDLE "GetElementType(System.RuntimeType)", element_type},
+    {HANDLE "GetGenericParameterInfo(System.RuntimeType)", parameter_info},
+    {HANDLE "GetGenericTypeDefinition_impl(System.RuntimeType)", generic_definition},
+    {HANDLE "GetMetadataToken(System.RuntimeType)", metadata_token},
+    {HANDLE "GetModule(System.RuntimeType)", module},
+    {HANDLE "HasInstantiation(System.RuntimeType)", has_instantiation},
+    {HANDLE "HasReferences(System.RuntimeType)", has_references},
+    {HANDLE "IsByRefLike(System.RuntimeType)", is_byref_like},
+    {HANDLE "IsComObject(System.RuntimeType)", native_zero},
+    {HANDLE "IsGenericTypeDefinition(System.RuntimeType)", is_generic_definition},
+    {HANDLE "IsGenericVariable(System.RuntimeType)", is_generic_variable},
+    {HANDLE "IsInstanceOfType(System.RuntimeType,object)", is_instance_of},
+    {HANDLE "is_subclass_of(intptr,intptr)", is_subclass},
+    {HANDLE "type_is_assignable_from(System.Type,System.Type)", is_assignable_from},
+    {TYPE "CreateInstanceInternal(System.Type)", create_blank},
+    {TYPE "GetGenericArgumentsInternal(bool)", generic_arguments},
+    {TYPE "GetGenericParameterPosition()", generic_position},
+    {TYPE "GetInterfaces()", interfaces},
+    {TYPE "GetTypeCodeImplInternal(System.Type)", type_code},
+    {TYPE "MakeGenericType(System.Type,System.Type[])", make_generic},
+    {TYPE "MakePointerType(System.Type)", make_pointer},
+    {TYPE "getFullName(bool,bool)", full_name},
+    {TYPE "get_DeclaringMethod()", declaring_method},
+    {TYPE "get_DeclaringType()", declaring_type},
+    {TYPE "get_Name()", simple_name},
+    {TYPE "get_Namespace()", name_space},
+    {TYPE "make_array_type(int)", make_array},
+    {TYPE "make_byref_type()", make_byref},
+    {0},
+};
