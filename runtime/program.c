@@ -54,7 +54,7 @@ void shut_down(runtime_t *rt) {
     runtime_exit(rt, program->exit_code);
 }
 
-void run_program(runtime_t *rt) {
+void run_main_thread(runtime_t *rt) {
     loader_start(rt);
     method_t *entry = entry_point(rt);
     vaddr_t empty = static_address(rt, known_field(rt, "System.String:Empty"));

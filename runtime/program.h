@@ -3,7 +3,7 @@
 #include "runtime/state.h"
 
 /* The entry of the main thread. */
-void run_program(runtime_t *rt);
+void run_main_thread(runtime_t *rt);
 
 typedef struct {
     int exit_code; /* Environment.ExitCode */

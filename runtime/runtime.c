@@ -53,7 +53,7 @@ runtime_result_t runtime_run(runtime_t *runtime) {
     code_create(rt);
     gc_create(rt);
     scheduler_create(rt);
-    if (!thread_start(rt, run_program, rt->options.stack_size))
+    if (!thread_start(rt, run_main_thread, rt->options.stack_size))
         return no_room(rt);
     scheduler_run(rt);
     return rt->result;

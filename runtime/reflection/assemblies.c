@@ -15,7 +15,6 @@ NATIVE(get_full_name) {
 }
 
 NATIVE(get_module_guid) {
-    enum { GUID_BYTES = 16 };
     const assembly_t *assembly = assembly_at_handle(rt, args[0]);
     const metadata_t *metadata = &assembly->image.metadata;
     uint64_t index = metadata_value(metadata, MODULE_MVID, 1);
