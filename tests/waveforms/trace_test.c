@@ -41,6 +41,34 @@ TEST(every_read_returns_what_was_last_written) {
     }
 }
 
+TEST(a_whole_csharp_run_reads_what_it_wrote) {
+    g_autofree char *csv = TRACE("t.csv", "examples/boxing.cs");
+    g_autofree char *vcd = TRACE("t.vcd", "examples/boxing.cs");
+    g_autoptr(GArray) rows = ledger_from_csv(csv, 4);
+    g_autoptr(GArray) strobes = ledger_from_bus_vcd(vcd);
+    assert_true(ledger_audit(strobes) > 10000);
+    assert_ledgers_equal(rows, strobes);
+}
+
+TEST(a_method_is_a_window) {
+    g_autofree char *whole = TRACE("t.csv", "examples/boxing.cs");
+    g_autofree char *csv = TRACE("t.csv", "examples/boxing.cs", "--method", "Boxing.Box");
+    g_autofree char *vcd = TRACE("t.vcd", "examples/boxing.cs", "--method", "Box");
+    assert_true(strlen(csv) < strlen(whole) / 4);
+    assert_true(g_regex_match_simple(",W,.*,4,0x12345678,\\d+,\\d+,heap,.*\n"
+                                     "(.*\n)*.*,W,.*,4,0x0badf00d,\\d+,\\d+,stack,.*\n"
+                                     "(.*\n)*.*,R,.*,4,0x12345678,\\d+,\\d+,heap,",
+                                     csv, 0, 0));
+    assert_contains(csv, ",stack,boxing.cs:10\n");
+    assert_contains(vcd, "$dumpoff");
+    ASSERT_TENPIN_SAYS(0, "agrees", "check", scratch_name("t.vcd"));
+    g_autoptr(GArray) rows = ledger_from_csv(csv, 4);
+    g_autoptr(GArray) strobes = ledger_from_bus_vcd(vcd);
+    assert_ledgers_equal(rows, strobes);
+    ASSERT_TENPIN_SAYS(0, "no method called 'Unbox'", "trace", "examples/boxing.cs", "--method",
+                       "Unbox", "-o", "-");
+}
+
 TEST(tracing_changes_no_count_and_repeats_exactly) {
     const char *stats = scratch_path("stats.json");
     g_auto(outcome_t) run = TENPIN("run", workload(), "--stats", "-");
@@ -138,6 +166,8 @@ TEST(the_layouts_name_signals_that_exist) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_read_returns_what_was_last_written),
+        cmocka_unit_test(a_whole_csharp_run_reads_what_it_wrote),
+        cmocka_unit_test(a_method_is_a_window),
         cmocka_unit_test(tracing_changes_no_count_and_repeats_exactly),
         cmocka_unit_test(a_window_is_a_slice_of_the_whole),
         cmocka_unit_test(gtkwave_reads_the_vcd_and_the_fst),
