@@ -1,4 +1,5 @@
 #include "runtime/compile/code.h"
+#include "runtime/execute/stepping.h"
 #include "runtime/gc/heap.h"
 #include "runtime/memory/access.h"
 #include "runtime/program.h"
@@ -56,6 +57,7 @@ runtime_result_t runtime_run(runtime_t *runtime) {
     if (!thread_start(rt, run_main_thread, rt->options.stack_size))
         return no_room(rt);
     scheduler_run(rt);
+    REPORT_STEP(rt, .kind = STEP_END);
     return rt->result;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "mmu/kernel/process.h"
+#include "runtime/step.h"
 
 typedef struct runtime runtime_t;
 
@@ -24,6 +25,7 @@ typedef struct {
     void (*on_watched_method)(void *context, bool inside);
     /* Called every few million cycles. Returning false ends the run as RUNTIME_HALTED. */
     bool (*on_progress)(void *context, uint64_t cycles);
+    step_fn *on_step; /* may be NULL */
     void *context;
 } runtime_options_t;
 

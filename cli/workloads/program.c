@@ -38,6 +38,11 @@ static void on_watched_method(void *context, bool inside) {
     watch->on_method(watch->context, inside);
 }
 
+static void on_step(void *context, const program_step_t *step) {
+    const workload_watch_t *watch = &((workload_t *)context)->watch;
+    watch->on_step(watch->context, step);
+}
+
 static bool on_progress(void *context, uint64_t cycles) {
     return progress_update(&((workload_t *)context)->progress, cycles);
 }
@@ -78,6 +83,7 @@ static ending_t run(workload_t *workload, GError **error) {
         .watched_method = options->method,
         .on_watched_method = on_watched_method,
         .on_progress = on_progress,
+        .on_step = workload->watch.on_step ? on_step : NULL,
         .context = workload,
     };
     process_t *process = process_create(workload->machine);

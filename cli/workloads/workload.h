@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/status.h"
+#include "runtime/step.h"
 #include "waveforms/site.h"
 
 /* What a command may ask to be told, beyond what a probe sees. */
@@ -15,6 +16,7 @@ typedef struct {
     void (*on_method)(void *context, bool inside);
     /* The 22 pins of a pin script's lone chip, after each step and each change of its own. */
     void (*on_pins)(void *context, picoseconds_t time, wires_t pins, uint32_t site);
+    step_fn *on_step; /* of a program; may be NULL */
 } workload_watch_t;
 
 typedef struct {

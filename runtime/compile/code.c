@@ -30,13 +30,17 @@ static void give_addresses(runtime_t *rt, body_t *body) {
         runtime_stop(rt, RUNTIME_FAILED, "compiled code is over the limit of %d operations",
                      LOADER_BASE - CODE_BASE);
     body->address = code->next;
-    code->next += align_up(body->op_count, GRANULE_BYTES);
     g_ptr_array_add(code->bodies, body);
+    /* Return addresses cross the bus, so the steps that a tool adds must not shift them. */
+    uint32_t taken = 0;
     for (uint32_t i = 0; i < body->op_count; i++) {
         ir_op_t *op = (ir_op_t *)&body->ops[i];
+        ((ir_note_t *)body->notes)[i].code_offset = taken;
+        taken += op->opcode != IR_STEP;
         if (op->opcode == IR_CALL || op->opcode == IR_CALL_INDIRECT)
-            op->immediate = (int32_t)(body->address + i + 1);
+            op->immediate = (int32_t)(body->address + taken);
     }
+    code->next += align_up(taken, GRANULE_BYTES);
 }
 
 /* Name, Type.Name or Namespace.Type.Name. */
@@ -105,7 +109,8 @@ method_t *method_at_entry(runtime_t *rt, vaddr_t address) {
 static int compare_with_body(const void *key, const void *element) {
     vaddr_t address = *(const vaddr_t *)key;
     const body_t *body = *(const body_t *const *)element;
-    return address < body->address ? -1 : address - body->address >= body->op_count;
+    uint32_t last = body->notes[body->op_count - 1].code_offset;
+    return address < body->address ? -1 : address - body->address > last;
 }
 
 const body_t *body_containing(const runtime_t *rt, vaddr_t address) {

@@ -156,6 +156,7 @@ enum { FORM_IMMEDIATE = 1, FORM_I8 = 2, FORM_R4 = 4, FORM_R8 = 5, CONDITION_FORM
     X(NATIVE, native)                 /* `method`; from a, and `extra` words of result to a */   \
     X(CHECK_RANGE, check_range)       /* throws unless a, read as `extra`, fits `immediate` */   \
     X(CHECK_FINITE, check_finite)     /* throws unless the double a is finite */                 \
+    X(STEP, step)                     /* tells a tool of the step_kind_t `immediate` */          \
     X(THROW, throw)                   /* a; `immediate` says to keep its stack trace */
 
 /* The same, but each leaves the thread at another op, and maybe in another frame. */
@@ -215,6 +216,7 @@ typedef struct ir_op {
 /* What else is known of each op. */
 typedef struct {
     uint32_t il_offset;
+    uint32_t code_offset; /* its address, less its body's */
     /* The registers that hold pointers as it starts, by byte offset. Only ops that can collect
      * garbage and then go on have any: an exception discards the evaluation stack. */
     pointer_map_t pointers;
@@ -248,6 +250,11 @@ static inline uint32_t shape_result(int32_t shape) {
     return (uint32_t)shape >> 16;
 }
 
+typedef struct {
+    type_t *type;
+    int32_t offset; /* from fp */
+} variable_t;
+
 struct body {
     const ir_op_t *ops;
     int32_t shape;
@@ -259,7 +266,7 @@ struct body {
     cpu_tally_t entry_cost;
 
     method_t *method;
-    vaddr_t address;  /* of its first op; each op takes one address */
+    vaddr_t address;  /* of its first op; each op but IR_STEP takes one address */
     const char *name; /* see runtime_describe_site() */
     uint32_t op_count;
     const ir_note_t *notes;
@@ -269,6 +276,11 @@ struct body {
     const type_list_t *early_types; /* whose static constructors run before its first call */
     bool is_entry;   /* it only calls `method` for the host, and has no guest frame */
     bool is_watched; /* see runtime_options_t */
+
+    /* Only while a tool follows the program (runtime/step.h). */
+    bool has_steps; /* it is the program's own code */
+    uint32_t argument_count, local_count;
+    const variable_t *arguments, *locals;
 };
 
 /* The call of a method in progress. Frames lie one after another in their thread's host memory. */
@@ -288,7 +300,20 @@ static inline const ir_note_t *frame_note(const frame_t *frame) {
 }
 
 static inline vaddr_t frame_address(const frame_t *frame) {
-    return frame->body->address + (vaddr_t)(frame->op - frame->body->ops);
+    return frame->body->address + frame_note(frame)->code_offset;
+}
+
+/* The address must be one of the body's. */
+static inline const ir_note_t *note_at_address(const body_t *body, vaddr_t address) {
+    uint32_t low = address - body->address;
+    for (uint32_t high = body->has_steps ? body->op_count : 0; low + 1 < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (body->notes[middle].code_offset <= address - body->address)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &body->notes[low];
 }
 
 static inline bool clause_handles_at(const il_clause_t *clause, uint32_t il_offset) {

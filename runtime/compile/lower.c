@@ -131,6 +131,10 @@ static lowering_t begin(runtime_t *rt, method_t *method) {
                         .il_offset = (uint32_t)BEFORE_THE_IL};
 }
 
+static const variable_t *keep_variables(runtime_t *rt, const variable_t *items, uint32_t count) {
+    return count ? memcpy(RUNTIME_NEW(rt, variable_t, count), items, count * sizeof *items) : NULL;
+}
+
 static body_t *finish(lowering_t *l) {
     runtime_t *rt = l->rt;
     body_t *body = RUNTIME_NEW(rt, body_t, 1);
@@ -148,7 +152,14 @@ static body_t *finish(lowering_t *l) {
         .clauses = l->clauses,
         .early_types = type_list(rt, (type_t **)l->early_types->data, l->early_types->len),
         .is_watched = l->is_watched,
+        .has_steps = l->has_steps,
     };
+    if (rt->options.on_step && l->arguments) {
+        body->argument_count = l->argument_count;
+        body->arguments = keep_variables(rt, l->arguments, l->argument_count);
+        body->local_count = l->source.locals.count;
+        body->locals = keep_variables(rt, l->locals, l->source.locals.count);
+    }
     return body;
 }
 
@@ -185,6 +196,7 @@ static bool triggers_initializer(const method_t *method) {
 static void lower_code(lowering_t *l) {
     lay_out_frame(l);
     prepare_clauses(l);
+    emit_step(l, STEP_CALL);
     if (triggers_initializer(l->method))
         require_initialized(l, l->method->owner);
     find_labels(l);
@@ -200,6 +212,7 @@ static void lower_code(lowering_t *l) {
             emit(l, IR_CHECK_TALLY, 0, 0, 0, 0);
             checked = l->spent;
         }
+        lower_statement_start(l);
         lower_instruction(l);
     }
     if (l->is_reachable)
@@ -227,6 +240,7 @@ body_t *lower_method(runtime_t *rt, method_t *method, bool is_watched) {
         l = begin(rt, method);
         l.source = source;
         l.is_watched = is_watched;
+        l.has_steps = rt->options.on_step && is_own_method(rt, method);
         l.widens_floats = widens_floats;
         lower_code(&l);
     } while (l.must_widen_floats);

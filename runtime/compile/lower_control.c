@@ -207,6 +207,7 @@ void lower_return(lowering_t *l) {
         coerce_to_type(l, 0, type);
         result = pop(l);
     }
+    emit_step(l, STEP_RETURN);
     emit(l, IR_RETURN, 0, result.at, 0, l->is_watched)->extra = (int32_t)result.words;
     end_path(l);
 }

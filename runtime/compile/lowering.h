@@ -30,16 +30,11 @@ typedef struct {
     int32_t offset;
 } address_t;
 
-typedef struct {
-    type_t *type;
-    int32_t offset; /* from fp */
-} variable_t;
-
 typedef struct lowering {
     runtime_t *rt;
     method_t *method;
     il_source_t source;
-    bool is_watched;
+    bool is_watched, has_steps;
 
     variable_t *arguments, *locals;
     uint32_t argument_count;
@@ -164,6 +159,11 @@ static inline address_t in_frame(int32_t offset) {
 
 /* lower_elements.c. Pops an array or a string, and an index; pushes the element's address. */
 void lower_element_address(lowering_t *l, uint32_t element_size);
+
+/* lower_steps.c. Neither of the last two emits anything unless a tool follows the program. */
+bool is_own_method(runtime_t *rt, const method_t *method);
+void emit_step(lowering_t *l, step_kind_t kind);
+void lower_statement_start(lowering_t *l);
 
 /* lower_objects.c */
 void lower_box(lowering_t *l, type_t *type);

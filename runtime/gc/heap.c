@@ -1,4 +1,5 @@
 /* gc/heap.c: when to collect, and where the next object goes. */
+#include "runtime/execute/stepping.h"
 #include "runtime/gc/collection.h"
 #include "runtime/threads/finalizer.h"
 #include "runtime/threads/thread.h"
@@ -100,6 +101,7 @@ static void decommit_from(runtime_t *rt, vaddr_t address) {
 
 void gc_collect(runtime_t *rt, unsigned generation) {
     heap_t *heap = rt->heap;
+    REPORT_STEP(rt, .kind = STEP_COLLECTING, .generation = generation);
     rt->collecting = true;
     heap->condemned = (range_t){heap->generation_start[generation], small_end(rt)};
     heap->is_full = generation == OLDEST_GENERATION;
@@ -127,6 +129,7 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     for (unsigned counted = 0; counted <= generation; counted++)
         rt->stats.collections[counted]++;
     rt->collecting = false;
+    REPORT_STEP(rt, .kind = STEP_COLLECTED, .generation = generation);
     if (gc_has_finalizable(rt))
         finalizer_wake(rt);
 }
@@ -168,7 +171,7 @@ static vaddr_t allocate_small(runtime_t *rt, uint32_t size) {
     }
     rt->allocation_next = start + size;
     limit = MIN(limit, MIN(heap->young_end, heap->committed_end));
-    bool watch_each = rt->options.collect_every || rt->thread->raising;
+    bool watch_each = rt->options.collect_every || rt->options.on_step || rt->thread->raising;
     rt->allocation_limit = watch_each ? start + size : MAX(limit, start + size);
     return start;
 }

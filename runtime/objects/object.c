@@ -1,7 +1,14 @@
 #include "runtime/objects/object.h"
 
+#include "runtime/execute/stepping.h"
 #include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
+
+static inline void report_allocation(runtime_t *rt, vaddr_t object, const type_t *type,
+                                     uint32_t size) {
+    REPORT_STEP(rt, .kind = STEP_ALLOCATE, .object = object, .type = type, .bytes = size,
+                .is_box = type->is_value_type);
+}
 
 /* Writes the header and the type pointer, then `first` and zeros to the end. */
 static inline void initialize(runtime_t *rt, vaddr_t object, const type_t *type, uint32_t size,
@@ -18,6 +25,7 @@ static inline void initialize(runtime_t *rt, vaddr_t object, const type_t *type,
         memory_write(rt, start, head, sizeof head);
         memory_fill(rt, start + sizeof head, 0, size - sizeof head);
     }
+    report_allocation(rt, object, type, size);
 }
 
 static inline void prepare_type(runtime_t *rt, type_t *type) {
@@ -79,6 +87,7 @@ vaddr_t clone_object(runtime_t *rt, vaddr_t object) {
     memory_copy(rt, clone, object, shape.size - HEADER_BYTES);
     if (shape.type->pointers.count)
         mark_cards(rt, clone, shape.size - HEADER_BYTES);
+    report_allocation(rt, clone, shape.type, shape.size);
     rt->stats.boxes += shape.type->is_value_type;
     if (shape.type->has_finalizer)
         gc_register_finalizer(rt, clone);
@@ -144,6 +153,7 @@ static inline vaddr_t new_box(runtime_t *rt, type_t *type) {
     store_word(rt, box - HEADER_BYTES, 0);
     store_word(rt, box, type->object);
     rt->stats.boxes++;
+    report_allocation(rt, box, type, type->base_size);
     if (type->pointers.count && type->base_size >= LARGE_OBJECT_BYTES)
         mark_cards(rt, box, type->base_size - HEADER_BYTES);
     return box;

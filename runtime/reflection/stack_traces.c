@@ -10,7 +10,7 @@ static bool is_shown(const body_t *body) {
 }
 
 static word_t il_offset_at(const body_t *body, vaddr_t address) {
-    return (word_t)MAX((int32_t)body->notes[address - body->address].il_offset, 0);
+    return (word_t)MAX((int32_t)note_at_address(body, address)->il_offset, 0);
 }
 
 static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {

@@ -102,16 +102,26 @@ static const method_symbols_t *read_method(runtime_t *rt, const symbol_file_t *f
     return symbols;
 }
 
-const method_symbols_t *symbols_of_row(runtime_t *rt, const assembly_t *assembly, uint32_t row) {
-    if (!assembly || assembly->in_library ||
-        row - 1 >= metadata_rows(&assembly->image.metadata, TABLE_METHOD))
-        return &NONE;
+static symbol_file_t *file_of(runtime_t *rt, const assembly_t *assembly) {
     symbols_t *symbols = runtime_part(rt, &SYMBOLS);
     symbol_file_t *file = g_hash_table_lookup(symbols->files, assembly);
     if (!file) {
         file = open_file(rt, assembly);
         g_hash_table_insert(symbols->files, (void *)assembly, file);
     }
+    return file;
+}
+
+bool assembly_has_symbols(runtime_t *rt, const assembly_t *assembly) {
+    return !assembly->in_library && file_of(rt, assembly)->methods;
+}
+
+const method_symbols_t *symbols_of_row(runtime_t *rt, const assembly_t *assembly, uint32_t row) {
+    if (!assembly || assembly->in_library ||
+        row - 1 >= metadata_rows(&assembly->image.metadata, TABLE_METHOD))
+        return &NONE;
+    symbols_t *symbols = runtime_part(rt, &SYMBOLS);
+    symbol_file_t *file = file_of(rt, assembly);
     if (!file->methods)
         return &NONE;
     if (!file->methods[row])
@@ -146,7 +156,7 @@ const sequence_point_t *symbols_point_of_site(runtime_t *rt, vaddr_t address) {
     if (!body || body->is_entry)
         return NULL;
     return symbols_point_at(method_symbols(rt, body->method),
-                            body->notes[address - body->address].il_offset);
+                            note_at_address(body, address)->il_offset);
 }
 
 const char *symbols_local_name(const method_symbols_t *symbols, uint32_t index,

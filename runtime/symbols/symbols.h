@@ -30,6 +30,8 @@ typedef struct {
     const local_name_t *locals;
 } method_symbols_t;
 
+bool assembly_has_symbols(runtime_t *rt, const assembly_t *assembly);
+
 /* Never NULL: a method without symbols has no points and no locals. */
 const method_symbols_t *method_symbols(runtime_t *rt, const method_t *method);
 

@@ -1,0 +1,33 @@
+/* compile/lower_steps.c: the ops at which a tool is told of the program's own code. */
+#include "runtime/compile/lowering.h"
+#include "runtime/symbols/symbols.h"
+
+bool is_own_method(runtime_t *rt, const method_t *method) {
+    const assembly_t *assembly = method->owner->assembly;
+    if (!method->row || method->source || assembly->in_library)
+        return false;
+    if (method_symbols(rt, method)->point_count)
+        return true;
+    uint32_t rva = metadata_value(&assembly->image.metadata, METHOD_RVA, method->row);
+    return rva && !assembly_has_symbols(rt, assembly);
+}
+
+void emit_step(lowering_t *l, step_kind_t kind) {
+    if (l->has_steps)
+        emit(l, IR_STEP, 0, 0, 0, kind);
+}
+
+static bool starts_statement(lowering_t *l) {
+    const method_symbols_t *symbols = method_symbols(l->rt, l->method);
+    if (!symbols->point_count)
+        return true;
+    const sequence_point_t *point = symbols_point_at(symbols, l->il_offset);
+    return point && point->il_offset == l->il_offset;
+}
+
+void lower_statement_start(lowering_t *l) {
+    /* Elsewhere a step could come between two ops that would have been merged. */
+    bool is_clear = !l->stack->len || l->ops->len == l->first_fresh;
+    if (l->has_steps && is_clear && starts_statement(l))
+        emit_step(l, STEP_LINE);
+}
