@@ -1,13 +1,13 @@
 #include "runtime/program.h"
 
+#include "runtime/domain.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/objects/text.h"
 #include "runtime/threads/finalizer.h"
+#include "runtime/threads/managed.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
-
-enum { FINALIZER_GRACE_MILLISECONDS = 2000 };
 
 program_t *program_state(runtime_t *rt) {
     static const runtime_part_t PROGRAM = {.size = sizeof(program_t)};
@@ -32,26 +32,25 @@ static method_t *entry_point(runtime_t *rt) {
     return method;
 }
 
-static void wait_for_foreground_threads(runtime_t *rt) {
-    rt->thread->is_background = true;
-    const GPtrArray *threads = scheduler_threads(rt);
-    for (guint i = 0; i < threads->len;) {
-        thread_t *thread = threads->pdata[i++];
-        if (!thread->is_background) {
-            thread_wait(rt, thread, "the end of another thread", thread, WAIT_FOREVER);
-            i = 0;
-        }
-    }
-}
-
 void shut_down(runtime_t *rt) {
     program_t *program = program_state(rt);
-    if (!program->is_shutting_down) {
+    if (!program->is_exiting) {
+        program->is_exiting = true;
+        rt->thread->alerts = 0;
+        raise_exit_event(rt);
         program->is_shutting_down = true;
-        gc_finalize_all(rt);
-        finalizer_wait(rt, milliseconds_to_cycles(rt, FINALIZER_GRACE_MILLISECONDS));
+        scheduler_freeze(rt);
+        finalize_at_exit(rt);
     }
     runtime_exit(rt, program->exit_code);
+}
+
+/* To the others the main thread has ended, but it comes back to run the ProcessExit handlers. */
+static void outlive_foreground_threads(runtime_t *rt) {
+    finish_managed_thread(rt, STATE_STOPPED);
+    wait_for_foreground_threads(rt);
+    if (rt->thread->object)
+        change_thread_state(rt, internal_thread(rt, rt->thread->object), 0, STATE_STOPPED);
 }
 
 void run_main_thread(runtime_t *rt) {
@@ -66,6 +65,6 @@ void run_main_thread(runtime_t *rt) {
     int result = (int)invoke_unguarded(rt, entry, &arguments);
     if (signature->result->element != ELEMENT_VOID)
         program_state(rt)->exit_code = result;
-    wait_for_foreground_threads(rt);
+    outlive_foreground_threads(rt);
     shut_down(rt);
 }

@@ -7,10 +7,12 @@ void run_main_thread(runtime_t *rt);
 
 typedef struct {
     int exit_code; /* Environment.ExitCode */
-    bool is_shutting_down;
+    bool is_exiting;
+    bool is_shutting_down; /* the ProcessExit handlers have run too */
 } program_t;
 
 program_t *program_state(runtime_t *rt);
 
-/* Runs the finalizers that remain, as Mono does, and ends the run with the exit code. */
+/* Raises ProcessExit, stops the other threads, runs the finalizers that remain, and ends the run.
+ */
 _Noreturn void shut_down(runtime_t *rt);

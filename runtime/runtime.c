@@ -36,15 +36,16 @@ void runtime_destroy(runtime_t *runtime) {
     g_free(runtime);
 }
 
-static runtime_result_t no_room(runtime_t *rt) {
+static bool no_room(runtime_t *rt) {
     char *message = g_strdup_printf("a heap of %uMB and a stack of %uKB do not fit in the address "
                                     "space, or in the host's memory",
                                     rt->options.heap_limit >> 20, rt->options.stack_size >> 10);
-    return (runtime_result_t){.outcome = RUNTIME_FAILED, .message = runtime_keep(rt, message)};
+    rt->result =
+        (runtime_result_t){.outcome = RUNTIME_FAILED, .message = runtime_keep(rt, message)};
+    return false;
 }
 
-runtime_result_t runtime_run(runtime_t *runtime) {
-    runtime_t *rt = runtime;
+static bool prepare(runtime_t *rt) {
     if (gc_heap_end(rt) == USER_END)
         return no_room(rt);
     rt->port = process_activate(rt->process);
@@ -54,11 +55,58 @@ runtime_result_t runtime_run(runtime_t *runtime) {
     code_create(rt);
     gc_create(rt);
     scheduler_create(rt);
-    if (!thread_start(rt, run_main_thread, rt->options.stack_size))
-        return no_room(rt);
-    scheduler_run(rt);
-    REPORT_STEP(rt, .kind = STEP_END);
-    return rt->result;
+    return thread_start(rt, thread_new_id(rt), run_main_thread, rt->options.stack_size) ||
+           no_room(rt);
+}
+
+/* Gives each runtime a slice, and drops those that end. Returns when one next has work to do. */
+static uint64_t run_round(GPtrArray *running) {
+    /* Long enough that refilling the TLB after each switch costs little. */
+    enum { SLICE_CYCLES = 250000 };
+    uint64_t soonest = WAIT_FOREVER;
+    for (guint i = 0; i < running->len;) {
+        runtime_t *rt = running->pdata[i];
+        uint64_t next =
+            scheduler_run(rt, running->len > 1 ? cpu_now(rt->port) + SLICE_CYCLES : WAIT_FOREVER);
+        soonest = MIN(soonest, next);
+        if (next != WAIT_FOREVER) {
+            i++;
+            continue;
+        }
+        REPORT_STEP(rt, .kind = STEP_END);
+        g_ptr_array_remove_index(running, i);
+        if (rt->result.outcome == RUNTIME_FAILED || rt->result.outcome == RUNTIME_HALTED)
+            return WAIT_FOREVER;
+    }
+    return soonest;
+}
+
+void runtime_run_together(runtime_t *const *runtimes, size_t count) {
+    g_assert(count >= 1 && count <= MAX_RUNTIMES);
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        runtimes[i]->ordinal = (uint32_t)i;
+        runtimes[i]->result.outcome = RUNTIME_HALTED;
+        g_ptr_array_add(running, runtimes[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!prepare(runtimes[i]))
+            return;
+    cpu_port_t *port = runtimes[0]->port;
+    for (uint64_t next; (next = run_round(running)) != WAIT_FOREVER;)
+        if (next > cpu_now(port))
+            cpu_sleep(port, next - cpu_now(port));
+    port->alarm = WAIT_FOREVER;
+    cpu_settle(port);
+}
+
+runtime_result_t runtime_run(runtime_t *runtime) {
+    runtime_run_together(&runtime, 1);
+    return runtime->result;
+}
+
+runtime_result_t runtime_result(const runtime_t *runtime) {
+    return runtime->result;
 }
 
 runtime_stats_t runtime_stats(const runtime_t *runtime) {

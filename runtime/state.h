@@ -34,6 +34,7 @@ struct runtime {
     type_cache_entry_t type_cache[TYPE_CACHE_ENTRIES];
 
     process_t *process;
+    uint32_t ordinal; /* among the runtimes that run together, from 0 */
     runtime_options_t options;
     runtime_result_t result;
     uint32_t bulk_accesses; /* how many reads and writes one add to the tally may carry */

@@ -56,6 +56,46 @@ void regions_remove(regions_t *regions, const region_t *region) {
     memmove(&regions->items[at], region + 1, (--regions->count - at) * sizeof *region);
 }
 
+/* Makes `address` the edge of a region, if it lies within one. */
+static bool split_at(regions_t *regions, vaddr_t address) {
+    size_t at = count_below(regions, address);
+    if (at == regions->count || regions->items[at].address >= address)
+        return true;
+    region_t whole = regions->items[at];
+    regions->items[at].size = address - whole.address;
+    if (regions_add(regions, (region_t){address, whole.address + whole.size - address, whole.name}))
+        return true;
+    regions->items[at] = whole;
+    return false;
+}
+
+static void join_to_previous(regions_t *regions, size_t at) {
+    if (at == 0 || at >= regions->count)
+        return;
+    region_t *previous = &regions->items[at - 1];
+    const region_t *region = previous + 1;
+    if (previous->address + previous->size == region->address &&
+        !strcmp(previous->name, region->name)) {
+        previous->size += region->size;
+        regions_remove(regions, region);
+    }
+}
+
+bool regions_replace(regions_t *regions, region_t region) {
+    vaddr_t end = region.address + region.size;
+    if (!split_at(regions, region.address) || !split_at(regions, end) ||
+        !(region.name = strdup(region.name)))
+        return false;
+    size_t at = count_below(regions, region.address);
+    while (at + 1 < regions->count && regions->items[at + 1].address < end)
+        regions_remove(regions, &regions->items[at + 1]);
+    free((char *)regions->items[at].name);
+    regions->items[at] = region;
+    join_to_previous(regions, at + 1);
+    join_to_previous(regions, at);
+    return true;
+}
+
 bool regions_cover(const regions_t *regions, vaddr_t address, uint32_t size) {
     for (vaddr_t end = address + size; address < end;) {
         const region_t *region = regions_find(regions, address);

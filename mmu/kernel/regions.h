@@ -17,5 +17,9 @@ const region_t *regions_find(const regions_t *regions, vaddr_t address);
 bool regions_add(regions_t *regions, region_t region);
 void regions_remove(regions_t *regions, const region_t *region);
 
+/* Puts the region in place of what covers its range now, and joins it to neighbours of its name.
+ * Returns false if out of memory. */
+bool regions_replace(regions_t *regions, region_t region);
+
 /* Whether every byte of the range is in some region. */
 bool regions_cover(const regions_t *regions, vaddr_t address, uint32_t size);

@@ -90,6 +90,11 @@ bool process_release(process_t *process, vaddr_t address) {
     return true;
 }
 
+bool process_rename(process_t *process, vaddr_t address, uint32_t size, const char *name) {
+    return size > 0 && is_reserved(process, address, size) &&
+           regions_replace(&process->regions, (region_t){address, size, name});
+}
+
 bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size) {
     const uint8_t *cells = machine_cells(process->kernel->machine);
     for (uint8_t *to = data; size > 0;) {

@@ -58,7 +58,7 @@ static bool is_watched(runtime_t *rt, const method_t *method) {
 static void price_entry(const runtime_t *rt, body_t *body) {
     uint32_t words =
         shape_arguments(body->shape) + (FRAME_ARGUMENTS + body->local_bytes) / WORD_BYTES;
-    bool stepwise = body->is_watched || words > rt->bulk_accesses;
+    bool stepwise = body->is_watched || body->is_synchronized || words > rt->bulk_accesses;
     body->entry_bytes = stepwise ? 2 * PAGE_BYTES : words * WORD_BYTES;
     body->entry_cost = rt->port->hit_cost[CPU_WRITE][WORD_BYTES] * words;
 }

@@ -157,6 +157,7 @@ enum { FORM_IMMEDIATE = 1, FORM_I8 = 2, FORM_R4 = 4, FORM_R8 = 5, CONDITION_FORM
     X(CHECK_RANGE, check_range)       /* throws unless a, read as `extra`, fits `immediate` */   \
     X(CHECK_FINITE, check_finite)     /* throws unless the double a is finite */                 \
     X(STEP, step)                     /* tells a tool of the step_kind_t `immediate` */          \
+    X(CHECK_ABORT, check_abort)       /* throws a again if it is aborting the thread */          \
     X(THROW, throw)                   /* a; `immediate` says to keep its stack trace */
 
 /* The same, but each leaves the thread at another op, and maybe in another frame. */
@@ -274,8 +275,9 @@ struct body {
     uint32_t clause_count;
     const clause_t *clauses;
     const type_list_t *early_types; /* whose static constructors run before its first call */
-    bool is_entry;   /* it only calls `method` for the host, and has no guest frame */
-    bool is_watched; /* see runtime_options_t */
+    bool is_entry;        /* it only calls `method` for the host, and has no guest frame */
+    bool is_synchronized; /* it holds a lock from its call until it returns or is unwound */
+    bool is_watched;      /* see runtime_options_t */
 
     /* Only while a tool follows the program (runtime/step.h). */
     bool has_steps; /* it is the program's own code */

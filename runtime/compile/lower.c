@@ -152,6 +152,7 @@ static body_t *finish(lowering_t *l) {
         .clauses = l->clauses,
         .early_types = type_list(rt, (type_t **)l->early_types->data, l->early_types->len),
         .is_watched = l->is_watched,
+        .is_synchronized = method_is_synchronized(l->method),
         .has_steps = l->has_steps,
     };
     if (rt->options.on_step && l->arguments) {
@@ -168,7 +169,7 @@ static void lower_instruction(lowering_t *l) {
     switch (l->instruction.opcode) {
     case CIL_CONSTRAINED: l->constraint = type_operand(l); return;
     case CIL_READONLY: l->is_readonly = true; return;
-    case CIL_TAIL: l->is_tail = !is_in_filter(l); return;
+    case CIL_TAIL: l->is_tail = !is_in_filter(l) && !method_is_synchronized(l->method); return;
     /* Any access may be unaligned, and threads never overlap. */
     case CIL_UNALIGNED:
     case CIL_VOLATILE:
@@ -261,6 +262,7 @@ body_t *lower_entry(runtime_t *rt, method_t *method) {
     emit(&l, IR_EXIT, 0, FIRST_FREE_REGISTER, 0, 0);
     body_t *body = finish(&l);
     body->is_entry = true;
+    body->is_synchronized = false;
     scope_close(rt, scope);
     return body;
 }

@@ -169,6 +169,8 @@ static void lower_leave(lowering_t *l) {
     l->stack->len = 0;
     for (const clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count;
          clause++) {
+        if (clause_handles_at(&clause->il, l->il_offset) && !clause_handles_at(&clause->il, target))
+            emit(l, IR_CHECK_ABORT, 0, clause->registers + CLAUSE_EXCEPTION, 0, 0);
         if (clause->il.kind != CLAUSE_FINALLY || !clause_protects(&clause->il, l->il_offset) ||
             clause_protects(&clause->il, target))
             continue;
@@ -208,7 +210,8 @@ void lower_return(lowering_t *l) {
         result = pop(l);
     }
     emit_step(l, STEP_RETURN);
-    emit(l, IR_RETURN, 0, result.at, 0, l->is_watched)->extra = (int32_t)result.words;
+    bool stepwise = l->is_watched || method_is_synchronized(l->method);
+    emit(l, IR_RETURN, 0, result.at, 0, stepwise)->extra = (int32_t)result.words;
     end_path(l);
 }
 

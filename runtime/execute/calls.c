@@ -2,6 +2,7 @@
 
 #include "runtime/execute/initialize.h"
 #include "runtime/objects/object.h"
+#include "runtime/threads/monitor.h"
 #include "runtime/types/names.h"
 
 void stack_overflow(runtime_t *rt) {
@@ -32,6 +33,14 @@ static void watch(runtime_t *rt, const body_t *body, bool entering) {
         return;
     cpu_settle(rt->port);
     rt->options.on_watched_method(rt->options.context, entering);
+}
+
+/* What a synchronized method locks: `this`, or for a static one its type. */
+static vaddr_t lock_of(runtime_t *rt, const frame_t *frame) {
+    const method_t *method = frame->body->method;
+    return method_is_static(method)
+               ? reflect_type(rt, method->owner)
+               : load_word(rt, frame->registers[REGISTER_FP] + FRAME_ARGUMENTS);
 }
 
 static const body_t *body_for_call(runtime_t *rt, method_t *method) {
@@ -82,6 +91,8 @@ static void enter(runtime_t *rt, frame_t *caller, call_t call) {
     thread->frame = frame;
     store_word(rt, fp, caller->registers[REGISTER_FP]);
     memory_fill(rt, sp, 0, body->local_bytes);
+    if (body->is_synchronized)
+        monitor_enter_surely(rt, lock_of(rt, frame));
     if (cpu_tally_due(rt->port->tally))
         thread_safepoint(rt);
 }
@@ -91,9 +102,20 @@ void call_method(runtime_t *rt) {
     enter(rt, frame, prepare_call(rt, frame));
 }
 
+/* It must neither collect nor throw, even if the method never got its lock or let go of it. */
+static void unlock(runtime_t *rt, const frame_t *frame) {
+    const method_t *method = frame->body->method;
+    vaddr_t lock =
+        method_is_static(method) && !method->owner->reflection_slot ? 0 : lock_of(rt, frame);
+    if (lock && monitor_owner(rt, lock) == rt->thread->id)
+        monitor_exit(rt, lock);
+}
+
 void abandon_frame(runtime_t *rt) {
     const frame_t *frame = rt->thread->frame;
     watch(rt, frame->body, false);
+    if (frame->body->is_synchronized)
+        unlock(rt, frame);
     rt->thread->frame = frame->caller;
 }
 

@@ -20,7 +20,7 @@ static bool waits_for_us(const runtime_t *rt, const thread_t *thread) {
     for (guint hops = scheduler_threads(rt)->len; thread && hops > 0; hops--) {
         if (thread == rt->thread)
             return true;
-        thread = thread->awaits_initializer ? thread->blocker : NULL;
+        thread = thread->awaits_initializer ? thread_blocker(rt, thread) : NULL;
     }
     return false;
 }
@@ -45,7 +45,8 @@ void initialize_type(runtime_t *rt, type_t *type) {
         if (waits_for_us(rt, type->initializer))
             return;
         rt->thread->awaits_initializer = true;
-        thread_wait(rt, type, "a static constructor", type->initializer, WAIT_FOREVER);
+        wait_t wait = {type, "a static constructor", &type->initializer->id, 0, false};
+        thread_wait(rt, wait, WAIT_FOREVER);
         rt->thread->awaits_initializer = false;
     }
     if (needs_initializing(rt, type) && type->init_state == INIT_PENDING) {

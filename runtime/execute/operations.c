@@ -6,6 +6,7 @@
 #include "runtime/execute/calls.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/initialize.h"
+#include "runtime/threads/alerts.h"
 
 #define OPERATION(name) \
     void operate_##name(runtime_t *rt, G_GNUC_UNUSED const ir_op_t *op, G_GNUC_UNUSED word_t *r)
@@ -174,6 +175,11 @@ OPERATION(check_finite) {
     memcpy(&value, &r[op->a], sizeof value);
     if (!isfinite(value))
         raise_overflow(rt);
+}
+
+OPERATION(check_abort) {
+    if (is_abort(rt, r[op->a]))
+        rethrow_exception(rt, r[op->a]);
 }
 
 OPERATION(throw) {

@@ -1,5 +1,6 @@
 /* execute/raise.c: the exceptions that the runtime itself makes, and the end of an unhandled one.
  */
+#include "runtime/domain.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/objects/text.h"
@@ -55,11 +56,17 @@ void raise_divide_by_zero(runtime_t *rt) {
 void report_unhandled(runtime_t *rt, vaddr_t exception) {
     /* Its text must be made even if the heap is full. */
     rt->thread->raising++;
+    scope_root(rt, &exception);
+    bool is_first = !rt->thread->has_failed;
+    rt->thread->has_failed = true;
+    bool had_handlers = is_first && raise_unhandled_event(rt, exception);
     const char *text = type_name(rt, object_type(rt, exception));
     word_t arguments[] = {exception};
     method_t *to_string = bind_virtual(rt, known_method(rt, "System.Object:ToString()"), arguments);
     vaddr_t string = 0;
     if (!try_invoke(rt, to_string, arguments, &string) && string)
         text = string_to_utf8(rt, string);
-    runtime_stop(rt, RUNTIME_UNHANDLED, "Unhandled Exception:\n%s", text);
+    runtime_stop(rt, RUNTIME_UNHANDLED, "%s%s",
+                 had_handlers ? "[ERROR] FATAL UNHANDLED EXCEPTION: " : "Unhandled Exception:\n",
+                 text);
 }

@@ -6,10 +6,12 @@
 #include "runtime/symbols/symbols.h"
 #include "runtime/types/names.h"
 
+enum { SITES_PER_RUNTIME = LOADER_BASE - CODE_BASE };
+
 static origin_t origin_of(runtime_t *rt, vaddr_t address) {
     if (rt->collecting)
         return ORIGIN_GC;
-    if (address >= gc_heap_end(rt))
+    if (address >= gc_heap_end(rt) || gc_has_lent(rt, address))
         return ORIGIN_STACK;
     if (address >= IMAGE_BASE && address < LOADER_BASE)
         return ORIGIN_CODE;
@@ -21,10 +23,15 @@ static origin_t origin_of(runtime_t *rt, vaddr_t address) {
 void label_access(runtime_t *rt, vaddr_t address) {
     const frame_t *frame = rt->thread->frame;
     rt->port->origin = origin_of(rt, address);
-    rt->port->site = frame ? frame_address(frame) : 0;
+    rt->port->site = frame ? frame_address(frame) + rt->ordinal * SITES_PER_RUNTIME : 0;
+}
+
+size_t runtime_of_site(uint32_t site) {
+    return site < CODE_BASE ? 0 : (site - CODE_BASE) / SITES_PER_RUNTIME;
 }
 
 runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site) {
+    site -= runtime_of_site(site) * SITES_PER_RUNTIME;
     body_t *body = runtime->code ? (body_t *)body_containing(runtime, site) : NULL;
     if (!body)
         return (runtime_site_t){0};

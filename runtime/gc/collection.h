@@ -34,6 +34,12 @@ typedef struct {
     uint32_t distance; /* how far down it moves */
 } plug_t;
 
+/* A key and then a value in a marked array, where the key was not yet known to be alive. */
+typedef struct {
+    vaddr_t key_slot;
+    uint32_t earlier; /* with the same key, counted from 1 */
+} ephemeron_t;
+
 typedef struct heap {
     vaddr_t end, committed_end;
     vaddr_t generation_start[OLDEST_GENERATION + 1];
@@ -43,6 +49,9 @@ typedef struct heap {
     vaddr_t young_end;       /* where that budget runs out */
     uint64_t full_threshold; /* bytes in generation 2 and large objects that bring a full one */
     uint32_t allocations_since_forced;
+    uint64_t pressure;
+    latency_t latency;
+    uint64_t pause_end; /* the count of bytes allocated at which a pause runs out, or 0 */
 
     GArray *large; /* large_object_t, highest first */
     range_set_t *large_free;
@@ -62,11 +71,13 @@ typedef struct heap {
     uint64_t *live;   /* a bit for each word of a marked small object */
     vaddr_t *pending; /* marked objects whose references are still to be followed */
     size_t pending_count, pending_capacity;
-    GArray *roots;      /* root_t */
-    GArray *pins;       /* range_t */
-    GArray *ephemerons; /* vaddr_t: marked arrays of them */
-    GArray *plugs;      /* plug_t */
-    GArray *bricks;     /* uint32_t: for each brick, the first plug that ends past its start */
+    GArray *roots;                 /* root_t */
+    GArray *pins;                  /* range_t */
+    GArray *ephemerons;            /* ephemeron_t */
+    GHashTable *ephemerons_by_key; /* the last of them with each key, counted from 1 */
+    uint32_t root_count;           /* how many were looked at */
+    GArray *plugs;                 /* plug_t */
+    GArray *bricks; /* uint32_t: for each brick, the first plug that ends past its start */
 } heap_t;
 
 static inline bool range_holds(range_t range, vaddr_t address) {
@@ -132,6 +143,11 @@ each_slot(runtime_t *rt, vaddr_t object, object_shape_t shape, range_t window,
 }
 
 #define WHOLE_OBJECT ((range_t){0, USER_END})
+
+#define HEAP_REGION "collected heap"
+
+/* heap.c: gives back the pages above the address that hold no small object. */
+void decommit_from(runtime_t *rt, vaddr_t address);
 
 /* large.c */
 vaddr_t large_allocate(runtime_t *rt, uint32_t size); /* the header's address, or 0 */

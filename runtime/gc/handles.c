@@ -1,5 +1,7 @@
 /* gc/handles.c: references that the host keeps for the program: handles and finalizable objects. */
 #include "runtime/gc/collection.h"
+#include "runtime/threads/scope.h"
+#include "runtime/types/loader.h"
 
 static handle_t *live_handle(const runtime_t *rt, uint32_t handle) {
     const GArray *handles = rt->heap->handles;
@@ -50,6 +52,7 @@ void mark_handles(runtime_t *rt) {
         if (handle->kind == HANDLE_STRONG || handle->kind == HANDLE_PINNED)
             mark_variable(rt, &handle->object, handle->kind == HANDLE_PINNED ? SLOT_PINNED : 0);
     }
+    heap->root_count += heap->handles->len + heap->finalizable->len;
     g_array_remove_range(heap->finalizers_due, 0, heap->next_finalizer);
     heap->next_finalizer = 0;
     for (guint i = 0; i < heap->finalizers_due->len; i++)
@@ -85,9 +88,38 @@ static void follow_all(runtime_t *rt, GArray *objects) {
         follow_variable(rt, &g_array_index(objects, vaddr_t, i));
 }
 
+/* The program's own objects come first, so that they can still use the library's, such as a stream.
+ * Critical finalizers, such as that of the stream's handle, come last. */
+static unsigned finalizer_rank(runtime_t *rt, vaddr_t object) {
+    type_t *type = object_type(rt, object);
+    for (const type_t *base = type; base; base = base->base)
+        if (type_is_core(rt, base, "System.Runtime.ConstrainedExecution",
+                         "CriticalFinalizerObject"))
+            return 2;
+    return !type->assembly || type->assembly->in_library;
+}
+
+/* Within a rank, those from `first` on stay in the order in which they were registered. */
+static void order_finalizers(runtime_t *rt, guint first) {
+    enum { RANKS = 3 };
+    GArray *due = rt->heap->finalizers_due;
+    guint count = due->len - first;
+    scope_t scope = scope_open(rt);
+    uint8_t *ranks = scope_allocate(rt, count);
+    for (guint i = 0; i < count; i++)
+        ranks[i] = (uint8_t)finalizer_rank(rt, g_array_index(due, vaddr_t, first + i));
+    for (unsigned rank = 0; rank < RANKS; rank++)
+        for (guint i = 0; i < count; i++)
+            if (ranks[i] == rank)
+                g_array_append_vals(due, &(vaddr_t){g_array_index(due, vaddr_t, first + i)}, 1);
+    g_array_remove_range(due, first, count);
+    scope_close(rt, scope);
+}
+
 void queue_finalizers(runtime_t *rt) {
     heap_t *heap = rt->heap;
     guint kept = 0;
+    guint first = heap->finalizers_due->len;
     for (guint i = 0; i < heap->finalizable->len; i++) {
         vaddr_t object = g_array_index(heap->finalizable, vaddr_t, i);
         if (is_alive(rt, object)) {
@@ -98,6 +130,7 @@ void queue_finalizers(runtime_t *rt) {
         }
     }
     g_array_set_size(heap->finalizable, kept);
+    order_finalizers(rt, first);
     follow_all(rt, heap->finalizable);
     follow_all(rt, heap->finalizers_due);
 }
@@ -118,6 +151,8 @@ vaddr_t gc_next_finalizable(runtime_t *rt) {
 
 void gc_finalize_all(runtime_t *rt) {
     heap_t *heap = rt->heap;
+    guint first = heap->finalizers_due->len;
     g_array_append_vals(heap->finalizers_due, heap->finalizable->data, heap->finalizable->len);
     g_array_set_size(heap->finalizable, 0);
+    order_finalizers(rt, first);
 }

@@ -38,6 +38,7 @@ void gc_create(runtime_t *rt) {
         .young_budget = LEAST_YOUNG_BUDGET,
         .young_end = HEAP_BASE + LEAST_YOUNG_BUDGET,
         .full_threshold = LEAST_FULL_THRESHOLD,
+        .latency = LATENCY_INTERACTIVE,
         .large = array_of(sizeof(large_object_t)),
         .large_free = range_set_new(HEAP_BASE, end),
         .static_roots = array_of(sizeof(vaddr_t)),
@@ -47,11 +48,12 @@ void gc_create(runtime_t *rt) {
         .live = g_new0(uint64_t, bitmap_words),
         .roots = array_of(sizeof(root_t)),
         .pins = array_of(sizeof(range_t)),
-        .ephemerons = array_of(sizeof(vaddr_t)),
+        .ephemerons = array_of(sizeof(ephemeron_t)),
+        .ephemerons_by_key = g_hash_table_new(NULL, NULL),
         .plugs = array_of(sizeof(plug_t)),
         .bricks = array_of(sizeof(uint32_t)),
     };
-    process_reserve(rt->process, HEAP_BASE, end - HEAP_BASE, "collected heap");
+    process_reserve(rt->process, HEAP_BASE, end - HEAP_BASE, HEAP_REGION);
     rt->object_starts = g_new0(uint64_t, bitmap_words);
     rt->cards = g_malloc0(1U << (32 - CARD_SHIFT));
     rt->allocation_next = rt->allocation_limit = HEAP_BASE;
@@ -65,6 +67,7 @@ void gc_destroy(runtime_t *rt) {
                         heap->ephemerons,   heap->plugs,       heap->bricks};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_hash_table_unref(heap->ephemerons_by_key);
     g_free(heap->pending);
     g_free(heap->live);
     g_free(rt->object_starts);
@@ -80,7 +83,7 @@ unsigned gc_generation_of(const runtime_t *rt, vaddr_t address) {
 }
 
 static uint64_t old_bytes(const heap_t *heap) {
-    return heap->generation_start[1] - HEAP_BASE + heap->large_bytes;
+    return heap->generation_start[1] - HEAP_BASE + heap->large_bytes + heap->pressure;
 }
 
 /* Where the last small object ends. */
@@ -90,7 +93,7 @@ static vaddr_t small_end(const runtime_t *rt) {
     return MAX(rt->allocation_next, last);
 }
 
-static void decommit_from(runtime_t *rt, vaddr_t address) {
+void decommit_from(runtime_t *rt, vaddr_t address) {
     heap_t *heap = rt->heap;
     vaddr_t keep = align_up(MAX(address, small_end(rt)), PAGE_BYTES);
     if (keep < heap->committed_end) {
@@ -105,7 +108,8 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     rt->collecting = true;
     heap->condemned = (range_t){heap->generation_start[generation], small_end(rt)};
     heap->is_full = generation == OLDEST_GENERATION;
-    heap->roots->len = heap->pins->len = heap->ephemerons->len = 0;
+    heap->roots->len = heap->pins->len = heap->root_count = 0;
+    heap->pause_end = 0;
 
     mark_roots(rt);
     mark_reachable(rt);
@@ -114,10 +118,12 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     mark_reachable(rt);
     clear_weak_handles(rt, HANDLE_WEAK_UNTIL_FINALIZED);
     clear_dead_ephemerons(rt);
-    uint64_t survived = compact(rt);
+    /* Roots cost every collection as survivors do, so many of either make collections rarer. */
+    uint64_t survived = compact(rt) + (uint64_t)heap->root_count * WORD_BYTES;
     if (heap->is_full) {
         large_sweep(rt);
-        heap->full_threshold = MAX(2 * gc_bytes_in_use(rt), LEAST_FULL_THRESHOLD);
+        heap->full_threshold =
+            MAX(2 * (gc_bytes_in_use(rt) + heap->pressure), LEAST_FULL_THRESHOLD);
     }
 
     /* It falls by halves, so that a program whose survivors come in bursts keeps its room. */
@@ -134,8 +140,12 @@ void gc_collect(runtime_t *rt, unsigned generation) {
         finalizer_wake(rt);
 }
 
+static bool is_full_due(const heap_t *heap, uint64_t more_bytes) {
+    return heap->latency < LATENCY_LOW && old_bytes(heap) + more_bytes > heap->full_threshold;
+}
+
 static unsigned generation_due(const heap_t *heap) {
-    if (old_bytes(heap) > heap->full_threshold)
+    if (is_full_due(heap, 0))
         return OLDEST_GENERATION;
     return heap->generation_start[0] - heap->generation_start[1] >
            (uint64_t)MIDDLE_BUDGET_RATIO * heap->young_budget;
@@ -181,10 +191,6 @@ static vaddr_t allocate_large(runtime_t *rt, uint32_t size) {
         return 0;
     /* What generation 0 was allowed has just shrunk. */
     rt->allocation_limit = rt->allocation_next;
-    vaddr_t start = large_allocate(rt, size);
-    if (start)
-        return start;
-    decommit_from(rt, HEAP_BASE);
     return large_allocate(rt, size);
 }
 
@@ -195,20 +201,31 @@ static void force_collection(runtime_t *rt) {
     gc_collect(rt, (count % 8 == 0) + (count % 256 == 0));
 }
 
-vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
+static void collect_if_due(runtime_t *rt, uint64_t size) {
     heap_t *heap = rt->heap;
     bool large = size >= LARGE_OBJECT_BYTES;
-    if (size > rt->options.heap_limit)
-        raise_default(rt, "System.OutOfMemoryException");
+    if (rt->stats.allocated_bytes + size <= heap->pause_end)
+        return;
     if (rt->options.collect_every && ++heap->allocations_since_forced >= rt->options.collect_every)
         force_collection(rt);
-    else if (large && old_bytes(heap) + size > heap->full_threshold)
+    else if (large && is_full_due(heap, size))
         gc_collect(rt, OLDEST_GENERATION);
     else if (!large && rt->allocation_next + size > heap->young_end)
         gc_collect(rt, generation_due(heap));
+}
 
-    vaddr_t (*allocate)(runtime_t *, uint32_t) = large ? allocate_large : allocate_small;
+vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
+    if (size > rt->options.heap_limit)
+        raise_default(rt, "System.OutOfMemoryException");
+    collect_if_due(rt, size);
+    vaddr_t (*allocate)(runtime_t *, uint32_t) =
+        size >= LARGE_OBJECT_BYTES ? allocate_large : allocate_small;
     vaddr_t start = allocate(rt, (uint32_t)size);
+    /* A nearly full heap may well be in swap, so its old part is left alone if that will do. */
+    if (!start && rt->allocation_next - rt->heap->generation_start[1] > LEAST_YOUNG_BUDGET) {
+        gc_collect(rt, OLDEST_GENERATION - 1);
+        start = allowance(rt) >= size + LEAST_YOUNG_BUDGET ? allocate(rt, (uint32_t)size) : 0;
+    }
     if (!start) {
         gc_collect(rt, OLDEST_GENERATION);
         start = allocate(rt, (uint32_t)size);
@@ -216,4 +233,34 @@ vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
     if (!start)
         raise_default(rt, "System.OutOfMemoryException");
     return start;
+}
+
+void gc_add_pressure(runtime_t *rt, int64_t bytes) {
+    heap_t *heap = rt->heap;
+    heap->pressure = (uint64_t)MAX((int64_t)heap->pressure + CLAMP(bytes, INT32_MIN, INT32_MAX), 0);
+    if (bytes > 0 && !heap->pause_end && is_full_due(heap, 0))
+        gc_collect(rt, OLDEST_GENERATION);
+}
+
+latency_t gc_latency(const runtime_t *rt) {
+    return rt->heap->pause_end ? LATENCY_NO_COLLECTIONS : rt->heap->latency;
+}
+
+void gc_set_latency(runtime_t *rt, latency_t latency) {
+    rt->heap->latency = latency;
+}
+
+bool gc_start_pause(runtime_t *rt, uint64_t bytes, bool may_collect_all) {
+    if (allowance(rt) < bytes)
+        gc_collect(rt, OLDEST_GENERATION - !may_collect_all);
+    if (allowance(rt) < bytes)
+        return false;
+    heap_t *heap = rt->heap;
+    heap->pause_end = rt->stats.allocated_bytes + bytes;
+    heap->young_end = MAX(heap->young_end, rt->allocation_next + (uint32_t)bytes);
+    return true;
+}
+
+void gc_end_pause(runtime_t *rt) {
+    rt->heap->pause_end = 0;
 }

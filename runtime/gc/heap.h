@@ -34,6 +34,33 @@ void gc_collect(runtime_t *rt, unsigned generation);
 unsigned gc_generation_of(const runtime_t *rt, vaddr_t address);
 uint64_t gc_bytes_in_use(const runtime_t *rt);
 
+/* Memory outside the heap that only a collection can free, which hastens the next full one. */
+void gc_add_pressure(runtime_t *rt, int64_t bytes);
+
+/* System.Runtime.GCLatencyMode. The two low ones put off full collections until the heap is full.
+ */
+typedef enum {
+    LATENCY_BATCH,
+    LATENCY_INTERACTIVE,
+    LATENCY_LOW,
+    LATENCY_SUSTAINED_LOW,
+    LATENCY_NO_COLLECTIONS, /* until the next collection */
+} latency_t;
+
+latency_t gc_latency(const runtime_t *rt);
+void gc_set_latency(runtime_t *rt, latency_t latency);
+
+/* Collects as it must to make room, and then not again before that many bytes are allocated, unless
+ * it is told to. Returns false if there is no such room. */
+bool gc_start_pause(runtime_t *rt, uint64_t bytes, bool may_collect_all);
+void gc_end_pause(runtime_t *rt);
+
+/* ---- Whole pages of the heap's addresses that it has not used, for a thread's stack ---- */
+
+vaddr_t gc_lend_addresses(runtime_t *rt, uint32_t size, const char *name); /* or 0 */
+void gc_return_addresses(runtime_t *rt, vaddr_t start, uint32_t size);
+bool gc_has_lent(const runtime_t *rt, vaddr_t address);
+
 /* ---- Statics. Neither call collects. ---- */
 
 /* A null element of a pinned array, which is a root for good. Write it with store_reference(). */

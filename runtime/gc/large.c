@@ -27,14 +27,51 @@ large_object_t *large_object_at(const heap_t *heap, vaddr_t address) {
 }
 
 vaddr_t large_floor(const heap_t *heap) {
-    return heap->large->len ? large_at_index(heap, heap->large->len - 1)->range.start : heap->end;
+    return g_array_index(heap->large_free, range_t, 0).end;
+}
+
+/* A page stays above the small objects, so a pointer to the end of one is in nothing else. */
+static vaddr_t take_pages(runtime_t *rt, uint32_t size) {
+    heap_t *heap = rt->heap;
+    vaddr_t start = range_set_take(heap->large_free, size, heap->committed_end + PAGE_BYTES);
+    if (start)
+        return start;
+    rt->allocation_limit = rt->allocation_next;
+    decommit_from(rt, HEAP_BASE);
+    return range_set_take(heap->large_free, size, heap->committed_end + PAGE_BYTES);
+}
+
+static void give_pages(runtime_t *rt, vaddr_t start, uint32_t size) {
+    process_decommit(rt->process, start, size);
+    range_set_give(rt->heap->large_free, start, size);
+}
+
+vaddr_t gc_lend_addresses(runtime_t *rt, uint32_t size, const char *name) {
+    /* The program must still be able to make its objects, and to learn that this failed. */
+    enum { KEPT_BYTES = 16 << 20 };
+    vaddr_t start =
+        range_set_take(rt->heap->large_free, size, rt->heap->committed_end + KEPT_BYTES);
+    if (start)
+        process_rename(rt->process, start, size, name);
+    return start;
+}
+
+void gc_return_addresses(runtime_t *rt, vaddr_t start, uint32_t size) {
+    process_rename(rt->process, start, size, HEAP_REGION);
+    give_pages(rt, start, size);
+}
+
+bool gc_has_lent(const runtime_t *rt, vaddr_t address) {
+    region_t region;
+    return address >= large_floor(rt->heap) && !large_object_at(rt->heap, address) &&
+           process_find_region(rt->process, address, &region) &&
+           strcmp(region.name, HEAP_REGION) != 0;
 }
 
 vaddr_t large_allocate(runtime_t *rt, uint32_t size) {
     heap_t *heap = rt->heap;
     uint32_t pages = align_up(size, PAGE_BYTES);
-    /* A page stays between the two kinds, so a pointer to the end of one is in neither. */
-    vaddr_t start = range_set_take(heap->large_free, pages, heap->committed_end + PAGE_BYTES);
+    vaddr_t start = take_pages(rt, pages);
     if (!start)
         return 0;
     process_commit(rt->process, start, pages, PROTECT_READ_WRITE);
@@ -57,8 +94,7 @@ void large_sweep(runtime_t *rt) {
         vaddr_t start = object.range.start;
         uint32_t pages = align_up(object.range.end - start, PAGE_BYTES);
         bitmap_fill(rt->object_starts, (range_t){start, start + 2 * WORD_BYTES}, false);
-        process_decommit(rt->process, start, pages);
-        range_set_give(heap->large_free, start, pages);
+        give_pages(rt, start, pages);
         heap->large_bytes -= object.range.end - start;
     }
     g_array_set_size(heap->large, kept);

@@ -66,6 +66,7 @@ bool is_alive(const runtime_t *rt, vaddr_t object) {
 /* Returns whether the pointer may have to change. */
 static bool mark_pointer(runtime_t *rt, vaddr_t pointer, unsigned flags) {
     heap_t *heap = rt->heap;
+    heap->root_count++;
     if (!is_condemned(heap, pointer)) {
         const large_object_t *large = condemned_large(heap, pointer);
         if (large)
@@ -111,6 +112,32 @@ static inline void mark_referent(runtime_t *rt, vaddr_t slot, G_GNUC_UNUSED vadd
     mark(rt, load_word(rt, slot));
 }
 
+/* An ephemeron's value lives only as long as its key does. One whose key may yet be reached is
+ * filed under that key, so a chain of them takes one pass. */
+static void trace_ephemeron(runtime_t *rt, vaddr_t key_slot) {
+    heap_t *heap = rt->heap;
+    vaddr_t key = load_word(rt, key_slot);
+    if (is_alive(rt, key)) {
+        mark_referent(rt, key_slot + WORD_BYTES, 0);
+        return;
+    }
+    void *earlier = g_hash_table_lookup(heap->ephemerons_by_key, GUINT_TO_POINTER(key));
+    g_array_append_vals(heap->ephemerons, &(ephemeron_t){key_slot, GPOINTER_TO_UINT(earlier)}, 1);
+    g_hash_table_insert(heap->ephemerons_by_key, GUINT_TO_POINTER(key),
+                        GUINT_TO_POINTER(heap->ephemerons->len));
+}
+
+static void mark_values_of(runtime_t *rt, vaddr_t key) {
+    const heap_t *heap = rt->heap;
+    void *last = g_hash_table_lookup(heap->ephemerons_by_key, GUINT_TO_POINTER(key));
+    for (uint32_t number = GPOINTER_TO_UINT(last); number;) {
+        ephemeron_t *ephemeron = &g_array_index(heap->ephemerons, ephemeron_t, number - 1);
+        mark_referent(rt, ephemeron->key_slot + WORD_BYTES, 0);
+        ephemeron->key_slot = 0;
+        number = ephemeron->earlier;
+    }
+}
+
 static void trace(runtime_t *rt, vaddr_t object) {
     heap_t *heap = rt->heap;
     object_shape_t shape = object_shape(rt, object);
@@ -123,46 +150,31 @@ static void trace(runtime_t *rt, vaddr_t object) {
         runtime_corrupted(rt, "the object at 0x%08x claims more bytes than it was given", object);
     if (small)
         bitmap_fill(heap->live, (range_t){start, start + shape.size}, true);
-    if (shape.type->holds_ephemerons)
-        g_array_append_val(heap->ephemerons, object);
-    else
+    if (heap->ephemerons->len)
+        mark_values_of(rt, object);
+    if (!shape.type->holds_ephemerons)
         each_slot(rt, object, shape, WHOLE_OBJECT, mark_referent, 0);
-}
-
-/* An ephemeron is a key and then a value, which lives only as long as the key does. */
-static void each_ephemeron(runtime_t *rt, void (*visit)(runtime_t *rt, vaddr_t key_slot)) {
-    const GArray *arrays = rt->heap->ephemerons;
-    for (guint i = 0; i < arrays->len; i++) {
-        vaddr_t array = g_array_index(arrays, vaddr_t, i);
-        for (uint32_t index = 0, length = array_length(rt, array); index < length; index++)
-            visit(rt, array + VECTOR_DATA + index * 2 * WORD_BYTES);
-    }
-}
-
-static void mark_value_of_live_key(runtime_t *rt, vaddr_t key_slot) {
-    if (is_alive(rt, load_word(rt, key_slot)))
-        mark(rt, load_word(rt, key_slot + WORD_BYTES));
-}
-
-static void clear_if_key_is_dead(runtime_t *rt, vaddr_t key_slot) {
-    if (is_alive(rt, load_word(rt, key_slot)))
-        return;
-    store_word(rt, key_slot,
-               rt->heap->tombstone_slot ? load_word(rt, rt->heap->tombstone_slot) : 0);
-    store_word(rt, key_slot + WORD_BYTES, 0);
+    for (uint32_t i = 0; shape.type->holds_ephemerons && i < shape.length; i++)
+        trace_ephemeron(rt, vector_word(object, 2 * i));
 }
 
 void mark_reachable(runtime_t *rt) {
     heap_t *heap = rt->heap;
-    while (heap->pending_count) {
-        while (heap->pending_count)
-            trace(rt, heap->pending[--heap->pending_count]);
-        each_ephemeron(rt, mark_value_of_live_key);
-    }
+    while (heap->pending_count)
+        trace(rt, heap->pending[--heap->pending_count]);
 }
 
 void clear_dead_ephemerons(runtime_t *rt) {
-    each_ephemeron(rt, clear_if_key_is_dead);
+    heap_t *heap = rt->heap;
+    for (guint i = 0; i < heap->ephemerons->len; i++) {
+        vaddr_t key_slot = g_array_index(heap->ephemerons, ephemeron_t, i).key_slot;
+        if (!key_slot)
+            continue;
+        store_word(rt, key_slot, heap->tombstone_slot ? load_word(rt, heap->tombstone_slot) : 0);
+        store_word(rt, key_slot + WORD_BYTES, 0);
+    }
+    g_array_set_size(heap->ephemerons, 0);
+    g_hash_table_remove_all(heap->ephemerons_by_key);
 }
 
 vaddr_t gc_tombstone(runtime_t *rt) {

@@ -1,4 +1,4 @@
-/* natives/gc.c: System.GC and GCHandle. */
+/* natives/gc.c: System.GC, GCSettings and GCHandle. */
 #include "runtime/natives/native.h"
 #include "runtime/threads/finalizer.h"
 
@@ -20,13 +20,64 @@ NATIVE(generation) {
 }
 
 NATIVE(total_memory) {
-    if (args[0])
+    if (args[0]) {
         gc_collect(rt, OLDEST_GENERATION);
+        /* What awaits its finalizer is garbage too. */
+        if (gc_has_finalizable(rt)) {
+            finalizer_wait(rt);
+            gc_collect(rt, OLDEST_GENERATION);
+        }
+    }
     return gc_bytes_in_use(rt);
 }
 
+NATIVE(allocated_by_thread) {
+    return thread_allocated_bytes(rt);
+}
+
+NATIVE(record_pressure) {
+    gc_add_pressure(rt, long_argument(args));
+    return 0;
+}
+
+NATIVE(get_latency) {
+    return gc_latency(rt);
+}
+
+static void require_no_pause(runtime_t *rt) {
+    if (gc_latency(rt) == LATENCY_NO_COLLECTIONS)
+        raise_exception(rt, "System.InvalidOperationException",
+                        "The NoGCRegion mode is in progress.");
+}
+
+NATIVE(set_latency) {
+    if (args[0] >= LATENCY_NO_COLLECTIONS)
+        raise_exception(rt, "System.ArgumentOutOfRangeException", "value");
+    require_no_pause(rt);
+    gc_set_latency(rt, (latency_t)args[0]);
+    return 0;
+}
+
+/* Small and large objects share one limit, so the part that is to be large does not matter. */
+NATIVE(start_pause) {
+    enum { DISALLOW_FULL_COLLECTION = 5 };
+    int64_t bytes = long_argument(args);
+    if (bytes <= 0 || bytes > rt->options.heap_limit)
+        raise_exception(rt, "System.ArgumentOutOfRangeException", "totalSize");
+    require_no_pause(rt);
+    return gc_start_pause(rt, (uint64_t)bytes, !args[DISALLOW_FULL_COLLECTION]);
+}
+
+NATIVE(end_pause) {
+    if (gc_latency(rt) != LATENCY_NO_COLLECTIONS)
+        raise_exception(rt, "System.InvalidOperationException",
+                        "The NoGCRegion mode was never entered, or a collection has ended it.");
+    gc_end_pause(rt);
+    return 0;
+}
+
 NATIVE(wait_for_finalizers) {
-    finalizer_wait(rt, WAIT_FOREVER);
+    finalizer_wait(rt);
     return 0;
 }
 
@@ -83,12 +134,15 @@ NATIVE(pinned_address) {
 #define HANDLE "System.Runtime.InteropServices.GCHandle:"
 
 const native_t GC_NATIVES[] = {
+    {"System.GC:EndNoGCRegionWorker()", end_pause},
+    {"System.GC:GetAllocatedBytesForCurrentThread()", allocated_by_thread},
     {"System.GC:GetCollectionCount(int)", collection_count},
     {"System.GC:GetGeneration(object)", generation},
     {"System.GC:GetMaxGeneration()", max_generation},
     {"System.GC:GetTotalMemory(bool)", total_memory},
     {"System.GC:InternalCollect(int)", collect},
-    {"System.GC:RecordPressure(long)", native_zero}, /* a hint, which no budget here uses */
+    {"System.GC:RecordPressure(long)", record_pressure},
+    {"System.GC:StartNoGCRegionWorker(long,bool,long,bool)", start_pause},
     {"System.GC:WaitForPendingFinalizers()", wait_for_finalizers},
     {"System.GC:_ReRegisterForFinalize(object)", register_finalizer},
     {"System.GC:_SuppressFinalize(object)", suppress_finalizer},
@@ -96,6 +150,8 @@ const native_t GC_NATIVES[] = {
     /* The collector knows these arrays by their type. */
     {"System.GC:register_ephemeron_array(System.Runtime.CompilerServices.Ephemeron[])",
      native_zero},
+    {"System.Runtime.GCSettings:get_LatencyMode()", get_latency},
+    {"System.Runtime.GCSettings:set_LatencyMode(System.Runtime.GCLatencyMode)", set_latency},
     {HANDLE "CheckCurrentDomain(int)", native_one},
     {HANDLE "FreeHandle(int)", free_handle},
     {HANDLE "GetAddrOfPinnedObject(int)", pinned_address},

@@ -6,6 +6,7 @@
     X(ASSEMBLY_NATIVES) \
     X(ATTRIBUTE_NATIVES) \
     X(CONSOLE_NATIVES) \
+    X(DOMAIN_NATIVES) \
     X(ENUM_NATIVES) \
     X(ENVIRONMENT_NATIVES) \
     X(GC_NATIVES) \
@@ -17,8 +18,10 @@
     X(OBJECT_NATIVES) \
     X(STACK_TRACE_NATIVES) \
     X(THREAD_NATIVES) \
+    X(THREAD_POOL_NATIVES) \
     X(TYPE_NATIVES) \
     X(TYPED_REFERENCE_NATIVES) \
+    X(WAIT_HANDLE_NATIVES) \
     /* one a line, in order */
 // clang-format on
 

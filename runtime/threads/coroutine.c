@@ -1,7 +1,10 @@
+/* A fortified longjmp refuses to change stacks. */
+#undef _FORTIFY_SOURCE
 #include "runtime/threads/coroutine.h"
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <ucontext.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -35,22 +38,24 @@ static void start(unsigned high, unsigned low) {
     self->entry(self->argument);
 }
 
-bool coroutine_create(coroutine_t *coroutine, size_t stack_bytes, void (*entry)(void *argument),
-                      void *argument) {
-    char *memory = mmap(NULL, GUARD_BYTES + stack_bytes, PROT_READ | PROT_WRITE,
+bool coroutine_create(coroutine_t *coroutine, size_t stack_bytes, size_t data_bytes,
+                      void (*entry)(void *argument), void *argument) {
+    size_t bytes = GUARD_BYTES + stack_bytes + data_bytes;
+    char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED)
         return false;
-    mprotect(memory, GUARD_BYTES, PROT_NONE);
+    /* Most threads touch a few pages, which must not become megabytes. */
+    madvise(memory, bytes, MADV_NOHUGEPAGE);
+    if (mprotect(memory, GUARD_BYTES, PROT_NONE) != 0) {
+        munmap(memory, bytes);
+        return false;
+    }
     *coroutine = (coroutine_t){.stack = memory + GUARD_BYTES,
                                .stack_bytes = stack_bytes,
+                               .data_bytes = data_bytes,
                                .entry = entry,
                                .argument = argument};
-    getcontext(&coroutine->context);
-    coroutine->context.uc_stack = (stack_t){.ss_sp = coroutine->stack, .ss_size = stack_bytes};
-    uint64_t self = (uintptr_t)coroutine;
-    makecontext(&coroutine->context, (void (*)(void))start, 2, (unsigned)(self >> 32),
-                (unsigned)self);
     return true;
 }
 
@@ -58,21 +63,32 @@ void coroutine_destroy(coroutine_t *coroutine) {
     if (!coroutine->stack)
         return;
     abandoning(coroutine);
-    munmap(coroutine->stack - GUARD_BYTES, GUARD_BYTES + coroutine->stack_bytes);
+    munmap(coroutine->stack - GUARD_BYTES,
+           GUARD_BYTES + coroutine->stack_bytes + coroutine->data_bytes);
     coroutine->stack = NULL;
 }
 
-/* swapcontext() would do, but AddressSanitizer prints a warning whenever it is used. */
+/* Contexts cost system calls, so they serve only to get onto a new stack. */
+static __attribute__((noinline)) void enter_first(coroutine_t *to) {
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = (stack_t){.ss_sp = to->stack, .ss_size = to->stack_bytes};
+    context.uc_link = NULL;
+    uint64_t self = (uintptr_t)to;
+    makecontext(&context, (void (*)(void))start, 2, (unsigned)(self >> 32), (unsigned)self);
+    setcontext(&context);
+}
+
 void coroutine_switch(coroutine_t *from, coroutine_t *to) {
-    volatile bool resumed = false;
     void *saved = NULL;
-    getcontext(&from->context);
-    if (resumed) {
+    from->has_run = true;
+    if (_setjmp(from->resume)) {
         arrived_in(from, saved);
         return;
     }
-    resumed = true;
     to->resumer = from;
     leaving_for(to, &saved);
-    setcontext(&to->context);
+    if (!to->has_run)
+        enter_first(to);
+    _longjmp(to->resume, 1);
 }

@@ -2,44 +2,74 @@
 
 #include "runtime/execute/invoke.h"
 #include "runtime/gc/heap.h"
+#include "runtime/threads/managed.h"
 #include "runtime/types/loader.h"
+
+/* As on Microsoft's CLR, the end of a program waits this long for each finalizer, and for all. */
+enum { GRACE_MILLISECONDS = 2000, GRACE_PERIODS = 20 };
 
 typedef struct {
     thread_t *thread;
     bool is_busy;
+    uint64_t finished;
 } finalizer_t;
 
 static const runtime_part_t FINALIZER = {.size = sizeof(finalizer_t)};
 
-static void run_finalizers(runtime_t *rt) {
-    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
     method_t *finalize = known_method(rt, "System.Object:Finalize()");
+    for (vaddr_t object; (object = gc_next_finalizable(rt)); finalizer->finished++)
+        run_abortable(rt, bind_virtual(rt, finalize, &object), &object);
+}
+
+static void run_finalizer_thread(runtime_t *rt) {
+    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
     for (;;) {
-        for (vaddr_t object; (object = gc_next_finalizable(rt));)
-            invoke_unguarded(rt, bind_virtual(rt, finalize, &object), &object);
+        run_due_finalizers(rt, finalizer);
         finalizer->is_busy = false;
         thread_wake_all(rt, finalizer);
-        thread_wait(rt, NULL, "an object to finalize", NULL, WAIT_FOREVER);
+        thread_wait(rt, (wait_t){0}, WAIT_FOREVER);
     }
 }
 
 void finalizer_wake(runtime_t *rt) {
     finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
     if (!finalizer->thread) {
-        finalizer->thread = thread_start(rt, run_finalizers, rt->options.stack_size);
+        finalizer->thread =
+            thread_start(rt, FINALIZER_THREAD_ID, run_finalizer_thread, rt->options.stack_size);
         if (!finalizer->thread)
-            runtime_stop(rt, RUNTIME_FAILED, "there is no room for the finalizer thread's stack");
-        finalizer->thread->is_background = true;
+            return;
+        finalizer->thread->name = g_strdup("Finalizer");
+        thread_set_background(rt, finalizer->thread, true);
     } else if (!finalizer->is_busy) {
-        thread_wake(rt, finalizer->thread);
+        thread_wake(rt, finalizer->thread, WOKEN);
     }
     finalizer->is_busy = true;
 }
 
-void finalizer_wait(runtime_t *rt, uint64_t cycles) {
-    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+/* Returns false if it timed out. */
+static bool wait_at_most(runtime_t *rt, finalizer_t *finalizer, uint64_t cycles) {
     if (gc_has_finalizable(rt))
         finalizer_wake(rt);
-    if (finalizer->is_busy && finalizer->thread != rt->thread)
-        thread_wait(rt, finalizer, "pending finalizers", finalizer->thread, cycles);
+    if (!finalizer->thread) /* other threads' stacks have left it no room */
+        run_due_finalizers(rt, finalizer);
+    if (!finalizer->is_busy || finalizer->thread == rt->thread)
+        return true;
+    wait_t wait = {.awaited = finalizer, .reason = "the pending finalizers"};
+    return thread_wait(rt, wait, cycles) == WOKEN;
+}
+
+void finalizer_wait(runtime_t *rt) {
+    wait_at_most(rt, runtime_part(rt, &FINALIZER), WAIT_FOREVER);
+}
+
+void finalize_at_exit(runtime_t *rt) {
+    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+    gc_finalize_all(rt);
+    for (int period = 0; period < GRACE_PERIODS; period++) {
+        uint64_t finished = finalizer->finished;
+        if (wait_at_most(rt, finalizer, milliseconds_to_cycles(rt, GRACE_MILLISECONDS)) ||
+            finalizer->finished == finished)
+            return;
+    }
 }

@@ -5,5 +5,8 @@
 /* Never blocks, and never collects. */
 void finalizer_wake(runtime_t *rt);
 
-/* Waits until no finalizer is due or running, but for `cycles` at most. */
-void finalizer_wait(runtime_t *rt, uint64_t cycles);
+/* Waits until no finalizer is due or running. */
+void finalizer_wait(runtime_t *rt);
+
+/* Runs the finalizers of all objects, alive or not, unless they take too long. */
+void finalize_at_exit(runtime_t *rt);

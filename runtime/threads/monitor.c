@@ -1,7 +1,7 @@
 #include "runtime/threads/monitor.h"
 
 #include "runtime/objects/object.h"
-#include "runtime/threads/scope.h"
+#include "runtime/threads/alerts.h"
 
 /*  31 30 29 28                 16 15            0
  * +--+-----+---------------------+---------------+
@@ -20,8 +20,9 @@ enum {
 
 typedef struct {
     uint32_t handle; /* weak, to its object; 0 while the block is free */
-    uint32_t hash, owner, entries;
-    GQueue entering, waiting; /* of thread_t */
+    uint32_t hash;
+    uint32_t owner;   /* threads that want the lock await this */
+    uint32_t entries; /* and those in Monitor.Wait await this */
 } sync_block_t;
 
 typedef struct {
@@ -30,15 +31,8 @@ typedef struct {
     guint sweep_at;
 } sync_table_t;
 
-static void free_block(void *data) {
-    sync_block_t *block = data;
-    g_queue_clear(&block->entering);
-    g_queue_clear(&block->waiting);
-    g_free(block);
-}
-
 static void init_table(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(sync_table_t *)part = (sync_table_t){g_ptr_array_new_with_free_func(free_block),
+    *(sync_table_t *)part = (sync_table_t){g_ptr_array_new_with_free_func(g_free),
                                            g_array_new(false, false, sizeof(uint32_t)), 64};
 }
 
@@ -124,40 +118,46 @@ uint32_t monitor_owner(runtime_t *rt, vaddr_t object) {
 
 /* The lock passes straight to the thread that has waited longest, so none starves. */
 static void release(runtime_t *rt, sync_block_t *block) {
-    thread_t *next = g_queue_pop_head(&block->entering);
+    const thread_t *next = thread_wake_one(rt, &block->owner);
     block->owner = next ? next->id : 0;
     block->entries = next != NULL;
-    for (const GList *link = block->entering.head; link; link = link->next)
-        ((thread_t *)link->data)->blocker = next;
-    if (next)
-        thread_wake(rt, next);
 }
 
-static bool acquire(runtime_t *rt, sync_block_t *block, uint64_t cycles) {
-    thread_t *thread = rt->thread;
-    if (!block->owner || block->owner == thread->id) {
-        block->owner = thread->id;
+static wake_t acquire(runtime_t *rt, sync_block_t *block, uint64_t cycles, bool is_alertable) {
+    const thread_t *owner = thread_with_id(rt, block->owner);
+    /* The last finalizers may need a lock, such as the console's, that would never come free. */
+    if (owner && owner->is_frozen)
+        block->owner = block->entries = 0;
+    if (!block->owner || block->owner == rt->thread->id) {
+        block->owner = rt->thread->id;
         block->entries++;
-        return true;
+        return WOKEN;
     }
     if (!cycles)
-        return false;
-    g_queue_push_tail(&block->entering, thread);
-    thread_wait(rt, block, "a lock", thread_with_id(rt, block->owner), cycles);
-    g_queue_remove(&block->entering, thread);
-    return block->owner == thread->id;
+        return WOKEN_BY_TIMEOUT;
+    return thread_wait(
+        rt, (wait_t){&block->owner, "the lock", &block->owner, block->handle, is_alertable},
+        cycles);
 }
 
-bool monitor_enter(runtime_t *rt, vaddr_t object, uint64_t cycles) {
+static wake_t enter(runtime_t *rt, vaddr_t object, uint64_t cycles, bool is_alertable) {
     word_t header = load_word(rt, object - HEADER_BYTES);
     word_t lock = header & (KIND_MASK | PAYLOAD_MASK);
     uint32_t id = rt->thread->id;
-    if (!lock ||
-        ((lock & (KIND_MASK | THIN_OWNER_MASK)) == id && lock + THIN_ENTRY <= PAYLOAD_MASK)) {
+    if (id <= THIN_OWNER_MASK && (!lock || ((lock & (KIND_MASK | THIN_OWNER_MASK)) == id &&
+                                            lock + THIN_ENTRY <= PAYLOAD_MASK))) {
         store_header(rt, object, header, (lock | id) + THIN_ENTRY);
-        return true;
+        return WOKEN;
     }
-    return acquire(rt, sync_block(rt, object, header), cycles);
+    return acquire(rt, sync_block(rt, object, header), cycles, is_alertable);
+}
+
+bool monitor_enter(runtime_t *rt, vaddr_t object, uint64_t cycles) {
+    return unless_alerted(rt, enter(rt, object, cycles, true));
+}
+
+void monitor_enter_surely(runtime_t *rt, vaddr_t object) {
+    enter(rt, object, WAIT_FOREVER, false);
 }
 
 static _Noreturn void raise_not_owner(runtime_t *rt) {
@@ -188,23 +188,21 @@ void monitor_exit(runtime_t *rt, vaddr_t object) {
 bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles) {
     sync_block_t *block = owned_block(rt, object, load_word(rt, object - HEADER_BYTES));
     uint32_t entries = block->entries;
-    g_queue_push_tail(&block->waiting, rt->thread);
     release(rt, block);
-    thread_wait(rt, block, "Monitor.Pulse", NULL, cycles);
-    bool pulsed = !g_queue_remove(&block->waiting, rt->thread);
-    acquire(rt, block, WAIT_FOREVER);
+    wake_t cause = thread_wait(
+        rt, (wait_t){&block->entries, "Monitor.Pulse", NULL, block->handle, true}, cycles);
+    acquire(rt, block, WAIT_FOREVER, false);
     block->entries = entries;
-    return pulsed;
+    return unless_alerted(rt, cause);
 }
 
 void monitor_pulse(runtime_t *rt, vaddr_t object, bool all) {
     word_t header = load_word(rt, object - HEADER_BYTES);
     if (!(header & KIND_BLOCK))
         return; /* a waiter would have made one */
-    sync_block_t *block = owned_block(rt, object, header);
-    for (thread_t *thread; (thread = g_queue_pop_head(&block->waiting));) {
-        thread_wake(rt, thread);
-        if (!all)
-            break;
-    }
+    const sync_block_t *block = owned_block(rt, object, header);
+    if (all)
+        thread_wake_all(rt, &block->entries);
+    else
+        thread_wake_one(rt, &block->entries);
 }

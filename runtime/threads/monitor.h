@@ -8,6 +8,9 @@ int32_t identity_hash(runtime_t *rt, vaddr_t object);
 /* Returns false if it could not take the lock within `cycles`. May collect garbage. */
 bool monitor_enter(runtime_t *rt, vaddr_t object, uint64_t cycles);
 
+/* The same, however long it takes, and whoever interrupts the thread. */
+void monitor_enter_surely(runtime_t *rt, vaddr_t object);
+
 /* Raises SynchronizationLockException unless the running thread holds the lock. */
 void monitor_exit(runtime_t *rt, vaddr_t object);
 

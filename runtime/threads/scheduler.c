@@ -1,283 +1,209 @@
-#include <sys/mman.h>
+/* threads/scheduler.c: whose turn it is, and who waits. */
+#include "runtime/threads/scheduler.h"
 
 #include "mmu/machine.h"
+#include "runtime/execute/stepping.h"
 #include "runtime/gc/heap.h"
-#include "runtime/memory/ranges.h"
-#include "runtime/threads/scope.h"
+#include "runtime/threads/alerts.h"
 
 enum {
     /* A turn lasts one to two of these: short enough that races show in a small example. */
     QUANTUM_CYCLES = 20000,
     PROGRESS_CYCLES = 1 << 24,
-    STACK_GUARD_BYTES = 0x10000,
-    /* Host bytes for each byte of guest stack, so that the guest's runs out first. */
-    HOST_FRAME_RATIO = 32,
-    HOST_STACK_RATIO = 16,
-    HOST_STACK_LEAST = 4 << 20,
-    /* Room past `frames_end` for the largest frame, which is laid out before it is checked. */
-    HOST_FRAME_SLACK = 1 << 19,
 };
 
-typedef struct scheduler {
-    coroutine_t host;
-    GPtrArray *threads;
-    GQueue ready;
-    range_set_t *stacks;
-    GRand *random, *turns;
-    uint64_t turn_end, next_progress;
-    bool stopped;
-} scheduler_t;
-
-static GRand *seeded(uint64_t seed, guint32 stream) {
-    return g_rand_new_with_seed_array((guint32[]){(guint32)seed, (guint32)(seed >> 32), stream}, 3);
+static GRand *seeded(const runtime_t *rt, guint32 stream) {
+    uint64_t seed = rt->options.seed;
+    return g_rand_new_with_seed_array(
+        (guint32[]){(guint32)seed, (guint32)(seed >> 32), stream + 2 * rt->ordinal}, 3);
 }
 
 void scheduler_create(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler = RUNTIME_NEW(rt, scheduler_t, 1);
     scheduler->threads = g_ptr_array_new();
+    scheduler->by_id = g_hash_table_new(NULL, NULL);
+    scheduler->waiters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    scheduler->timers = g_sequence_new(NULL);
     scheduler->stacks = range_set_new(gc_heap_end(rt), USER_END);
-    scheduler->random = seeded(rt->options.seed, 0);
-    scheduler->turns = seeded(rt->options.seed, 1);
+    scheduler->random = seeded(rt, 0);
+    scheduler->turns = seeded(rt, 1);
+    scheduler->next_wake = WAIT_FOREVER;
     scheduler->next_progress = rt->options.on_progress ? PROGRESS_CYCLES : WAIT_FOREVER;
-}
-
-static size_t frames_bytes(const thread_t *thread) {
-    return (size_t)(thread->stack_top - thread->stack_limit) * HOST_FRAME_RATIO + HOST_FRAME_SLACK;
-}
-
-static void destroy_thread(runtime_t *rt, thread_t *thread) {
-    scope_release(thread, 0);
-    g_free(thread->scope);
-    g_array_unref(thread->statics);
-    coroutine_destroy(&thread->coroutine);
-    if (thread->frames != MAP_FAILED)
-        munmap(thread->frames, frames_bytes(thread));
-    vaddr_t guard = thread->stack_limit - STACK_GUARD_BYTES;
-    process_release(rt->process, guard);
-    range_set_give(rt->scheduler->stacks, guard, thread->stack_top - guard);
-    g_free(thread);
 }
 
 void scheduler_destroy(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler;
-    for (guint i = 0; i < scheduler->threads->len; i++)
-        destroy_thread(rt, scheduler->threads->pdata[i]);
+    while (scheduler->threads->len)
+        thread_destroy(rt, scheduler->threads->pdata[0]);
     g_ptr_array_unref(scheduler->threads);
-    g_queue_clear(&scheduler->ready);
+    g_hash_table_unref(scheduler->by_id);
+    g_hash_table_unref(scheduler->waiters);
+    g_sequence_free(scheduler->timers);
     g_array_unref(scheduler->stacks);
     g_rand_free(scheduler->random);
     g_rand_free(scheduler->turns);
 }
 
-const GPtrArray *scheduler_threads(const runtime_t *rt) {
-    return rt->scheduler->threads;
+uint32_t seeded_random(runtime_t *rt) {
+    return g_rand_int(rt->scheduler->random);
 }
 
-thread_t *thread_with_id(const runtime_t *rt, uint32_t id) {
-    const GPtrArray *threads = rt->scheduler->threads;
-    for (guint i = 0; i < threads->len; i++)
-        if (((thread_t *)threads->pdata[i])->id == id)
-            return threads->pdata[i];
-    return NULL;
-}
-
-static uint64_t earliest_wake(const scheduler_t *scheduler) {
-    uint64_t cycle = WAIT_FOREVER;
-    for (guint i = 0; i < scheduler->threads->len; i++) {
-        const thread_t *thread = scheduler->threads->pdata[i];
-        if (thread->state == THREAD_WAITING)
-            cycle = MIN(cycle, thread->wake_cycle);
-    }
-    return cycle;
-}
-
+/* Sleep takes the machine's clock no further than INT64_MAX. */
 static uint64_t cycle_limit(const runtime_t *rt) {
-    return rt->options.max_cycles ? rt->options.max_cycles : WAIT_FOREVER;
+    return rt->options.max_cycles ? rt->options.max_cycles : INT64_MAX;
 }
 
 static void set_alarm(runtime_t *rt) {
     const scheduler_t *scheduler = rt->scheduler;
-    uint64_t alarm = MIN(earliest_wake(scheduler), MIN(cycle_limit(rt), scheduler->next_progress));
-    rt->port->alarm = scheduler->ready.length ? MIN(alarm, scheduler->turn_end) : alarm;
+    uint64_t alarm = MIN(MIN(scheduler->next_wake, scheduler->slice_end),
+                         MIN(cycle_limit(rt), scheduler->next_progress));
+    if (scheduler->ready.length)
+        alarm = MIN(alarm, scheduler->turn_end);
+    rt->port->alarm = rt->thread->alerts & ALERTS_AT_SAFEPOINTS ? 0 : alarm;
     cpu_settle(rt->port);
 }
 
-static void make_ready(scheduler_t *scheduler, thread_t *thread) {
-    thread->state = THREAD_READY;
-    thread->awaited = NULL;
-    thread->blocker = NULL;
-    g_queue_push_tail(&scheduler->ready, thread);
+static void start_turn(runtime_t *rt) {
+    scheduler_t *scheduler = rt->scheduler;
+    scheduler->turn_end =
+        cpu_now(rt->port) + QUANTUM_CYCLES + g_rand_int(scheduler->turns) % QUANTUM_CYCLES;
 }
 
-static void switch_out(runtime_t *rt) {
+static void join_ready(scheduler_t *scheduler, thread_t *thread) {
+    thread->state = THREAD_READY;
+    thread->wait = (wait_t){0};
+    g_queue_push_tail_link(&scheduler->ready, &thread->link);
+}
+
+/* A thread that has had no rival gets a whole turn from when it makes one. */
+static void note_rival(runtime_t *rt) {
+    if (rt->scheduler->ready.length != 1 || !rt->thread)
+        return;
+    if (cpu_now(rt->port) >= rt->scheduler->turn_end)
+        start_turn(rt);
+    set_alarm(rt);
+}
+
+void make_ready(runtime_t *rt, thread_t *thread) {
+    join_ready(rt->scheduler, thread);
+    note_rival(rt);
+}
+
+void switch_out(runtime_t *rt) {
     coroutine_switch(&rt->thread->coroutine, &rt->scheduler->host);
 }
 
-static void run_thread(void *argument) {
-    runtime_t *rt = argument;
-    rt->thread->entry(rt);
-    rt->thread->state = THREAD_ENDED;
-    thread_wake_all(rt, rt->thread);
-    switch_out(rt);
+/* ---- Waiting ---- */
+
+static int compare_timers(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    const thread_t *a = left;
+    const thread_t *b = right;
+    if (a->wake_cycle != b->wake_cycle)
+        return a->wake_cycle < b->wake_cycle ? -1 : 1;
+    return (a->wait_serial > b->wait_serial) - (a->wait_serial < b->wait_serial);
 }
 
-thread_t *thread_start(runtime_t *rt, void (*entry)(runtime_t *rt), uint32_t stack_bytes) {
+static thread_t *first_timer(const scheduler_t *scheduler) {
+    GSequenceIter *first = g_sequence_get_begin_iter(scheduler->timers);
+    return g_sequence_iter_is_end(first) ? NULL : g_sequence_get(first);
+}
+
+wake_t thread_wait(runtime_t *rt, wait_t wait, uint64_t cycles) {
     scheduler_t *scheduler = rt->scheduler;
-    stack_bytes = align_up(MIN(stack_bytes, USER_END), PAGE_BYTES);
-    vaddr_t guard = range_set_take(scheduler->stacks, STACK_GUARD_BYTES + stack_bytes, 0);
-    if (!guard)
-        return NULL;
-    thread_t *thread = g_new0(thread_t, 1);
-    thread->entry = entry;
-    thread->statics = g_array_new(false, true, sizeof(vaddr_t));
-    thread->stack_limit = guard + STACK_GUARD_BYTES;
-    thread->stack_top = thread->stack_limit + stack_bytes;
-    thread->frames = mmap(NULL, frames_bytes(thread), PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    size_t host_stack = MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST);
-    if (thread->frames == MAP_FAILED ||
-        !coroutine_create(&thread->coroutine, host_stack, run_thread, rt)) {
-        destroy_thread(rt, thread);
-        return NULL;
-    }
-    thread->frames_end = thread->frames + frames_bytes(thread) - HOST_FRAME_SLACK;
-    for (thread->id = 1; thread_with_id(rt, thread->id);)
-        thread->id++;
-
-    g_autofree char *name = g_strdup_printf("stack of thread %u", thread->id);
-    process_reserve(rt->process, guard, thread->stack_top - guard, name);
-    process_commit(rt->process, guard, STACK_GUARD_BYTES, PROTECT_GUARD);
-    process_commit(rt->process, thread->stack_limit, stack_bytes, PROTECT_READ_WRITE);
-    g_ptr_array_add(scheduler->threads, thread);
-    make_ready(scheduler, thread);
-    set_alarm(rt);
-    return thread;
-}
-
-bool thread_wait(runtime_t *rt, const void *awaited, const char *reason, thread_t *blocker,
-                 uint64_t cycles) {
     thread_t *thread = rt->thread;
+    if (wait.is_alertable && alert_is_due(thread))
+        return WOKEN_BY_ALERT;
     thread->state = THREAD_WAITING;
-    thread->awaited = awaited;
-    thread->wait_reason = reason;
-    thread->blocker = blocker;
-    thread->timed_out = false;
-    thread->wake_cycle = cycles == WAIT_FOREVER ? cycles : cpu_settle(rt->port) + cycles;
+    thread->wait = wait;
+    if (wait.awaited) {
+        GQueue *queue = g_hash_table_lookup(scheduler->waiters, wait.awaited);
+        if (!queue)
+            g_hash_table_insert(scheduler->waiters, (void *)wait.awaited,
+                                queue = g_new0(GQueue, 1));
+        g_queue_push_tail_link(queue, &thread->link);
+    }
+    if (cycles != WAIT_FOREVER) {
+        thread->wake_cycle = cpu_now(rt->port) + cycles;
+        thread->wait_serial = scheduler->waits++;
+        thread->timer = g_sequence_insert_sorted(scheduler->timers, thread, compare_timers, NULL);
+        scheduler->next_wake = MIN(scheduler->next_wake, thread->wake_cycle);
+    }
     switch_out(rt);
-    return !thread->timed_out;
+    return thread->woken_by;
 }
 
-void thread_wake(runtime_t *rt, thread_t *thread) {
+static void end_wait(scheduler_t *scheduler, thread_t *thread, wake_t cause) {
+    if (thread->wait.awaited) {
+        GQueue *queue = g_hash_table_lookup(scheduler->waiters, thread->wait.awaited);
+        g_queue_unlink(queue, &thread->link);
+        if (!queue->length)
+            g_hash_table_remove(scheduler->waiters, thread->wait.awaited);
+    }
+    if (thread->timer) {
+        g_sequence_remove(g_steal_pointer(&thread->timer));
+        const thread_t *first = first_timer(scheduler);
+        scheduler->next_wake = first ? first->wake_cycle : WAIT_FOREVER;
+    }
+    thread->woken_by = cause;
+    join_ready(scheduler, thread);
+}
+
+void thread_wake(runtime_t *rt, thread_t *thread, wake_t cause) {
     if (thread->state != THREAD_WAITING)
         return;
-    make_ready(rt->scheduler, thread);
-    set_alarm(rt);
+    end_wait(rt->scheduler, thread, cause);
+    note_rival(rt);
+}
+
+const GList *thread_waiters(const runtime_t *rt, const void *awaited) {
+    const GQueue *queue = g_hash_table_lookup(rt->scheduler->waiters, awaited);
+    return queue ? queue->head : NULL;
+}
+
+thread_t *thread_wake_one(runtime_t *rt, const void *awaited) {
+    const GList *first = thread_waiters(rt, awaited);
+    if (!first)
+        return NULL;
+    thread_wake(rt, first->data, WOKEN);
+    return first->data;
 }
 
 void thread_wake_all(runtime_t *rt, const void *awaited) {
-    const GPtrArray *threads = rt->scheduler->threads;
-    for (guint i = 0; i < threads->len; i++)
-        if (((thread_t *)threads->pdata[i])->awaited == awaited)
-            thread_wake(rt, threads->pdata[i]);
+    while (thread_wake_one(rt, awaited))
+        continue;
 }
 
 static void wake_timed_out(scheduler_t *scheduler, uint64_t now) {
-    for (guint i = 0; i < scheduler->threads->len; i++) {
-        thread_t *thread = scheduler->threads->pdata[i];
-        if (thread->state == THREAD_WAITING && thread->wake_cycle <= now) {
-            thread->timed_out = true;
-            make_ready(scheduler, thread);
-        }
-    }
+    while (scheduler->next_wake <= now)
+        end_wait(scheduler, first_timer(scheduler), WOKEN_BY_TIMEOUT);
 }
 
-bool thread_yield(runtime_t *rt) {
-    scheduler_t *scheduler = rt->scheduler;
-    wake_timed_out(scheduler, cpu_settle(rt->port));
-    if (!scheduler->ready.length)
-        return false;
-    make_ready(scheduler, rt->thread);
-    switch_out(rt);
-    return true;
+/* ---- Stopping ---- */
+
+static void stop(runtime_t *rt, runtime_result_t result) {
+    rt->result = result;
+    rt->scheduler->stopped = true;
 }
 
 /* Whether the run must end at this cycle. Sets the result if so. */
 static bool must_stop(runtime_t *rt, uint64_t now) {
     scheduler_t *scheduler = rt->scheduler;
+    if (scheduler->stopped)
+        return true;
     bool halted = machine_halted(rt->port->machine);
     if (!halted && now >= scheduler->next_progress) {
         scheduler->next_progress = now + PROGRESS_CYCLES;
         halted = !rt->options.on_progress(rt->options.context, now);
     }
-    if (halted || now >= cycle_limit(rt)) {
-        rt->result = (runtime_result_t){.outcome = halted ? RUNTIME_HALTED : RUNTIME_CYCLE_LIMIT};
-        scheduler->stopped = true;
-    }
+    if (halted || now >= cycle_limit(rt))
+        stop(rt, (runtime_result_t){.outcome = halted ? RUNTIME_HALTED : RUNTIME_CYCLE_LIMIT});
     return scheduler->stopped;
 }
 
 static _Noreturn void stop_with(runtime_t *rt, runtime_result_t result) {
-    rt->result = result;
-    rt->scheduler->stopped = true;
+    stop(rt, result);
     switch_out(rt);
     g_assert_not_reached();
-}
-
-void thread_safepoint(runtime_t *rt) {
-    scheduler_t *scheduler = rt->scheduler;
-    uint64_t now = cpu_settle(rt->port);
-    if (!cpu_tally_due(rt->port->tally))
-        return;
-    if (must_stop(rt, now))
-        stop_with(rt, rt->result);
-    wake_timed_out(scheduler, now);
-    if (now < scheduler->turn_end || !thread_yield(rt))
-        set_alarm(rt);
-}
-
-static void report_deadlock(runtime_t *rt) {
-    GString *text = g_string_new("deadlock: no thread can go on");
-    const GPtrArray *threads = rt->scheduler->threads;
-    for (guint i = 0; i < threads->len; i++) {
-        const thread_t *thread = threads->pdata[i];
-        g_string_append_printf(text, "\n  thread %u waits for %s", thread->id, thread->wait_reason);
-        if (thread->blocker && g_ptr_array_find((GPtrArray *)threads, thread->blocker, NULL))
-            g_string_append_printf(text, " (thread %u)", thread->blocker->id);
-    }
-    rt->result = (runtime_result_t){.outcome = RUNTIME_CRASHED,
-                                    .message = runtime_keep(rt, g_string_free(text, false))};
-    rt->scheduler->stopped = true;
-}
-
-static void take_turn(runtime_t *rt, thread_t *thread, uint64_t now) {
-    scheduler_t *scheduler = rt->scheduler;
-    scheduler->turn_end = now + QUANTUM_CYCLES + g_rand_int(scheduler->turns) % QUANTUM_CYCLES;
-    set_alarm(rt);
-    rt->thread = thread;
-    coroutine_switch(&scheduler->host, &thread->coroutine);
-    if (thread->state == THREAD_ENDED) {
-        rt->thread = NULL;
-        g_ptr_array_remove(scheduler->threads, thread);
-        destroy_thread(rt, thread);
-    }
-}
-
-void scheduler_run(runtime_t *rt) {
-    scheduler_t *scheduler = rt->scheduler;
-    while (!scheduler->stopped) {
-        uint64_t now = cpu_settle(rt->port);
-        if (must_stop(rt, now))
-            break;
-        wake_timed_out(scheduler, now);
-        if (scheduler->ready.length)
-            take_turn(rt, g_queue_pop_head(&scheduler->ready), now);
-        else if (earliest_wake(scheduler) == WAIT_FOREVER)
-            report_deadlock(rt);
-        else
-            cpu_sleep(rt->port, MIN(earliest_wake(scheduler), cycle_limit(rt)) - now);
-    }
-    rt->port->alarm = WAIT_FOREVER;
-    cpu_settle(rt->port);
 }
 
 void runtime_stop(runtime_t *rt, runtime_outcome_t outcome, const char *format, ...) {
@@ -292,21 +218,88 @@ void runtime_exit(runtime_t *rt, int exit_code) {
     stop_with(rt, (runtime_result_t){.outcome = RUNTIME_EXITED, .exit_code = exit_code});
 }
 
-static uint64_t clock_hz(const runtime_t *rt) {
-    return machine_config(rt->port->machine)->clock_hz;
+void scheduler_freeze(runtime_t *rt) {
+    const GPtrArray *threads = rt->scheduler->threads;
+    for (guint i = 0; i < threads->len; i++) {
+        thread_t *thread = threads->pdata[i];
+        thread->is_frozen = thread != rt->thread && thread->id != FINALIZER_THREAD_ID;
+    }
 }
 
-uint64_t clock_ticks(runtime_t *rt) {
-    enum { TICKS_PER_SECOND = 10000000 };
-    uint64_t cycles = cpu_settle(rt->port);
-    uint64_t hz = clock_hz(rt);
-    return cycles / hz * TICKS_PER_SECOND + cycles % hz * TICKS_PER_SECOND / hz;
+/* ---- Turns ---- */
+
+static void give_way(runtime_t *rt) {
+    join_ready(rt->scheduler, rt->thread);
+    switch_out(rt);
 }
 
-uint64_t milliseconds_to_cycles(const runtime_t *rt, int32_t milliseconds) {
-    return milliseconds < 0 ? WAIT_FOREVER : ((uint64_t)milliseconds * clock_hz(rt) + 999) / 1000;
+bool thread_yield(runtime_t *rt) {
+    wake_timed_out(rt->scheduler, cpu_now(rt->port));
+    if (!rt->scheduler->ready.length)
+        return false;
+    give_way(rt);
+    return true;
 }
 
-uint32_t seeded_random(runtime_t *rt) {
-    return g_rand_int(rt->scheduler->random);
+void thread_safepoint(runtime_t *rt) {
+    scheduler_t *scheduler = rt->scheduler;
+    uint64_t now = cpu_settle(rt->port);
+    if (!cpu_tally_due(rt->port->tally))
+        return;
+    if (must_stop(rt, now))
+        stop_with(rt, rt->result);
+    wake_timed_out(scheduler, now);
+    if (now >= scheduler->slice_end || (now >= scheduler->turn_end && scheduler->ready.length))
+        give_way(rt);
+    else
+        set_alarm(rt);
+    if (rt->thread->alerts & ALERTS_AT_SAFEPOINTS)
+        attend_at_safepoint(rt);
+}
+
+/* A window on a method is open only while a thread that is inside it runs. */
+static void tell_watcher(runtime_t *rt, bool inside) {
+    if (!rt->thread->watch_depth)
+        return;
+    cpu_settle(rt->port);
+    rt->options.on_watched_method(rt->options.context, inside);
+}
+
+static void take_turn(runtime_t *rt, thread_t *thread) {
+    if (thread->is_frozen)
+        return;
+    process_activate(rt->process);
+    bool is_switch = rt->thread != thread && rt->scheduler->has_run;
+    rt->scheduler->has_run = true;
+    rt->thread = thread;
+    start_turn(rt);
+    set_alarm(rt);
+    if (is_switch)
+        REPORT_STEP(rt, .kind = STEP_SWITCH);
+    tell_watcher(rt, true);
+    thread->allocated -= rt->stats.allocated_bytes;
+    coroutine_switch(&rt->scheduler->host, &thread->coroutine);
+    thread->allocated += rt->stats.allocated_bytes;
+    tell_watcher(rt, false);
+    if (thread->state == THREAD_ENDED) {
+        rt->thread = NULL;
+        thread_destroy(rt, thread);
+    }
+}
+
+uint64_t scheduler_run(runtime_t *rt, uint64_t until) {
+    scheduler_t *scheduler = rt->scheduler;
+    scheduler->slice_end = until;
+    for (uint64_t now; !must_stop(rt, now = cpu_now(rt->port));) {
+        wake_timed_out(scheduler, now);
+        if (scheduler->ready.length && now >= until)
+            return now;
+        if (scheduler->ready.length)
+            take_turn(rt, g_queue_pop_head_link(&scheduler->ready)->data);
+        else if (scheduler->next_wake != WAIT_FOREVER)
+            return MIN(scheduler->next_wake, cycle_limit(rt));
+        else
+            stop(rt, (runtime_result_t){RUNTIME_CRASHED, 0, describe_deadlock(rt)});
+    }
+    return WAIT_FOREVER;
 }

@@ -8,6 +8,16 @@
 
 typedef enum { THREAD_READY, THREAD_WAITING, THREAD_ENDED } thread_state_t;
 
+typedef enum { WOKEN, WOKEN_BY_TIMEOUT, WOKEN_BY_ALERT } wake_t;
+
+typedef struct {
+    const void *awaited;    /* what thread_wake_one() and thread_wake_all() may name, or NULL */
+    const char *reason;     /* completes "waits for ..."; NULL if it is the runtime's, and idle */
+    const uint32_t *holder; /* where the id is of the thread that it waits for; may be NULL */
+    uint32_t object;        /* a handle to the object whose monitor it waits on, or 0 */
+    bool is_alertable;      /* Thread.Interrupt and Thread.Abort cut it short */
+} wait_t;
+
 /* Something that the running C code holds; see scope.h. */
 typedef struct {
     void *item;
@@ -26,49 +36,89 @@ struct thread {
     uint32_t raising;     /* how many exceptions the runtime is in the middle of making */
     uint32_t watch_depth; /* calls of the watched method in progress */
 
-    uint32_t id; /* from 1; used again once the thread has ended */
-    bool is_background;
-    vaddr_t object;  /* its System.Threading.Thread, or null; a root */
-    GArray *statics; /* of vaddr_t: by thread static, a one-element array or null; roots */
+    uint32_t id;             /* its ManagedThreadId, which is never used again */
+    char *name;              /* or NULL */
+    bool is_background;      /* see thread_set_background() */
+    bool is_frozen;          /* see scheduler_freeze() */
+    bool has_failed;         /* its unhandled exception is being reported */
+    unsigned alerts;         /* see alerts.h */
+    vaddr_t object;          /* its System.Threading.Thread, or null; a root */
+    GArray *statics;         /* of vaddr_t: by thread static, a one-element array or null; roots */
+    uint32_t start_argument; /* a handle, until it first runs */
+    uint32_t mutexes;        /* how many it owns */
+    uint64_t allocated;      /* see thread_allocated_bytes() */
 
     thread_state_t state;
-    const void *awaited;     /* while it waits: what thread_wake_all() may name */
-    const char *wait_reason; /* for the report of a deadlock */
-    thread_t *blocker;       /* the thread that it waits for, if there is one */
-    uint64_t wake_cycle;
-    bool timed_out, awaits_initializer;
+    wait_t wait; /* while it waits */
+    wake_t woken_by;
+    bool awaits_initializer;
 
+    /* The scheduler's own. */
+    guint index;
+    GList link; /* among the ready threads, or those that await the same thing */
+    GSequenceIter *timer;
+    uint64_t wake_cycle, wait_serial;
     void (*entry)(runtime_t *rt);
     coroutine_t coroutine;
 };
 
 #define WAIT_FOREVER UINT64_MAX
 
+enum { FINALIZER_THREAD_ID = 2 };
+
 void scheduler_create(runtime_t *rt);
 void scheduler_destroy(runtime_t *rt);
 
-/* Runs the threads until one of them stops the runtime. */
-void scheduler_run(runtime_t *rt);
+/* Runs the threads until the first safepoint from cycle `until`, or until none is ready. Returns
+ * the cycle at which to call it again, or WAIT_FOREVER once the runtime has stopped. */
+uint64_t scheduler_run(runtime_t *rt, uint64_t until);
 
-/* Those that have not ended. */
+/* Those that have not ended, in no order. */
 const GPtrArray *scheduler_threads(const runtime_t *rt);
 
-/* Makes a thread that is ready to run `entry`. Returns NULL if there is no room for its stack. */
-thread_t *thread_start(runtime_t *rt, void (*entry)(runtime_t *rt), uint32_t stack_bytes);
+/* As the program ends: no thread but this one and the finalizer's will run again. */
+void scheduler_freeze(runtime_t *rt);
+
+uint32_t thread_new_id(runtime_t *rt);
+
+/* Makes a foreground thread that is ready to run `entry`. Returns NULL if there is no room for its
+ * stack. Never collects. */
+thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
+                       uint32_t stack_bytes);
 
 thread_t *thread_with_id(const runtime_t *rt, uint32_t id); /* or NULL */
 
-/* Blocks until it is woken, which returns true, or for `cycles` at most. A thread that ends wakes
- * all that await it. `reason` completes "waits for ...". */
-bool thread_wait(runtime_t *rt, const void *awaited, const char *reason, thread_t *blocker,
-                 uint64_t cycles);
-void thread_wake(runtime_t *rt, thread_t *thread);
+void thread_set_background(runtime_t *rt, thread_t *thread, bool is_background);
+void wait_for_foreground_threads(runtime_t *rt);
+
+/* By the running thread, since it started. */
+static inline uint64_t thread_allocated_bytes(const runtime_t *rt) {
+    return rt->thread->allocated + rt->stats.allocated_bytes;
+}
+
+/* Blocks until it is woken, or for `cycles` at most. A thread that ends wakes all that await it. */
+wake_t thread_wait(runtime_t *rt, wait_t wait, uint64_t cycles);
+
+/* Does nothing unless the thread waits. */
+void thread_wake(runtime_t *rt, thread_t *thread, wake_t cause);
+
+/* The one that has waited longest. Returns it, or NULL. */
+thread_t *thread_wake_one(runtime_t *rt, const void *awaited);
 void thread_wake_all(runtime_t *rt, const void *awaited);
+
+/* Of thread_t, longest first; NULL if there is none. */
+const GList *thread_waiters(const runtime_t *rt, const void *awaited);
+
+/* The thread that a waiting one waits for, or NULL. */
+static inline thread_t *thread_blocker(const runtime_t *rt, const thread_t *thread) {
+    return thread->wait.holder ? thread_with_id(rt, *thread->wait.holder) : NULL;
+}
 
 /* Returns whether another thread was ready. */
 bool thread_yield(runtime_t *rt);
 
-/* For a back end whose tally is due at a method entry or a backward jump. */
+/* For a back end whose tally is due at a method entry or a backward jump. Throws in a thread that
+ * is being aborted. */
 void thread_safepoint(runtime_t *rt);
 
 /* The guest's clock is the cycle count. A negative number of milliseconds is WAIT_FOREVER. */

@@ -252,6 +252,12 @@ static inline bool method_is_static(const method_t *method) {
     return method->flags & MEMBER_STATIC;
 }
 
+/* [MethodImpl(MethodImplOptions.Synchronized)], which a value has no lock for. */
+static inline bool method_is_synchronized(const method_t *method) {
+    return method->impl_flags & METHOD_SYNCHRONIZED &&
+           (method_is_static(method) || !method->owner->is_value_type);
+}
+
 static inline bool method_is_constructor(const method_t *method) {
     return !strcmp(method->name, ".ctor");
 }

@@ -26,12 +26,16 @@ static inline vaddr_t type_object(runtime_t *rt, type_t *type) {
     return type->object ? type->object : create_type_object(rt, type);
 }
 
+static inline type_t *type_at_or_null(const runtime_t *rt, vaddr_t address) {
+    uint32_t offset = address - LOADER_BASE;
+    return offset < UNMANAGED_BASE - LOADER_BASE && offset % GRANULE_BYTES == 0
+               ? rt->types_at[offset >> GRANULE_SHIFT]
+               : NULL;
+}
+
 /* Ends the run with a diagnosis if the address is no type object's. */
 static inline type_t *type_at(runtime_t *rt, vaddr_t address) {
-    uint32_t offset = address - LOADER_BASE;
-    type_t *type = offset < UNMANAGED_BASE - LOADER_BASE && offset % GRANULE_BYTES == 0
-                       ? rt->types_at[offset >> GRANULE_SHIFT]
-                       : NULL;
+    type_t *type = type_at_or_null(rt, address);
     if (G_UNLIKELY(!type))
         runtime_corrupted(rt, "0x%08x is used as a type pointer, but no type object is there",
                           address);

@@ -1,0 +1,60 @@
+#include "runtime/threads/alerts.h"
+
+#include "runtime/execute/exceptions.h"
+#include "runtime/objects/object.h"
+#include "runtime/threads/managed.h"
+
+static bool may_be_aborted(const thread_t *thread) {
+    if (!(thread->alerts & ALERT_ABORT) || thread->raising || !thread->frame)
+        return false;
+    for (const frame_t *frame = thread->frame; frame; frame = frame->caller) {
+        if (!strcmp(frame->body->method->name, ".cctor"))
+            return false;
+        for (uint32_t i = 0; i < frame->body->clause_count; i++)
+            if (clause_handles_at(&frame->body->clauses[i].il, frame_note(frame)->il_offset))
+                return false;
+    }
+    return true;
+}
+
+bool alert_is_due(const thread_t *thread) {
+    return thread->alerts & ALERT_INTERRUPT || may_be_aborted(thread);
+}
+
+static vaddr_t abort_exception(runtime_t *rt) {
+    return get_field(rt, internal_thread(rt, rt->thread->object), INTERNAL_THREAD "abort_exc");
+}
+
+bool is_abort(runtime_t *rt, vaddr_t exception) {
+    return rt->thread->alerts & ALERT_ABORT && exception == abort_exception(rt);
+}
+
+void attend_at_safepoint(runtime_t *rt) {
+    thread_t *thread = rt->thread;
+    while (thread->alerts & ALERT_SUSPEND)
+        thread_wait(rt, (wait_t){.awaited = &thread->alerts, .reason = "Thread.Resume"},
+                    WAIT_FOREVER);
+    if (may_be_aborted(thread))
+        throw_exception(rt, abort_exception(rt));
+}
+
+bool unless_alerted(runtime_t *rt, wake_t cause) {
+    if (cause != WOKEN_BY_ALERT)
+        return cause == WOKEN;
+    attend_at_safepoint(rt);
+    rt->thread->alerts &= ~ALERT_INTERRUPT;
+    raise_default(rt, "System.Threading.ThreadInterruptedException");
+}
+
+void thread_alert(runtime_t *rt, thread_t *thread, unsigned alert) {
+    thread->alerts |= alert;
+    if (thread == rt->thread)
+        attend_at_safepoint(rt);
+    else if (thread->wait.is_alertable && alert_is_due(thread))
+        thread_wake(rt, thread, WOKEN_BY_ALERT);
+}
+
+void thread_resume(runtime_t *rt, thread_t *thread) {
+    thread->alerts &= ~ALERT_SUSPEND;
+    thread_wake_all(rt, &thread->alerts);
+}
