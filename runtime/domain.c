@@ -149,6 +149,7 @@ const native_t DOMAIN_NATIVES[] = {
     {DOMAIN "getFriendlyName()", get_friendly_name},
     {DOMAIN "getRootDomain()", get_domain},
     {DOMAIN "getSetup()", get_setup},
+    {"System.Runtime.Remoting.RemotingServices:IsTransparentProxy(object)", native_zero},
     {"System.Threading.Thread:GetDomainID()", native_zero},
     {0},
 };
