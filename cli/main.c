@@ -11,7 +11,7 @@
 
 #define WORKLOADS                                                                         \
     "A workload is one of:\n"                                                             \
-    "  FILE.cs...             C#, compiled with mcs and cached\n"                         \
+    "  FILE.cs...             C#, compiled with Roslyn or mcs, and cached\n"              \
     "  FILE.exe, FILE.dll     a .NET assembly\n"                                          \
     "  FILE.lackey, FILE.din  an access trace; with --format, any name or - for a pipe\n" \
     "  FILE.mem               a memory script: a paging exercise\n"                       \

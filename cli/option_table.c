@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 
 static bool set_flag(const option_t *option, const char *text, void *field, GError **error) {
@@ -168,6 +169,8 @@ const option_t option_table[] = {
     {"summary", NULL, "print the run's figures",
      RUNNING, ANY, INTO(set_flag, summary)},
 
+    {"compiler", COMPILER_NAMES, "C#: the compiler (roslyn if there is a .NET SDK)",
+     RUNNING, WORKLOAD_CSHARP, INTO(set_choice, compiler)},
     {"optimize", NULL, "C#: let the compiler optimise",
      RUNNING, WORKLOAD_CSHARP, INTO(set_flag, optimize)},
     {"checked", NULL, "C#: check arithmetic for overflow",

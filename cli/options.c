@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/option_table.h"
+#include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 #include "cli/workloads/workload.h"
 
@@ -145,6 +146,9 @@ static bool check_workload(const parser_t *parser, GError **error) {
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
     if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
+    if (options->workload == WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&
+        !compiler_default(&options->compiler, error))
+        return false;
     message_t why;
     return machine_config_check(&options->machine, &why) || FAIL(error, "%s", why.text);
 }
@@ -154,6 +158,7 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         .machine = machine_default_config(),
         .stack_size = 1 << 20,
         .heap_limit = 1536 << 20,
+        .compiler = NO_CHOICE,
         .format = NO_CHOICE,
         .output_kind = NO_CHOICE,
         .board = NO_CHOICE,

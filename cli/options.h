@@ -42,6 +42,7 @@ typedef struct {
     bool summary;
 
     /* Programs */
+    uint32_t compiler; /* a compiler_id_t */
     bool optimize, checked;
     char **references;
     char *class_library;

@@ -5,6 +5,8 @@
 .PHONY: test test-long
 VARIANTS := build build/sanitize
 test test-long: export XDG_CACHE_HOME := $(abspath build/cache)
+# Whether or not there is a .NET SDK. The tests of Roslyn ask for it by name.
+test test-long: export TENPIN_COMPILER := mcs
 
 ALL_TESTS := $(wildcard tests/*/*_test.c tests/*/*_test.sh)
 CHOSEN_TESTS := $(filter $(patsubst %,tests/%%,$(ONLY)) $(if $(ONLY),,%),$(ALL_TESTS))

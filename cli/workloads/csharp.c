@@ -7,6 +7,7 @@
 #include <ftw.h>
 #include <gio/gio.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -18,7 +19,8 @@ typedef struct {
 
 typedef struct {
     GArray *sources;
-    GPtrArray *command;
+    compiler_t compiler;
+    GPtrArray *arguments; /* those that the job adds */
     GChecksum *key;
     char *assembly;
 } build_t;
@@ -31,7 +33,8 @@ static void clear_source(void *item) {
 
 static void clear_build(build_t *build) {
     g_array_unref(build->sources);
-    g_ptr_array_unref(build->command);
+    compiler_clear(&build->compiler);
+    g_ptr_array_unref(build->arguments);
     g_checksum_free(build->key);
     g_free(build->assembly);
 }
@@ -54,36 +57,35 @@ static GBytes *read_and_hash(build_t *build, const char *path, GError **error) {
 static void add_argument(build_t *build, const char *prefix, const char *value) {
     char *argument = g_strconcat(prefix, value, NULL);
     hash(build, argument, strlen(argument));
-    g_ptr_array_add(build->command, argument);
+    g_ptr_array_add(build->arguments, argument);
+}
+
+static void hash_words(build_t *build, char **words) {
+    for (; words && *words; words++)
+        hash(build, *words, strlen(*words));
 }
 
 static bool add_compiler(build_t *build, const csharp_job_t *job, GError **error) {
-    g_autofree char *mcs = g_find_program_in_path("mcs");
-    struct stat status;
-    if (!mcs || stat(mcs, &status) != 0)
-        return FAIL(error, "the C# compiler, mcs, is not on PATH; Debian's package is mono-mcs");
-    hash(build, &status.st_mtime, sizeof status.st_mtime);
-    add_argument(build, "", mcs);
-
-    static const char *const fixed[] = {
-        "-debug",
-        "-unsafe",
-        "-warn:0",
-        "-langversion:latest",
-        "-codepage:65001",
-        "-r:System.Core",
-        "-r:System.Numerics",
-        "-r:Microsoft.CSharp",
-        "-r:System.Xml.Linq",
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-        add_argument(build, "", fixed[i]);
+    const compiler_t *compiler = &build->compiler;
+    if (!compiler_find(&build->compiler, job->compiler, job->class_library, error))
+        return false;
+    hash_words(build, compiler->command);
+    for (size_t i = 0; i < G_N_ELEMENTS(compiler->libraries); i++)
+        hash_words(build, compiler->libraries[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(compiler->files); i++)
+        hash(build, compiler->files[i].bytes, compiler->files[i].size);
+    for (char **path = compiler->inputs; *path; path++) {
+        struct stat status;
+        if (stat(*path, &status) != 0)
+            return FAIL(error, "cannot read %s: %s", *path, g_strerror(errno));
+        hash(build, &status.st_mtime, sizeof status.st_mtime);
+    }
     add_argument(build, "-optimize", job->optimize ? "+" : "-");
     add_argument(build, "-checked", job->checked ? "+" : "-");
     return true;
 }
 
-/* mcs expands * and ? in a source's name, and splits at commas, semicolons and equals signs. */
+/* The compilers expand * and ? in a name, and split at commas, semicolons and equals signs. */
 static char *plain_name(const char *path) {
     return g_strdelimit(g_filename_display_basename(path), "*?,;=\\\"", '_');
 }
@@ -139,34 +141,68 @@ static gboolean locate_diagnostic(const GMatchInfo *match, GString *result, void
     return FALSE;
 }
 
-static bool run_compiler(build_t *build, const char *folder, GError **error) {
+static bool write_file(const char *folder, compiler_file_t file, GError **error) {
+    g_autofree char *path = g_build_filename(folder, file.name, NULL);
+    return g_file_set_contents_full(path, file.bytes, (gssize)file.size, G_FILE_SET_CONTENTS_NONE,
+                                    0666, error);
+}
+
+static bool write_inputs(const build_t *build, const char *folder, GError **error) {
     for (guint i = 0; i < build->sources->len; i++) {
         const source_t *source = &g_array_index(build->sources, source_t, i);
-        g_autofree char *path = g_build_filename(folder, source->copy, NULL);
-        gsize size = 0;
-        const char *text = g_bytes_get_data(source->text, &size);
-        if (!g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666,
-                                      error))
+        compiler_file_t file = {.name = source->copy};
+        file.bytes = g_bytes_get_data(source->text, &file.size);
+        if (!write_file(folder, file, error))
             return false;
     }
-    g_ptr_array_add(build->command, g_strdup_printf("-pathmap:%s=.", folder));
-    g_ptr_array_add(build->command, NULL);
+    const compiler_file_t *files = build->compiler.files;
+    for (size_t i = 0; i < G_N_ELEMENTS(build->compiler.files); i++)
+        if (files[i].name && !write_file(folder, files[i], error))
+            return false;
+    return true;
+}
 
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
+/* Sets *complaints to what the compiler said if it failed, and otherwise to NULL. */
+static bool attempt(const build_t *build, char **libraries, const char *folder, char **complaints,
+                    GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)build->compiler.command);
+    g_strv_builder_addv(builder, (const char **)libraries);
+    for (guint i = 0; i < build->arguments->len; i++)
+        g_strv_builder_add(builder, build->arguments->pdata[i]);
+    /* The compiler sees its folder with the links resolved. */
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *path_map = g_strdup_printf("-pathmap:%s=.", real ? real : folder);
+    g_strv_builder_add(builder, path_map);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+
     g_autofree char *out = NULL;
     g_autofree char *err = NULL;
     int status = 0;
-    if (!g_spawn_sync(folder, (char **)build->command->pdata, environment, G_SPAWN_DEFAULT, NULL,
-                      NULL, &out, &err, &status, error))
+    if (!g_spawn_sync(folder, command, build->compiler.environment, G_SPAWN_DEFAULT, NULL, NULL,
+                      &out, &err, &status, error))
         return false;
-    if (status == 0)
+    g_free(*complaints);
+    *complaints = status == 0 ? NULL : g_strdup(*err ? err : out);
+    return true;
+}
+
+static bool run_compiler(build_t *build, const char *folder, GError **error) {
+    GStrv *libraries = build->compiler.libraries;
+    g_autofree char *complaints = NULL;
+    if (!write_inputs(build, folder, error) ||
+        !attempt(build, libraries[0], folder, &complaints, error) ||
+        (complaints && libraries[1] && !attempt(build, libraries[1], folder, &complaints, error)))
+        return false;
+    if (!complaints)
         return true;
 
     g_autoptr(GRegex) place =
         g_regex_new("^(?:\\./)?(.+?)\\((\\d+,\\d+)\\):", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *errors = g_regex_replace_eval(place, *err ? err : out, -1, 0, 0,
-                                                   locate_diagnostic, build->sources, NULL);
-    return FAIL(error, "the C# does not compile:\n%s", g_strchomp(errors));
+    g_autofree char *errors =
+        g_regex_replace_eval(place, complaints, -1, 0, 0, locate_diagnostic, build->sources, NULL);
+    return FAIL(error, "the C# does not compile:\n%s%s", g_strchomp(errors),
+                build->compiler.advice);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
@@ -190,7 +226,7 @@ static bool fill_cache(build_t *build, const char *cache, const char *entry, GEr
 char *csharp_compile(const csharp_job_t *job, GError **error) {
     g_auto(build_t) build = {
         .sources = g_array_new(FALSE, FALSE, sizeof(source_t)),
-        .command = g_ptr_array_new_with_free_func(g_free),
+        .arguments = g_ptr_array_new_with_free_func(g_free),
         .key = g_checksum_new(G_CHECKSUM_SHA256),
     };
     g_array_set_clear_func(build.sources, clear_source);

@@ -1,11 +1,13 @@
-/* cli/workloads/csharp.h: compiles C# with mcs, through a cache that is keyed by content. */
+/* cli/workloads/csharp.h: compiles C#, through a cache that is keyed by content. */
 #pragma once
-#include "waveforms/io/error.h"
+#include "cli/workloads/compilers.h"
 
 typedef struct {
     char **sources;
     char **references; /* may be NULL */
     bool optimize, checked;
+    compiler_id_t compiler;
+    const char *class_library; /* may be NULL */
 } csharp_job_t;
 
 /* Returns the assembly's path, which the caller frees. On failure the message holds the compiler's

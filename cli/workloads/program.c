@@ -23,7 +23,8 @@ typedef struct {
 
 static bool open_csharp(workload_t *workload, GError **error) {
     const options_t *options = workload->options;
-    csharp_job_t job = {options->files, options->references, options->optimize, options->checked};
+    csharp_job_t job = {options->files,   options->references, options->optimize,
+                        options->checked, options->compiler,   options->class_library};
     return (((program_t *)workload)->assembly = csharp_compile(&job, error));
 }
 
@@ -111,7 +112,8 @@ static site_t describe_site(workload_t *workload, uint32_t key) {
 static void add_stats(const workload_t *workload, json_t *stats) {
     const program_t *program = (const program_t *)workload;
     if (workload->options->workload == WORKLOAD_CSHARP)
-        json_object_set_new(stats, "compiler", json_string("mcs"));
+        json_object_set_new(stats, "compiler",
+                            json_string(compiler_name(workload->options->compiler)));
     if (!program->runtime)
         return;
     runtime_stats_t counts = runtime_stats(program->runtime);

@@ -181,6 +181,26 @@ static bool declares_pointers(runtime_t *rt, const field_list_t *fields) {
     return false;
 }
 
+/* A struct with InlineArrayAttribute holds its one field that many times. */
+static void repeat_inline_array(runtime_t *rt, type_t *type, layout_t *layout) {
+    const metadata_t *metadata = type_metadata(type);
+    uint32_t row =
+        metadata_find_attribute(metadata, token_make(TABLE_TYPE_DEF, type->row),
+                                "System.Runtime.CompilerServices", "InlineArrayAttribute");
+    if (!row)
+        return;
+    blob_t value = blob_from(metadata_blob(metadata, ATTRIBUTE_VALUE, row), 2);
+    uint32_t length = blob_u32(&value);
+    if (!length || length > MAX_TYPE_BYTES / layout->size)
+        raise_layout(rt, type, "is an inline array that is empty, or over the limit of 256MB");
+    pointer_map_t one = layout->pointers;
+    pointer_slot_t *slots = RUNTIME_NEW(rt, pointer_slot_t, one.count * length);
+    for (uint32_t i = 0; i < one.count * length; i++)
+        slots[i] = one.slots[i % one.count] + (int32_t)(i / one.count * layout->size);
+    layout->pointers = (pointer_map_t){one.count * length, slots};
+    layout->size *= length;
+}
+
 const layout_t *type_layout(runtime_t *rt, type_t *type) {
     if (type->layout)
         return type->layout;
@@ -207,6 +227,8 @@ const layout_t *type_layout(runtime_t *rt, type_t *type) {
         layout->size = align_up(layout->size, WORD_BYTES);
     }
     layout->size = MAX(layout->size, 1);
+    if (type->is_value_type && type->definition)
+        repeat_inline_array(rt, type, layout);
     loader_leave(rt);
     return type->layout = layout;
 }

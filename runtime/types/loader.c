@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#define DISTRIBUTION_LIBRARY "/usr/lib/mono/4.5"
+#include "runtime/shim/shim.h"
+#include "runtime/types/library.h"
 
 enum { IMAGE_ALIGNMENT = 0x10000, MAX_LOADER_DEPTH = 1000 };
 
@@ -16,7 +17,7 @@ void loader_destroy(runtime_t *rt) {
     for (guint i = 0; i < loader->assemblies->len; i++) {
         assembly_t *assembly = loader->assemblies->pdata[i];
         process_release(rt->process, assembly->base);
-        g_mapped_file_unref(assembly->file);
+        g_clear_pointer(&assembly->file, g_mapped_file_unref);
         g_clear_pointer(&assembly->rows_by_name, g_hash_table_unref);
     }
     g_ptr_array_unref(loader->assemblies);
@@ -28,6 +29,7 @@ void loader_create(runtime_t *rt) {
     rt->loader = RUNTIME_NEW(rt, loader_t, 1);
     *rt->loader = (loader_t){
         .assemblies = g_ptr_array_new(),
+        .library = runtime_keep(rt, library_find(rt->options.library_path)),
         .next_image = IMAGE_BASE,
         .known_types = g_hash_table_new(g_str_hash, g_str_equal),
         .known_fields = g_hash_table_new(g_str_hash, g_str_equal),
@@ -38,12 +40,10 @@ void loader_create(runtime_t *rt) {
     };
 }
 
-static const char *library_folder(const runtime_t *rt) {
-    return rt->options.library_path ? rt->options.library_path : DISTRIBUTION_LIBRARY;
-}
-
 /* Returns NULL, or why the file cannot be used. */
 static const char *open_image(runtime_t *rt, assembly_t *assembly) {
+    if (!assembly->path)
+        return image_open(&assembly->image, shim_image());
     struct stat status;
     if (stat(assembly->path, &status) != 0)
         return g_strerror(errno);
@@ -63,6 +63,7 @@ static const char *open_image(runtime_t *rt, assembly_t *assembly) {
     return problem;
 }
 
+/* A NULL path stands for the shim. */
 static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_library) {
     loader_t *loader = rt->loader;
     assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
@@ -102,13 +103,13 @@ static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name
 void loader_start(runtime_t *rt) {
     loader_t *loader = rt->loader;
     loader->program = load_assembly(rt, rt->options.assembly_path, false);
-    loader->core = load_from(rt, library_folder(rt), "mscorlib", true);
+    loader->core = load_from(rt, loader->library, "mscorlib", true);
     if (!loader->core)
         runtime_stop(rt, RUNTIME_FAILED,
                      "there is no mscorlib.dll in %s: install Mono's class library, or name its "
                      "folder with --class-library",
-                     library_folder(rt));
-    if (!find_type(rt, loader->core, "Mono", "RuntimeStructs"))
+                     loader->library);
+    if (!library_is_supported(&loader->core->image.metadata))
         runtime_stop(rt, RUNTIME_FAILED, "%s is not the core library of Mono 6.8 or 6.12",
                      loader->core->path);
     for (const char *const *path = rt->options.references; path && *path; path++)
@@ -122,12 +123,14 @@ assembly_t *find_assembly(runtime_t *rt, const char *name) {
         if (!g_ascii_strcasecmp(loaded->name, name))
             return loaded;
     }
+    if (!strcmp(name, SHIM_NAME))
+        return load_assembly(rt, NULL, true);
     /* The name comes from the guest, so it must not lead out of the folders. */
     if (strchr(name, '/'))
         return NULL;
     const char *beside = runtime_keep(rt, g_path_get_dirname(rt->options.assembly_path));
-    const char *facades = runtime_keep(rt, g_build_filename(library_folder(rt), "Facades", NULL));
-    assembly_t *found = load_from(rt, library_folder(rt), name, true);
+    const char *facades = runtime_keep(rt, g_build_filename(loader->library, "Facades", NULL));
+    assembly_t *found = load_from(rt, loader->library, name, true);
     if (!found)
         found = load_from(rt, beside, name, false);
     if (!found)

@@ -4,7 +4,7 @@
 
 struct assembly {
     const char *name;
-    const char *path; /* on the host; the guest never sees it */
+    const char *path; /* on the host, where the guest never sees it; NULL for the shim */
     bool in_library;  /* part of the class library, not of the program */
     GMappedFile *file;
     image_t image;
@@ -19,6 +19,7 @@ struct assembly {
 typedef struct loader {
     GPtrArray *assemblies;
     assembly_t *core, *program;
+    const char *library; /* the host folder of the class library */
     vaddr_t next_image;
     type_t *builtins[ELEMENT_METHOD_PARAMETER];
     GHashTable *lists, *constructed, *method_instances; /* sets, for identity */

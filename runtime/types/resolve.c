@@ -1,5 +1,6 @@
 #include "runtime/types/resolve.h"
 
+#include "runtime/shim/shim.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 
@@ -24,6 +25,16 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
         loader_leave(rt);
         home = outer->assembly;
         type = find_nested_type(rt, outer, name);
+        type_t *additions = type ? NULL : shim_additions(rt, outer);
+        type = additions ? find_nested_type(rt, additions, name) : type;
+    } else if (token_table(scope) == TABLE_ASSEMBLY_REF &&
+               shim_covers(metadata, token_row(scope))) {
+        const char *home_name = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
+        type = shim_find_type(rt, home_name, space, name);
+        if (!type)
+            raise_exception(rt, "System.TypeLoadException",
+                            "Could not load type '%s.%s' from assembly '%s'." SHIM_LIMIT, space,
+                            name, home_name);
     } else {
         if (token_table(scope) == TABLE_ASSEMBLY_REF)
             home = referenced_assembly(rt, assembly, token_row(scope));
@@ -62,6 +73,10 @@ static type_t *list_owner(runtime_t *rt, assembly_t *assembly, column_t list, ui
     return owner;
 }
 
+static const char *limit_of(const type_t *owner) {
+    return owner->definition && owner->assembly->in_library ? SHIM_LIMIT : "";
+}
+
 static field_t *import_field(runtime_t *rt, assembly_t *assembly, uint32_t row,
                              generic_context_t context) {
     const metadata_t *metadata = &assembly->image.metadata;
@@ -70,8 +85,8 @@ static field_t *import_field(runtime_t *rt, assembly_t *assembly, uint32_t row,
         resolve_type(rt, assembly, metadata_value(metadata, MEMBER_REF_CLASS, row), context);
     field_t *field = find_field(rt, owner, name);
     if (!field)
-        raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s",
-                        type_name(rt, owner), name);
+        raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s.%s",
+                        type_name(rt, owner), name, limit_of(owner));
     return field;
 }
 
@@ -117,9 +132,20 @@ static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row
         if (method)
             return method;
     }
-    raise_exception(rt, "System.MissingMethodException", "Method not found: %s %s.%s(%s)",
+    for (type_t *type = owner; type; type = type_base(rt, type)) {
+        type_t *additions = shim_additions(rt, type);
+        if (!additions || !owner->definition ||
+            additions->arguments->count != owner->definition->arguments->count)
+            continue;
+        method_t *method =
+            match_method(rt, additions, name,
+                         parse_signature(rt, assembly, blob, type_context(additions->definition)));
+        if (method)
+            return method;
+    }
+    raise_exception(rt, "System.MissingMethodException", "Method not found: %s %s.%s(%s).%s",
                     type_name(rt, wanted->result), type_name(rt, owner), name,
-                    type_list_name(rt, wanted->parameters));
+                    type_list_name(rt, wanted->parameters), limit_of(owner));
 }
 
 static method_t *resolve_method_spec(runtime_t *rt, assembly_t *assembly, uint32_t row,
