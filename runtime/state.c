@@ -40,3 +40,39 @@ void *runtime_keep_array(runtime_t *rt, GArray *array) {
     void *copy = runtime_allocate(rt, bytes);
     return bytes ? memcpy(copy, array->data, bytes) : copy;
 }
+
+typedef struct {
+    const void *subject, *detail;
+    memo_answer_t answer;
+} memo_t;
+
+static guint hash_memo(const void *key) {
+    const memo_t *memo = key;
+    return (g_direct_hash(memo->subject) * 31 + g_direct_hash(memo->detail)) / 8;
+}
+
+static gboolean memos_equal(const void *left, const void *right) {
+    const memo_t *a = left;
+    const memo_t *b = right;
+    return a->subject == b->subject && a->detail == b->detail;
+}
+
+static void init_memos(G_GNUC_UNUSED runtime_t *rt, void *part) {
+    *(GHashTable **)part = g_hash_table_new(hash_memo, memos_equal);
+}
+
+static void clear_memos(void *part) {
+    g_hash_table_unref(*(GHashTable **)part);
+}
+
+memo_answer_t *runtime_memo(runtime_t *rt, const void *subject, const void *detail) {
+    static const runtime_part_t MEMOS = {sizeof(GHashTable *), init_memos, clear_memos};
+    GHashTable *memos = *(GHashTable **)runtime_part(rt, &MEMOS);
+    memo_t *memo = g_hash_table_lookup(memos, &(memo_t){subject, detail, {0}});
+    if (!memo) {
+        memo = RUNTIME_NEW(rt, memo_t, 1);
+        *memo = (memo_t){subject, detail, {0}};
+        g_hash_table_add(memos, memo);
+    }
+    return &memo->answer;
+}

@@ -61,6 +61,14 @@ const char *runtime_keep(runtime_t *rt, char *text);
 /* A copy of the array's elements that lasts as long as the runtime. */
 void *runtime_keep_array(runtime_t *rt, GArray *array);
 
+typedef union {
+    void *pointer;
+    vaddr_t address;
+} memo_answer_t;
+
+/* A place, zero at first, to remember something about a pair of host objects. It never moves. */
+memo_answer_t *runtime_memo(runtime_t *rt, const void *subject, const void *detail);
+
 /* Host state that belongs to one file, made zeroed on first use and cleared with the runtime. */
 typedef struct {
     size_t size;

@@ -3,44 +3,11 @@
 #include "runtime/objects/convert.h"
 #include "runtime/reflection/reflection.h"
 
-typedef struct {
-    const void *subject, *detail;
-    vaddr_t slot;
-} entry_t;
-
-typedef struct {
-    GHashTable *entries;
-} cache_t;
-
-static guint hash_entry(const void *key) {
-    const entry_t *entry = key;
-    return (g_direct_hash(entry->subject) * 31 + g_direct_hash(entry->detail)) / 8;
-}
-
-static gboolean entries_equal(const void *left, const void *right) {
-    const entry_t *a = left;
-    const entry_t *b = right;
-    return a->subject == b->subject && a->detail == b->detail;
-}
-
-static void init_cache(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    ((cache_t *)part)->entries = g_hash_table_new(hash_entry, entries_equal);
-}
-
-static void clear_cache(void *part) {
-    g_hash_table_unref(((cache_t *)part)->entries);
-}
-
 vaddr_t reflection_slot(runtime_t *rt, const void *subject, const void *detail) {
-    static const runtime_part_t CACHE = {sizeof(cache_t), init_cache, clear_cache};
-    const cache_t *cache = runtime_part(rt, &CACHE);
-    entry_t *entry = g_hash_table_lookup(cache->entries, &(entry_t){subject, detail, 0});
-    if (!entry) {
-        entry = RUNTIME_NEW(rt, entry_t, 1);
-        *entry = (entry_t){subject, detail, gc_new_static(rt)};
-        g_hash_table_add(cache->entries, entry);
-    }
-    return entry->slot;
+    memo_answer_t *slot = runtime_memo(rt, subject, detail);
+    if (!slot->address)
+        slot->address = gc_new_static(rt);
+    return slot->address;
 }
 
 /* Puts a new object in the slot, unless one is there. Returns whether its fields need setting. */

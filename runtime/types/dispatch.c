@@ -139,6 +139,13 @@ static method_t *default_implementation(runtime_t *rt, type_t *type, method_t *w
         if (method && type_is_assignable(rt, method->owner, best->owner))
             best = method;
     }
+    for (uint32_t i = 0; i < interfaces->count; i++)
+        if (!type_is_assignable(rt, best->owner, interfaces->items[i]) &&
+            explicit_implementation(rt, interfaces->items[i], wanted))
+            raise_exception(
+                rt, "System.Runtime.AmbiguousImplementationException",
+                "Type '%s' inherits several bodies for %s, and none is the most specific.",
+                type_name(rt, type), method_name(rt, wanted));
     return best;
 }
 
@@ -191,9 +198,7 @@ static method_t *vector_implementation(runtime_t *rt, const method_t *wanted) {
     return method;
 }
 
-method_t *find_override(runtime_t *rt, type_t *type, method_t *method) {
-    if (!(method->flags & METHOD_VIRTUAL))
-        return method;
+static method_t *search_override(runtime_t *rt, type_t *type, method_t *method) {
     if (!type_is_assignable(rt, type, method->owner))
         return NULL;
     method_t *found = NULL;
@@ -206,6 +211,15 @@ method_t *find_override(runtime_t *rt, type_t *type, method_t *method) {
     if (!found || method_arguments(rt, found)->count != method_arguments(rt, method)->count)
         return NULL;
     return method->definition ? instantiate_method(rt, found, method->arguments) : found;
+}
+
+method_t *find_override(runtime_t *rt, type_t *type, method_t *method) {
+    if (!(method->flags & METHOD_VIRTUAL))
+        return method;
+    memo_answer_t *found = runtime_memo(rt, type, method);
+    if (!found->pointer)
+        found->pointer = search_override(rt, type, method);
+    return found->pointer;
 }
 
 method_t *dispatch_method(runtime_t *rt, type_t *type, method_t *method) {

@@ -174,6 +174,25 @@ static pointer_map_t gather_pointers(runtime_t *rt, type_t *type, pointer_map_t 
     return (pointer_map_t){count, unique};
 }
 
+static bool holds_pointer_at(pointer_map_t pointers, pointer_slot_t slot) {
+    return pointers.count &&
+           bsearch(&slot, pointers.slots, pointers.count, sizeof slot, compare_slots);
+}
+
+/* II.10.7: only a reference may share a reference's word, or the collector could be misled. */
+static void check_overlaps(runtime_t *rt, type_t *type, pointer_map_t pointers) {
+    const field_list_t *fields = type_fields(rt, type);
+    for (field_t *field = fields->items; field < fields->items + fields->count; field++) {
+        for (uint32_t i = 0; i < pointers.count && is_instance_field(field); i++) {
+            int32_t within = pointers.slots[i] - (int32_t)field->offset;
+            int32_t start = (pointers.slots[i] & ~SLOT_FLAGS) - (int32_t)field->offset;
+            if (start > -WORD_BYTES && start < (int32_t)type_size(rt, field->type) &&
+                !holds_pointer_at(value_pointers(rt, field->type), within))
+                raise_layout(rt, type, "has a reference that overlaps a field of another kind");
+        }
+    }
+}
+
 static bool declares_pointers(runtime_t *rt, const field_list_t *fields) {
     for (field_t *field = fields->items; field < fields->items + fields->count; field++)
         if (is_instance_field(field) && value_pointers(rt, field_type(rt, field)).count)
@@ -222,6 +241,8 @@ const layout_t *type_layout(runtime_t *rt, type_t *type) {
             layout->size = align_up(layout->size, layout->alignment);
     }
     layout->pointers = gather_pointers(rt, type, layout->pointers);
+    if (type->definition && type->flags & TYPE_EXPLICIT_LAYOUT)
+        check_overlaps(rt, type, layout->pointers);
     if (layout->pointers.count && type->is_value_type) {
         layout->alignment = MAX(layout->alignment, WORD_BYTES);
         layout->size = align_up(layout->size, WORD_BYTES);

@@ -108,15 +108,17 @@ static type_t *retyped_field(runtime_t *rt, const field_t *field) {
     return NULL;
 }
 
+type_t *declared_field_type(runtime_t *rt, const field_t *field) {
+    const type_t *owner = field->owner;
+    blob_t blob = blob_from(metadata_blob(type_metadata(owner), FIELD_SIGNATURE, field->row), 1);
+    return parse_type(rt, owner->assembly, &blob, type_context(owner));
+}
+
 type_t *field_type(runtime_t *rt, field_t *field) {
     if (!field->type)
         field->type = retyped_field(rt, field);
-    if (!field->type) {
-        type_t *owner = field->owner;
-        blob_t blob =
-            blob_from(metadata_blob(type_metadata(owner), FIELD_SIGNATURE, field->row), 1);
-        field->type = parse_type(rt, owner->assembly, &blob, type_context(owner));
-    }
+    if (!field->type)
+        field->type = declared_field_type(rt, field);
     return field->type;
 }
 

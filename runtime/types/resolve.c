@@ -77,17 +77,37 @@ static const char *limit_of(const type_t *owner) {
     return owner->definition && owner->assembly->in_library ? SHIM_LIMIT : "";
 }
 
+/* A reference spells a signature in terms of its owner's own parameters, so the search goes up two
+ * chains of bases in step: the owner's, and that of its generic definition. */
+typedef struct {
+    type_t *actual, *spelt;
+} ancestor_t;
+
+static ancestor_t first_ancestor(type_t *owner) {
+    return (ancestor_t){owner, owner->definition ? owner->definition : owner};
+}
+
+static ancestor_t next_ancestor(runtime_t *rt, ancestor_t ancestor) {
+    return (ancestor_t){type_base(rt, ancestor.actual), type_base(rt, ancestor.spelt)};
+}
+
 static field_t *import_field(runtime_t *rt, assembly_t *assembly, uint32_t row,
                              generic_context_t context) {
     const metadata_t *metadata = &assembly->image.metadata;
     const char *name = metadata_string(metadata, MEMBER_REF_NAME, row);
+    blob_t blob = blob_from(metadata_blob(metadata, MEMBER_REF_SIGNATURE, row), 1);
     type_t *owner =
         resolve_type(rt, assembly, metadata_value(metadata, MEMBER_REF_CLASS, row), context);
-    field_t *field = find_field(rt, owner, name);
-    if (!field)
-        raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s.%s",
-                        type_name(rt, owner), name, limit_of(owner));
-    return field;
+    ancestor_t at = first_ancestor(owner);
+    const type_t *wanted = parse_type(rt, assembly, &blob, type_context(at.spelt));
+    for (; at.actual; at = next_ancestor(rt, at)) {
+        const field_list_t *fields = type_fields(rt, at.spelt);
+        for (field_t *field = fields->items; field < fields->items + fields->count; field++)
+            if (!strcmp(field->name, name) && declared_field_type(rt, field) == wanted)
+                return field_in(rt, field, at.actual);
+    }
+    raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s.%s",
+                    type_name(rt, owner), name, limit_of(owner));
 }
 
 field_t *resolve_field(runtime_t *rt, assembly_t *assembly, token_t token,
@@ -102,15 +122,13 @@ field_t *resolve_field(runtime_t *rt, assembly_t *assembly, token_t token,
     return &type_fields(rt, owner)->items[index];
 }
 
-/* A reference spells a signature as its owner's definition does, in terms of !n. */
-static method_t *match_method(runtime_t *rt, type_t *owner, const char *name,
+static method_t *match_method(runtime_t *rt, ancestor_t at, const char *name,
                               const signature_t *wanted) {
-    type_t *spelt = owner->definition ? owner->definition : owner;
-    const method_list_t *methods = type_methods(rt, spelt);
+    const method_list_t *methods = type_methods(rt, at.spelt);
     for (uint32_t i = 0; i < methods->count; i++) {
         method_t *method = &methods->items[i];
         if (!strcmp(method->name, name) && signatures_match(method_pattern(rt, method), wanted))
-            return method_in(rt, method, owner);
+            return method_in(rt, method, at.actual);
     }
     return NULL;
 }
@@ -127,8 +145,8 @@ static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row
     /* An array has no parameters of its own, so its methods are spelt in the caller's. */
     const signature_t *wanted = parse_signature(
         rt, assembly, blob, owner->definition ? type_context(owner->definition) : context);
-    for (type_t *type = owner; type; type = type_base(rt, type)) {
-        method_t *method = match_method(rt, type, name, wanted);
+    for (ancestor_t at = first_ancestor(owner); at.actual; at = next_ancestor(rt, at)) {
+        method_t *method = match_method(rt, at, name, wanted);
         if (method)
             return method;
     }
@@ -138,7 +156,7 @@ static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row
             additions->arguments->count != owner->definition->arguments->count)
             continue;
         method_t *method =
-            match_method(rt, additions, name,
+            match_method(rt, first_ancestor(additions), name,
                          parse_signature(rt, assembly, blob, type_context(additions->definition)));
         if (method)
             return method;

@@ -226,7 +226,10 @@ field_t *find_field(runtime_t *rt, type_t *type, const char *name); /* or in a b
 /* The first declared method with that name and, unless it is -1, that many parameters; or NULL. */
 method_t *find_method(runtime_t *rt, type_t *type, const char *name, int parameter_count);
 
+/* The two differ for the few IntPtr fields of the library that the collector must follow. */
 type_t *field_type(runtime_t *rt, field_t *field);
+type_t *declared_field_type(runtime_t *rt, const field_t *field);
+
 const signature_t *method_signature(runtime_t *rt, method_t *method);
 
 /* Its signature with placeholders for its own generic parameters. */
