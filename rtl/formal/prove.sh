@@ -19,7 +19,7 @@ cd "$work"
 
 # The chips' cells are cut out, so the rules hold whatever the chips contain.
 yosys -qq -p "
-    read_verilog -defer -sv -formal $(echo ./*.sv); hierarchy -top $proof $settings; proc
+    read_verilog -defer -sv -formal -DSYNTHESIS $(echo ./*.sv); hierarchy -top $proof $settings; proc
     memory_collect; flatten; cutpoint t:\$mem_v2 c:*u_chip.cells %i
     select -assert-any t:\$assert c:*$rule* %i; delete t:\$assert c:*$rule* %d
     opt -keepdc -fast; memory_map; opt -keepdc -fast; techmap; setundef -undriven -anyseq

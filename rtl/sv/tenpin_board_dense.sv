@@ -20,8 +20,10 @@ module tenpin_board_dense #(
   logic [8*Lanes-1:0] cells[Ranks][1024];
   logic [RankBits-1:0] rank;
 
+`ifndef SYNTHESIS
 `ifndef VERILATOR  // which clears every array by itself
   initial for (int r = 0; r < Ranks; r++) for (int a = 0; a < 1024; a++) cells[r][a] = '0;
+`endif
 `endif
 
   function automatic logic [8*Lanes-1:0] bits_of(input logic [Lanes-1:0] lanes);

@@ -18,7 +18,7 @@ module tenpin_chip (
 );
   logic [7:0] cells[1024];
 
-`ifndef VERILATOR  // which clears every array by itself
+`ifndef SYNTHESIS
   initial for (int a = 0; a < 1024; a++) cells[a] = '0;
 `endif
 

@@ -46,6 +46,7 @@ module reset_bench #(
     tick();
     rst_ni = 1'b1;
     tick();
+    if ({bus_rank_o, bus_a_o, bus_selected_o, bus_rd_o, bus_wr_o} !== '0) wrong++;
     // Frame 0 is both the directory and its first table, and pages 1 to 3 all lie in frame 1.
     request(1'b1, 1'b1, 0, 'h0007, 1'b0);
     for (int page = 1; page <= 3; page++) request(1'b1, 1'b1, 4 * page, 'h1007, 1'b0);
