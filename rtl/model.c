@@ -57,28 +57,29 @@ static bool find_chips(rtl_model_t *model, uint32_t chips, GError **error) {
     return true;
 }
 
+static bool load(rtl_model_t *model, const char *path, GError **error) {
+    model->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    model->bridge = model->library ? dlsym(model->library, RTL_BRIDGE_SYMBOL) : NULL;
+    if (!model->bridge)
+        return FAIL(error, "cannot load the RTL model: %s", dlerror());
+    model->simulation = model->bridge->create();
+    return model->simulation ||
+           FAIL(error, "not enough memory for the RTL's board; try a smaller one");
+}
+
 rtl_model_t *rtl_model_open(const machine_config_t *machine, rtl_board_t board,
                             const rtl_build_t *build, GError **error) {
     g_autofree char *path = rtl_model_build(machine, board, build, error);
     if (!path)
         return NULL;
-    g_autoptr(rtl_model_t) model = g_new0(rtl_model_t, 1);
+    rtl_model_t *model = g_new0(rtl_model_t, 1);
     model->lanes = machine->lanes;
-    model->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    model->bridge = model->library ? dlsym(model->library, RTL_BRIDGE_SYMBOL) : NULL;
-    if (!model->bridge) {
-        g_set_error(error, TENPIN_ERROR, 0, "cannot load the RTL model: %s", dlerror());
-        return NULL;
-    }
-    model->simulation = model->bridge->create();
-    if (!model->simulation) {
-        g_set_error(error, TENPIN_ERROR, 0, "not enough memory for the RTL's board of %uK",
-                    chip_count(machine));
-        return NULL;
-    }
-    bool has_cells = is_dense(machine, board) ? find_dense(model, machine->ram_bytes, error)
-                                              : find_chips(model, chip_count(machine), error);
-    return has_cells ? g_steal_pointer(&model) : NULL;
+    if (load(model, path, error) &&
+        (is_dense(machine, board) ? find_dense(model, machine->ram_bytes, error)
+                                  : find_chips(model, chip_count(machine), error)))
+        return model;
+    rtl_model_close(model);
+    return NULL;
 }
 
 void rtl_model_close(rtl_model_t *model) {

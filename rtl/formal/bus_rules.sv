@@ -1,4 +1,4 @@
-// The bus rules, for any inputs at all, on an 8KB board of chips.
+// The bus rules, for anything at all that the MMU may ask, on an 8KB board of chips.
 module bus_rules #(
     parameter int Lanes = 4,
     parameter int Cycles = 1  // of each phase
@@ -29,8 +29,8 @@ module bus_rules #(
       .ReadCycles(Cycles),
       .WriteCycles(Cycles),
       .HoldCycles(Cycles),
-      .TlbSets(2),
-      .TlbWays(2)
+      .TlbSets(1),
+      .TlbWays(1)
   ) u_top (
       .rsp_word_o(),
       .rsp_rdata_o(),

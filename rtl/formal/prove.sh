@@ -17,13 +17,14 @@ trap 'rm -rf "$work"' EXIT
 cp "$rtl"/*.sv "$proofs/$proof.sv" "$work"
 cd "$work"
 
-# The chips' cells are cut out, so the rules hold whatever the chips contain.
+# The top's MMU and the chips' cells are cut out, so the bus rules hold whatever those give.
 yosys -qq -p "
-    read_verilog -defer -sv -formal -DSYNTHESIS $(echo ./*.sv); hierarchy -top $proof $settings; proc
-    memory_collect; flatten; cutpoint t:\$mem_v2 c:*u_chip.cells %i
+    read_verilog -defer -sv -formal -DSYNTHESIS $(echo ./*.sv); hierarchy -top $proof $settings
+    cutpoint *tenpin_top*/u_mmu; hierarchy -top $proof; proc; memory_collect
+    flatten; cutpoint t:\$mem_v2 c:*u_chip.cells %i
     select -assert-any t:\$assert c:*$rule* %i; delete t:\$assert c:*$rule* %d
-    opt -keepdc -fast; memory_map; opt -keepdc -fast; techmap; setundef -undriven -anyseq
-    opt_clean; dffunmap; aigmap; opt_clean; write_aiger -zinit -I -B circuit.aig"
+    opt -keepdc -fast; wreduce; memory_map; opt -keepdc -fast; techmap
+    setundef -undriven -anyseq; opt_clean; dffunmap; aigmap; opt_clean; write_aiger -zinit -I -B circuit.aig"
 
 answer=$(yosys-abc -c 'read circuit.aig; fold; strash; scorr; pdr')
 case $answer in

@@ -2,6 +2,8 @@
  * `make test` runs to catch it. equivalent_mutants.txt explains those that cannot be caught. */
 #include "tests/rtl/designs.h"
 
+#define SKIP_LOOP_HEAD "for \\([^)]*\\)(*SKIP)(*FAIL)"
+
 /* clang-format off */
 static const struct {
     const char *pattern, *replacement;
@@ -10,7 +12,7 @@ static const struct {
     {" & ", " | "}, {" \\| ", " & "}, {" \\+ ", " - "}, {" - ", " + "}, {" < ", " <= "},
     {" << ", " >> "}, {" >> ", " << "}, {"!(?!=)", ""}, {"~", ""},
     {"1'b0", "1'b1"}, {"1'b1", "1'b0"}, {"(?<= )'0", "'1"},
-    {"\\bfirst_(?=\\w+[ ,;)\\[])(?!\\w+ <?= )", "second_"},
+    {"\\bfirst_(?=\\w+[ ,;)\\[])(?!\\w+ <?= |\\w+_o\\b)", "second_"},
 };
 /* clang-format on */
 
@@ -18,7 +20,7 @@ static const struct {
 static const char *const dense_machines[] = {
     "--ram 1M --lanes 2 --tlb 1x3 --tlb-policy lru --phases 2,3,4,5",
     "--ram 1M --lanes 4 --tlb 4x4",
-    "--ram 1M --lanes 1 --tlb 4x2 --tlb-policy lru",
+    "--ram 1M --lanes 1 --tlb 4x3 --tlb-policy lru",
 };
 
 static bool icarus_objects(const char *folder, const char *file, const char *bench) {
@@ -40,7 +42,7 @@ static fate_t compare_on(const char *machine, const char *folder) {
     g_auto(outcome_t) run = tenpin_with(line, folder);
     if (run.status == 125 && strstr(run.err, "verilator could not build"))
         return INVALID;
-    if (run.status != 0)
+    if (run.status != 0 && !strstr(run.err, "no array named")) /* the wrong board was chosen */
         assert_status(run, 1);
     return run.status ? CAUGHT : SURVIVED;
 }
@@ -93,7 +95,8 @@ static void mutate_line(tally_t *tally, const char *file, char **lines, size_t a
     if (comment)
         *comment = '\0';
     for (size_t i = 0; i < G_N_ELEMENTS(operators); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(operators[i].pattern, 0, 0, NULL);
+        g_autofree char *pattern = g_strconcat(SKIP_LOOP_HEAD "|", operators[i].pattern, NULL);
+        g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
         g_autoptr(GMatchInfo) match = NULL;
         for (g_regex_match(regex, code, 0, &match); g_match_info_matches(match);
              g_match_info_next(match, NULL)) {
@@ -112,9 +115,8 @@ static void mutate_file(tally_t *tally, const char *file) {
     g_autofree char *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (size_t at = 0; lines[at] && strcmp(lines[at], "`ifdef FORMAL") != 0; at++)
-        if (!g_regex_match_simple(
-                "^ *(input|output|logic|int|localparam|initial|for .*(begin.*|\\)$))\\b", lines[at],
-                0, 0))
+        if (!g_regex_match_simple("^ *(input|output|logic|int|localparam|initial)\\b", lines[at], 0,
+                                  0))
             mutate_line(tally, file, lines, at);
 }
 

@@ -55,6 +55,13 @@ module reset_bench #(
     request(1'b0, 1'b0, 'h3010, 'hcafef00d, 1'b0);
     request(1'b0, 1'b0, 'h4000, 0, 1'b1);
     request(1'b1, 1'b0, 4, 'h1067, 1'b0);
+    // Page 3 is in the TLB but no longer in the table, and a reset must forget it.
+    request(1'b1, 1'b1, 12, 0, 1'b0);
+    request(1'b0, 1'b0, 'h3010, 'hcafef00d, 1'b0);
+    rst_ni = 1'b0;
+    tick();
+    rst_ni = 1'b1;
+    request(1'b0, 1'b0, 'h3010, 0, 1'b1);
     $display("%0s - reset leaves no X with %0d lanes (%0d cycles with X, %0d wrong answers)",
              unknowns == 0 && wrong == 0 ? "ok" : "not ok", Lanes, unknowns, wrong);
   end
