@@ -34,7 +34,12 @@ static void design_clear(design_t *design) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(design_t, design_clear)
 
 static void announce_build(void) {
+    progress_start(); /* so that Ctrl-C lets the build remove its files */
     say("building the RTL with Verilator; later runs of this design and machine will reuse it");
+}
+
+static int build_failed(const GError *error) {
+    return progress_signal() ? STATUS_SIGNAL + progress_signal() : cannot(error);
 }
 
 static void list_sources(const design_t *design, rtl_source_kind_t kind, const char *verb,
@@ -74,7 +79,7 @@ static int build_only(const options_t *options, const design_t *design) {
     g_autofree char *path =
         rtl_model_build(&options->machine, design->board, &design->build, &error);
     if (!path)
-        return cannot(error);
+        return build_failed(error);
     puts(path);
     return STATUS_OK;
 }
@@ -148,7 +153,8 @@ int command_compare(const options_t *options) {
         return cannot(error);
     g_autoptr(rtl_model_t) model =
         rtl_model_open(&options->machine, design.board, &design.build, &error);
-    g_autoptr(sink_t) waveform =
-        model && options->output ? sink_open(options->output, &error) : NULL;
+    if (!model || progress_signal())
+        return build_failed(error);
+    g_autoptr(sink_t) waveform = options->output ? sink_open(options->output, &error) : NULL;
     return error ? cannot(error) : compare(options, session, model, waveform);
 }

@@ -1,5 +1,7 @@
 /* rtl-export, the user's folder, and the cache of models. */
 #include <gio/gio.h>
+#include <glib/gstdio.h>
+#include <signal.h>
 
 #include "tests/rtl/designs.h"
 
@@ -83,12 +85,27 @@ static void concurrent_runs_share_one_build(void **state) {
     assert_true(g_regex_match_simple("^locks\nmodel-\\w+.so\nverilated-\\w+.o\n$", left.out, 0, 0));
 }
 
+/* The stand-in for the compiler signals both tenpin and itself, as a terminal would. */
+static void an_interrupted_build_leaves_nothing(void **state) {
+    (void)state;
+    const char *script = scratch_file("interrupt", "#!/bin/sh\nkill -TERM $PPID $$\n");
+    assert_int_equal(g_chmod(script, 0700), 0);
+    const char *home = design_folder();
+    g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", home, NULL);
+    g_autofree char *compiler = g_strconcat("TENPIN_CXX=", script, NULL);
+    g_auto(outcome_t) run = SPAWN("env", cache, compiler, tenpin_path(), "compare", "--random=1K");
+    assert_status(run, 128 + SIGTERM);
+    g_auto(outcome_t) left = SPAWN("find", home, "-mindepth", "3", "-printf", "%f ");
+    assert_string_equal(left.out, "locks ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_export_is_the_projects_rtl_and_passes),
         cmocka_unit_test(the_export_never_overwrites_changes),
         cmocka_unit_test(bad_designs_are_refused_with_their_cause),
         cmocka_unit_test(a_missing_tool_or_cache_is_named),
+        cmocka_unit_test(an_interrupted_build_leaves_nothing),
         cmocka_unit_test(concurrent_runs_share_one_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
