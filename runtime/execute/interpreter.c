@@ -22,8 +22,10 @@
 #define SHIFT(b) ((b) & (8 * sizeof(b) - 1))
 #define MOST_NEGATIVE S((__typeof__(a))1 << (8 * sizeof(a) - 1))
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DISPATCH goto *HANDLERS[op->opcode]
 #define NEXT goto *HANDLERS[(++op)->opcode]
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Around every call into C. RESUME takes the cost of an access that C has now counted itself. */
 #define SUSPEND (port->tally = tally + op->spent, frame->op = op, thread->frame = frame)
