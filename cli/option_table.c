@@ -177,6 +177,8 @@ const option_t option_table[] = {
      RUNNING, WORKLOAD_CSHARP, INTO(set_flag, checked)},
     {"reference", "FILE", "programs: another assembly to use; may repeat",
      RUNNING, PROGRAMS, INTO(add_text, references)},
+    {"with", "PROGRAM", "programs: another process on the same chips; may repeat",
+     RUNNING, PROGRAMS, INTO(add_text, companions)},
     {"class-library", "DIR", "programs: the folder of Mono's mscorlib.dll",
      RUNNING, PROGRAMS, INTO(set_text, class_library)},
     {"stack-size", "SIZE", "programs: each thread's stack (1M)",

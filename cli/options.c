@@ -8,6 +8,7 @@
 #include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 #include "cli/workloads/workload.h"
+#include "runtime/runtime.h"
 
 typedef struct {
     options_t *options;
@@ -114,19 +115,37 @@ static bool is_same_file(const char *one, const char *other) {
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+static bool check_kept(const options_t *options, const char *file, GError **error) {
+    return !(is_same_file(file, options->output) || is_same_file(file, options->stats)) ||
+           FAIL(error, "%s is the workload, and would be overwritten", file);
+}
+
+static bool check_companions(const options_t *options, GError **error) {
+    for (char **file = options->companions; file && *file; file++) {
+        if (!has_extension(*file, ".cs") && !has_extension(*file, ".exe") &&
+            !has_extension(*file, ".dll"))
+            return FAIL(error, "--with takes a .cs, .exe or .dll file, not '%s'", *file);
+        if (file - options->companions == MAX_RUNTIMES - 1)
+            return FAIL(error, "--with: a board runs at most %d programs", MAX_RUNTIMES);
+        if (!check_kept(options, *file, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_files(const options_t *options, GError **error) {
     for (char **file = options->files; file && *file; file++) {
         bool joins = options->workload == WORKLOAD_CSHARP && has_extension(*file, ".cs");
         if (file != options->files && !joins)
             return FAIL(error, "'%s' is a second workload; a program's own arguments follow --",
                         *file);
-        if (is_same_file(*file, options->output) || is_same_file(*file, options->stats))
-            return FAIL(error, "%s is the workload, and would be overwritten", *file);
+        if (!check_kept(options, *file, error))
+            return false;
     }
     if (options->stats && g_strcmp0(options->stats, options->output) == 0 &&
         strcmp(options->stats, "-") != 0)
         return FAIL(error, "-o and --stats both name %s", options->stats);
-    return true;
+    return check_companions(options, error);
 }
 
 static bool check_workload(const parser_t *parser, GError **error) {
@@ -146,8 +165,10 @@ static bool check_workload(const parser_t *parser, GError **error) {
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
     if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
-    if (options->workload == WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&
-        !compiler_default(&options->compiler, error))
+    bool compiles = options->workload == WORKLOAD_CSHARP;
+    for (char **file = options->companions; file && *file; file++)
+        compiles |= has_extension(*file, ".cs");
+    if (compiles && options->compiler == NO_CHOICE && !compiler_default(&options->compiler, error))
         return false;
     message_t why;
     return machine_config_check(&options->machine, &why) || FAIL(error, "%s", why.text);
@@ -179,6 +200,7 @@ void options_clear(options_t *options) {
     g_strfreev(options->files);
     g_strfreev(options->arguments);
     g_strfreev(options->references);
+    g_strfreev(options->companions);
     g_strfreev(options->maps);
     g_free((void *)options->machine.faults);
     g_free(options->stats);

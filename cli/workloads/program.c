@@ -1,4 +1,4 @@
-/* cli/workloads/program.c: a .NET program, as C# or as an assembly. */
+/* cli/workloads/program.c: a .NET program, as C# or as an assembly, and those that run with it. */
 #include <errno.h>
 #include <unistd.h>
 
@@ -11,9 +11,13 @@ enum { REMEMBERED_SITES = 4096 };
 
 typedef struct {
     workload_t base;
-    char *assembly;
-    runtime_options_t settings;
-    runtime_t *runtime;
+    /* The workload's own, then those of --with. */
+    struct {
+        const char *name;
+        char *assembly;
+    } programs[MAX_RUNTIMES];
+    runtime_t *runtimes[MAX_RUNTIMES];
+    size_t program_count, runtime_count;
     /* A trace asks about every transfer, and the same few sites come up again and again. */
     struct {
         uint32_t key;
@@ -21,17 +25,31 @@ typedef struct {
     } sites[REMEMBERED_SITES];
 } program_t;
 
-static bool open_csharp(workload_t *workload, GError **error) {
-    const options_t *options = workload->options;
-    csharp_job_t job = {options->files,   options->references, options->optimize,
-                        options->checked, options->compiler,   options->class_library};
-    return (((program_t *)workload)->assembly = csharp_compile(&job, error));
+/* `files` are C# sources, or one assembly. */
+static bool add_program(program_t *program, char **files, GError **error) {
+    const options_t *options = program->base.options;
+    __auto_type added = &program->programs[program->program_count++];
+    added->name = files[0];
+    if (has_extension(files[0], ".cs")) {
+        csharp_job_t job = {files,
+                            options->references,
+                            options->optimize,
+                            options->checked,
+                            options->compiler,
+                            options->class_library};
+        return (added->assembly = csharp_compile(&job, error));
+    }
+    added->assembly = g_strdup(files[0]);
+    return access(files[0], R_OK) == 0 ||
+           FAIL(error, "cannot read %s: %s", files[0], g_strerror(errno));
 }
 
-static bool open_assembly(workload_t *workload, GError **error) {
-    const char *path = workload->options->files[0];
-    ((program_t *)workload)->assembly = g_strdup(path);
-    return access(path, R_OK) == 0 || FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
+static bool open_programs(workload_t *workload, GError **error) {
+    const options_t *options = workload->options;
+    bool opened = add_program((program_t *)workload, options->files, error);
+    for (char **file = options->companions; opened && file && *file; file++)
+        opened = add_program((program_t *)workload, (char *[]){*file, NULL}, error);
+    return opened;
 }
 
 static void on_watched_method(void *context, bool inside) {
@@ -48,7 +66,10 @@ static bool on_progress(void *context, uint64_t cycles) {
     return progress_update(&((workload_t *)context)->progress, cycles);
 }
 
-static ending_t conclude(runtime_result_t result, GError **error) {
+static ending_t conclude(const program_t *program, size_t index, GError **error) {
+    runtime_result_t result = runtime_result(program->runtimes[index]);
+    const char *name = program->program_count > 1 ? program->programs[index].name : "";
+    const char *colon = *name ? ": " : "";
     switch (result.outcome) {
     case RUNTIME_EXITED: return (ending_t){result.exit_code & 0xff, false};
     case RUNTIME_HALTED: return (ending_t){STATUS_OK, false};
@@ -56,21 +77,23 @@ static ending_t conclude(runtime_result_t result, GError **error) {
     case RUNTIME_UNHANDLED:
     case RUNTIME_CRASHED:
         fflush(stdout);
-        fprintf(stderr, "%s\n", result.message);
+        fprintf(stderr, "%s%s%s\n", name, colon, result.message);
         return (ending_t){result.outcome == RUNTIME_CRASHED ? STATUS_CRASHED : STATUS_UNHANDLED,
                           false};
     case RUNTIME_FAILED: break;
     }
-    g_set_error_literal(error, TENPIN_ERROR, 0, result.message);
+    if (!*error)
+        g_set_error(error, TENPIN_ERROR, 0, "%s%s%s", name, colon, result.message);
     return (ending_t){0};
 }
 
-static ending_t run(workload_t *workload, GError **error) {
-    program_t *program = (program_t *)workload;
+/* Only the workload's own program gets the arguments, and is followed step by step. */
+static runtime_options_t settings_for(program_t *program, size_t index) {
+    workload_t *workload = &program->base;
     const options_t *options = workload->options;
-    program->settings = (runtime_options_t){
-        .assembly_path = program->assembly,
-        .arguments = (const char *const *)options->arguments,
+    return (runtime_options_t){
+        .assembly_path = program->programs[index].assembly,
+        .arguments = index ? NULL : (const char *const *)options->arguments,
         .references = (const char *const *)options->references,
         .library_path = options->class_library,
         .input = stdin,
@@ -84,25 +107,43 @@ static ending_t run(workload_t *workload, GError **error) {
         .watched_method = options->method,
         .on_watched_method = on_watched_method,
         .on_progress = on_progress,
-        .on_step = workload->watch.on_step ? on_step : NULL,
+        .on_step = workload->watch.on_step && !index ? on_step : NULL,
         .context = workload,
     };
-    process_t *process = process_create(workload->machine);
-    if (!process)
-        return conclude((runtime_result_t){RUNTIME_FAILED, 0, "the board is too small"}, error);
-    program->runtime = runtime_create(process, &program->settings);
-    runtime_result_t result = runtime_run(program->runtime);
+}
+
+static ending_t run(workload_t *workload, GError **error) {
+    program_t *program = (program_t *)workload;
+    for (size_t i = 0; i < program->program_count; i++) {
+        process_t *process = process_create(workload->machine);
+        if (!process) {
+            g_set_error(error, TENPIN_ERROR, 0, "the board is too small for %zu programs",
+                        program->program_count);
+            return (ending_t){0};
+        }
+        runtime_options_t settings = settings_for(program, i);
+        program->runtimes[program->runtime_count++] = runtime_create(process, &settings);
+    }
+    runtime_run_together(program->runtimes, program->runtime_count);
     progress_erase(&workload->progress);
-    return conclude(result, error);
+    /* The status is the first that is not 0, unless the whole run was cut short. */
+    ending_t ending = {STATUS_OK, false};
+    for (size_t i = 0; i < program->runtime_count; i++) {
+        ending_t own = conclude(program, i, error);
+        if (own.cut_short || ending.status == STATUS_OK)
+            ending = own;
+    }
+    return ending;
 }
 
 static site_t describe_site(workload_t *workload, uint32_t key) {
     program_t *program = (program_t *)workload;
-    if (!program->runtime)
+    size_t index = runtime_of_site(key);
+    if (index >= program->runtime_count)
         return (site_t){0};
     __auto_type entry = &program->sites[key % REMEMBERED_SITES];
     if (entry->key != key) {
-        runtime_site_t found = runtime_describe_site(program->runtime, key);
+        runtime_site_t found = runtime_describe_site(program->runtimes[index], key);
         entry->key = key;
         entry->site = (site_t){found.method, found.file, found.line};
     }
@@ -114,9 +155,15 @@ static void add_stats(const workload_t *workload, json_t *stats) {
     if (workload->options->workload == WORKLOAD_CSHARP)
         json_object_set_new(stats, "compiler",
                             json_string(compiler_name(workload->options->compiler)));
-    if (!program->runtime)
-        return;
-    runtime_stats_t counts = runtime_stats(program->runtime);
+    runtime_stats_t counts = {0};
+    for (size_t i = 0; i < program->runtime_count; i++) {
+        runtime_stats_t own = runtime_stats(program->runtimes[i]);
+        counts.allocated_bytes += own.allocated_bytes;
+        counts.objects += own.objects;
+        counts.boxes += own.boxes;
+        for (size_t generation = 0; generation < G_N_ELEMENTS(own.collections); generation++)
+            counts.collections[generation] += own.collections[generation];
+    }
     stats_set(stats, "heap", "allocated_bytes", counts.allocated_bytes);
     stats_set(stats, "heap", "objects", counts.objects);
     stats_set(stats, "heap", "boxes", counts.boxes);
@@ -127,17 +174,18 @@ static void add_stats(const workload_t *workload, json_t *stats) {
 
 static void close_program(workload_t *workload) {
     program_t *program = (program_t *)workload;
-    if (program->runtime)
-        runtime_destroy(program->runtime);
-    g_free(program->assembly);
+    for (size_t i = 0; i < program->program_count; i++) {
+        runtime_destroy(program->runtimes[i]);
+        g_free(program->programs[i].assembly);
+    }
 }
 
 const workload_kind_t csharp_workload = {
-    "a C# program", sizeof(program_t), true,          open_csharp, run,
+    "a C# program", sizeof(program_t), true,          open_programs, run,
     describe_site,  add_stats,         close_program,
 };
 
 const workload_kind_t assembly_workload = {
-    "an assembly", sizeof(program_t), true,      open_assembly,
+    "an assembly", sizeof(program_t), true,      open_programs,
     run,           describe_site,     add_stats, close_program,
 };
