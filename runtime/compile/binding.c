@@ -1,6 +1,7 @@
 #include "runtime/compile/binding.h"
 
 #include "runtime/compile/code.h"
+#include "runtime/natives/async_call.h"
 #include "runtime/objects/delegate.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -55,6 +56,8 @@ static const binding_t *find_binding(runtime_t *rt, method_t *method) {
     static const binding_t ORDINARY = {0};
     static const binding_t MISSING = {.native = missing_native, .replaces_body = true};
     static const binding_t DELEGATE_NEW = {.native = construct_delegate, .replaces_body = true};
+    static const binding_t BEGIN_INVOKE = {.native = begin_invoke, .replaces_body = true};
+    static const binding_t END_INVOKE = {.native = end_invoke, .replaces_body = true};
     static const binding_t INVOKE = {.intrinsic = lower_delegate_invoke, .replaces_body = true};
     static const binding_t ARRAY = {.intrinsic = lower_array_method, .replaces_body = true};
     if (method->source)
@@ -67,6 +70,10 @@ static const binding_t *find_binding(runtime_t *rt, method_t *method) {
             return &DELEGATE_NEW;
         if (!strcmp(method->name, "Invoke"))
             return &INVOKE;
+        if (!strcmp(method->name, "BeginInvoke"))
+            return &BEGIN_INVOKE;
+        if (!strcmp(method->name, "EndInvoke"))
+            return &END_INVOKE;
     }
     if (method->owner->assembly->in_library) {
         const bindings_t *bindings = runtime_part(rt, &BINDINGS);
