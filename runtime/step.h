@@ -17,6 +17,9 @@ typedef enum {
     STEP_ALLOCATE,   /* by any code; the object has its header, type and length, and no value yet */
     STEP_COLLECTING, /* a collection is about to start */
     STEP_COLLECTED,  /* it is over; see inspect_moved_to() */
+    STEP_PREPARING,  /* work that is done once: compiling a method, interning a literal, or running
+                      * a static constructor of the library. These nest */
+    STEP_PREPARED,   /* that work is over. It is not told if an exception cut the work short */
     STEP_SWITCH,     /* another thread has taken over */
     STEP_END,        /* the run is over, however it ended. A thread that was cut short has frames */
 } step_kind_t;
@@ -36,3 +39,7 @@ typedef struct {
 } program_step_t;
 
 typedef void step_fn(void *context, const program_step_t *step);
+
+/* No step follows, not even STEP_END, and the rest of the run is at nearly full speed. Methods that
+ * are compiled afterwards no longer count as the program's own. */
+void stop_following(struct runtime *runtime);

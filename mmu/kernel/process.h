@@ -47,6 +47,10 @@ bool process_rename(process_t *process, vaddr_t address, uint32_t size, const ch
 /* Reads any committed bytes, in the chips or not, with no side effect and no cost. */
 bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size);
 
+/* The physical address of its page directory, and whether the TLB has its page. Both are free. */
+uint32_t process_directory(const process_t *process);
+bool process_tlb_holds(const process_t *process, vaddr_t address);
+
 /* 1 for a machine's first process, 2 for the next, and so on. */
 uint32_t process_id(const process_t *process);
 

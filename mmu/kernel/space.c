@@ -114,6 +114,15 @@ bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_
     return true;
 }
 
+uint32_t process_directory(const process_t *process) {
+    return process->directory;
+}
+
+bool process_tlb_holds(const process_t *process, vaddr_t address) {
+    return process->kernel->current == process &&
+           tlb_find(&process->kernel->machine->mmu.tlb, address >> PAGE_SHIFT);
+}
+
 bool process_find_region(const process_t *process, vaddr_t address, region_t *region) {
     const region_t *found = regions_find(&process->regions, address);
     if (found)

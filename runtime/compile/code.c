@@ -1,6 +1,7 @@
 #include "runtime/compile/code.h"
 
 #include "runtime/compile/lowering.h"
+#include "runtime/execute/stepping.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/names.h"
 
@@ -64,6 +65,7 @@ static void price_entry(const runtime_t *rt, body_t *body) {
 }
 
 const body_t *compile_method(runtime_t *rt, method_t *method) {
+    REPORT_STEP(rt, .kind = STEP_PREPARING);
     body_t *body = lower_method(rt, method, is_watched(rt, method));
     price_entry(rt, body);
     give_addresses(rt, body);
@@ -71,6 +73,7 @@ const body_t *compile_method(runtime_t *rt, method_t *method) {
     rt->bodies_at[(method_stub(rt, method) - STUB_BASE) >> GRANULE_SHIFT] = body;
     method->body = body;
     patch_slots(rt, method);
+    REPORT_STEP(rt, .kind = STEP_PREPARED);
     return body;
 }
 
@@ -137,9 +140,11 @@ literal_t *find_literal(runtime_t *rt, assembly_t *assembly, token_t token) {
 
 vaddr_t literal_slot(runtime_t *rt, literal_t *literal) {
     if (!literal->slot) {
+        REPORT_STEP(rt, .kind = STEP_PREPARING);
         vaddr_t slot = gc_new_static(rt);
         store_reference(rt, slot, intern_characters(rt, literal->characters, literal->length));
         literal->slot = slot;
+        REPORT_STEP(rt, .kind = STEP_PREPARED);
     }
     return literal->slot;
 }

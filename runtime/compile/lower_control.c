@@ -196,7 +196,6 @@ static const clause_t *enclosing_handler(lowering_t *l, bool with_exception) {
 void lower_return(lowering_t *l) {
     type_t *type = method_signature(l->rt, l->method)->result;
     storage_t storage = type_storage(l->rt, type);
-    value_t result = {0};
     if (is_in_filter(l))
         invalid_il(l, "a filter returns");
     if (storage != STORAGE_VOID) {
@@ -207,9 +206,9 @@ void lower_return(lowering_t *l) {
         if (storage < STORAGE_I4 && peek(l, 0)->type != type && type->element != ELEMENT_BOOLEAN)
             lower_conversion(l, NARROW[storage], false);
         coerce_to_type(l, 0, type);
-        result = pop(l);
     }
     emit_step(l, STEP_RETURN);
+    value_t result = storage == STORAGE_VOID ? (value_t){0} : pop(l);
     bool stepwise = l->is_watched || method_is_synchronized(l->method);
     emit(l, IR_RETURN, 0, result.at, 0, stepwise)->extra = (int32_t)result.words;
     end_path(l);

@@ -14,7 +14,7 @@ bool is_own_method(runtime_t *rt, const method_t *method) {
 
 void emit_step(lowering_t *l, step_kind_t kind) {
     if (l->has_steps)
-        emit(l, IR_STEP, 0, 0, 0, kind);
+        emit_collecting(l, IR_STEP, 0, 0, 0)->immediate = kind; /* a tool may ask for roots */
 }
 
 static bool starts_statement(lowering_t *l) {

@@ -2,7 +2,9 @@
 
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/execute/stepping.h"
 #include "runtime/objects/text.h"
+#include "runtime/types/loader.h"
 
 static method_t *static_constructor(runtime_t *rt, type_t *type) {
     method_t *method = find_method(rt, type, ".cctor", 0);
@@ -52,7 +54,11 @@ void initialize_type(runtime_t *rt, type_t *type) {
     if (needs_initializing(rt, type) && type->init_state == INIT_PENDING) {
         type->init_state = INIT_RUNNING;
         type->initializer = rt->thread;
+        if (type->assembly->in_library)
+            REPORT_STEP(rt, .kind = STEP_PREPARING);
         vaddr_t exception = try_invoke(rt, static_constructor(rt, type), NULL, NULL);
+        if (type->assembly->in_library)
+            REPORT_STEP(rt, .kind = STEP_PREPARED);
         if (exception)
             record_failure(rt, type, exception);
         type->init_state = exception ? INIT_FAILED : INIT_DONE;

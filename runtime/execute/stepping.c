@@ -12,5 +12,9 @@ void report_step(runtime_t *rt, program_step_t step) {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): every operation has this signature
 void operate_step(runtime_t *rt, const ir_op_t *op, G_GNUC_UNUSED word_t *registers) {
-    report_step(rt, (program_step_t){.kind = (step_kind_t)op->immediate});
+    REPORT_STEP(rt, .kind = (step_kind_t)op->immediate);
+}
+
+void stop_following(runtime_t *runtime) {
+    runtime->options.on_step = NULL;
 }

@@ -168,6 +168,11 @@ void clear_dead_ephemerons(runtime_t *rt);
 /* roots.c */
 void mark_roots(runtime_t *rt);
 
+/* A thread's roots that the host holds: those of its frames, and the rest. */
+typedef void root_visitor_t(void *context, vaddr_t *variable, unsigned slot_flags);
+void each_register_root(thread_t *thread, root_visitor_t *visit, void *context);
+void each_thread_root(thread_t *thread, root_visitor_t *visit, void *context);
+
 /* handles.c */
 void mark_handles(runtime_t *rt);
 void clear_weak_handles(runtime_t *rt, handle_kind_t kind);

@@ -6,7 +6,8 @@
 
 enum { CARD_BYTES = 1 << CARD_SHIFT };
 
-static void mark_registers(runtime_t *rt, frame_t *frame, const frame_t *callee) {
+static void visit_registers(frame_t *frame, const frame_t *callee, root_visitor_t *visit,
+                            void *context) {
     const ir_note_t *note = frame_note(frame);
     /* Once a call is under way, its arguments are the callee's to keep or to drop. */
     bool calling = callee && !callee->body->is_entry &&
@@ -14,30 +15,43 @@ static void mark_registers(runtime_t *rt, frame_t *frame, const frame_t *callee)
     for (uint32_t i = 0; i < note->pointers.count; i++) {
         pointer_slot_t slot = note->pointers.slots[i];
         if (!calling || slot / WORD_BYTES < frame->op->a)
-            mark_variable(rt, &frame->registers[slot / WORD_BYTES], slot & SLOT_FLAGS);
+            visit(context, &frame->registers[slot / WORD_BYTES], slot & SLOT_FLAGS);
     }
     for (uint32_t i = 0; i < frame->body->clause_count; i++) {
         const clause_t *clause = &frame->body->clauses[i];
         if (clause_handles_at(&clause->il, note->il_offset))
-            mark_variable(rt, &frame->registers[clause->registers + CLAUSE_EXCEPTION], 0);
+            visit(context, &frame->registers[clause->registers + CLAUSE_EXCEPTION], 0);
     }
 }
 
-static void mark_thread(runtime_t *rt, thread_t *thread) {
+void each_register_root(thread_t *thread, root_visitor_t *visit, void *context) {
     const frame_t *callee = NULL;
-    for (frame_t *frame = thread->frame; frame; callee = frame, frame = frame->caller) {
-        mark_registers(rt, frame, callee);
+    for (frame_t *frame = thread->frame; frame; callee = frame, frame = frame->caller)
+        visit_registers(frame, callee, visit, context);
+}
+
+void each_thread_root(thread_t *thread, root_visitor_t *visit, void *context) {
+    for (uint32_t i = 0; i < thread->scope_count; i++)
+        if (!thread->scope[i].release)
+            visit(context, thread->scope[i].item, SLOT_INTERIOR);
+    for (guint i = 0; i < thread->statics->len; i++)
+        visit(context, &g_array_index(thread->statics, vaddr_t, i), 0);
+    visit(context, &thread->object, 0);
+}
+
+static void mark_visited(void *rt, vaddr_t *variable, unsigned slot_flags) {
+    mark_variable(rt, variable, slot_flags);
+}
+
+static void mark_thread(runtime_t *rt, thread_t *thread) {
+    each_register_root(thread, mark_visited, rt);
+    for (const frame_t *frame = thread->frame; frame; frame = frame->caller) {
         pointer_map_t pointers = frame->body->frame_pointers;
         for (uint32_t i = 0; i < pointers.count; i++)
             mark_slot(rt, frame->registers[REGISTER_FP] + (pointers.slots[i] & ~SLOT_FLAGS),
                       pointers.slots[i] & SLOT_FLAGS);
     }
-    for (uint32_t i = 0; i < thread->scope_count; i++)
-        if (!thread->scope[i].release)
-            mark_variable(rt, thread->scope[i].item, SLOT_INTERIOR);
-    for (guint i = 0; i < thread->statics->len; i++)
-        mark_variable(rt, &g_array_index(thread->statics, vaddr_t, i), 0);
-    mark_variable(rt, &thread->object, 0);
+    each_thread_root(thread, mark_visited, rt);
 }
 
 static inline void mark_old_slot(runtime_t *rt, vaddr_t slot, G_GNUC_UNUSED vaddr_t unused) {

@@ -19,7 +19,7 @@
 
 #include "runtime/runtime.h"
 
-/* ---- Where the program is (place.c) ---- */
+/* ---- Where the program is (stack.c) ---- */
 
 typedef struct {
     const struct method *method; /* NULL if the thread is in none of the program's own code */
@@ -33,12 +33,21 @@ typedef struct {
 /* The running thread's innermost frame of the program's own code. */
 place_t inspect_place(runtime_t *rt);
 
+/* Whether the running thread is in the call of Main that started the program, and no other thread
+ * will keep the program going when that call returns. */
+bool inspect_is_last_call(runtime_t *rt);
+
+/* The first line at or after `line` on which a statement starts, in the files of the program's
+ * assemblies that `matches` accepts. 0 if there is none. */
+uint32_t inspect_next_line(runtime_t *rt, bool (*matches)(const char *file, const void *context),
+                           const void *context, uint32_t line);
+
 /* How many frames of the program's own code the running thread has. It walks them all. */
 uint32_t inspect_depth(runtime_t *rt);
 
 /* ---- Stacks (stack.c) ----
  *
- *   [{id, [running], [background], [waits_for], stack_top, stack_limit, [frames_left_out],
+ *   [{id, [name], [running], [background], [waits_for], stack_top, stack_limit, [frames_left_out],
  *     frames: [{method, [own], [file, line], il_offset, frame_pointer, start, end,
  *               arguments: [VALUE], locals: [VALUE], return_address: VALUE, saved_frame: VALUE}]}]
  *
@@ -79,7 +88,7 @@ void inspect_each_reference(runtime_t *rt, vaddr_t object,
  *    header: VALUE, type_pointer: VALUE, [length: VALUE], [text], fields: [VALUE], [left_out]}
  *   kind    "object", "box", "array", "string" or "damaged"
  *   header  its text says what the word holds: "empty", "hash code 1234", "sync block 0"...
- *   text    a string's characters, without quotes or escapes
+ *   text    a string's characters, without quotes or escapes; [preview] has both
  *   fields  in address order, inherited ones too; a box's value; or the elements, named [0], [1]...
  *           Past `most_elements` (for a string, 16 times as many), left_out counts the rest */
 json_t *inspect_object(runtime_t *rt, vaddr_t address, uint32_t most_elements);
@@ -101,13 +110,13 @@ vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only);
 
 /* NULL if no type object is there.
  *
- *   {address, name, kind, [own], [sealed], size, instance_size, [value_size], [element_size],
- *    [base: its type object], bases: [names, up to object],
- *    layout: [{offset, size, name, [type], [declared_by], [padding], [overhead]}],
- *    slots: [{address, value, method, declared_by, [virtual], [inherited], [overrides],
- * [compiled]}], statics: [VALUE]} kind    "class", "struct", "enum", "interface", "array" or
- * "other" layout  offsets count from the reference, or in a struct from its first byte statics a
- * reference has no address, and is null, until code that names it is compiled */
+ *   {address, name, [namespace], kind, [own], [sealed], size, instance_size, [value_size],
+ * [element_size], [base: its type object], bases: [names, up to object], layout: [{offset, size,
+ * name, [type], [declared_by], [padding], [overhead]}], slots: [{address, value, method,
+ * declared_by, [virtual], [inherited], [overrides], [compiled]}], statics: [VALUE]} kind "class",
+ * "struct", "enum", "interface", "array" or "other" layout  offsets count from the reference, or in
+ * a struct from its first byte statics a reference has no address, and is null, until code that
+ * names it is compiled */
 json_t *inspect_type(runtime_t *rt, vaddr_t type_object);
 
 /* Only those statics, which is quicker. */
@@ -122,8 +131,9 @@ const char *inspect_type_name(runtime_t *rt, const struct type *type);
 json_t *inspect_roots(runtime_t *rt);
 
 /* A shortest way to the object, from one of the program's own roots if there is one; NULL for
- * garbage. {root: ROOT, path: [{[via: a field or an index], address, type}]} */
-json_t *inspect_path_to(runtime_t *rt, vaddr_t object);
+ * garbage. Links past `most_links` are left out of the middle, as frames are.
+ * {root: ROOT, [left_out], path: [{[via: ".field" or "[index]"], address, type}]} */
+json_t *inspect_path_to(runtime_t *rt, vaddr_t object, uint32_t most_links);
 
 /* ---- Locks (locks.c) ----
  *
@@ -133,10 +143,10 @@ json_t *inspect_locks(runtime_t *rt);
 
 /* ---- The address space (space.c) ----
  *
- * [{name, start, end, from, in_chips, in_swap, on_demand, [runs]}], by address, over all 4GB.
- *   from  "image", "run time" or "nothing". The three counts are pages
- *   runs  the committed pages: [{start, pages, state, [frame]}], where state is "chips", "swap",
- *         "on demand" or "guard". A page in the chips is a run by itself */
+ * [{name, start, end, from, [grows], in_chips, in_swap, on_demand, [runs]}], by address, over all
+ * 4GB. from  "image", "run time" or "nothing". The three counts are pages runs  the committed
+ * pages: [{start, pages, state, [frame]}], where state is "chips", "swap", "on demand" or "guard".
+ * A page in the chips is a run by itself */
 json_t *inspect_map(runtime_t *rt, bool with_runs);
 
 /* {address, size, [region], [holds], directory, table, offset, state, tlb_set, [in_tlb],

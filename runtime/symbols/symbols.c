@@ -156,7 +156,7 @@ const sequence_point_t *symbols_point_of_site(runtime_t *rt, vaddr_t address) {
     if (!body || body->is_entry)
         return NULL;
     return symbols_point_at(method_symbols(rt, body->method),
-                            note_at_address(body, address)->il_offset);
+                            (uint32_t)MAX((int32_t)note_at_address(body, address)->il_offset, 0));
 }
 
 const char *symbols_local_name(const method_symbols_t *symbols, uint32_t index,

@@ -69,13 +69,20 @@ static void store_header(runtime_t *rt, vaddr_t object, word_t old, word_t value
     store_word(rt, object - HEADER_BYTES, (old & HEADER_FINALIZER_SUPPRESSED) | value);
 }
 
+/* NULL unless that index is the object's. */
+static sync_block_t *block_of(runtime_t *rt, vaddr_t object, uint32_t index) {
+    const sync_table_t *table = runtime_part(rt, &SYNC_TABLE);
+    sync_block_t *block = index < table->blocks->len ? table->blocks->pdata[index] : NULL;
+    return block && gc_handle_target(rt, block->handle) == object ? block : NULL;
+}
+
 /* The object's sync block, made from what its header holds if it has none. */
 static sync_block_t *sync_block(runtime_t *rt, vaddr_t object, word_t header) {
     sync_table_t *table = runtime_part(rt, &SYNC_TABLE);
     word_t payload = header & PAYLOAD_MASK;
     if (header & KIND_BLOCK) {
-        sync_block_t *block = payload < table->blocks->len ? table->blocks->pdata[payload] : NULL;
-        if (!block || gc_handle_target(rt, block->handle) != object)
+        sync_block_t *block = block_of(rt, object, payload);
+        if (!block)
             runtime_corrupted(rt, "the header of the object at 0x%08x names no sync block", object);
         return block;
     }
@@ -205,4 +212,24 @@ void monitor_pulse(runtime_t *rt, vaddr_t object, bool all) {
         thread_wake_all(rt, &block->entries);
     else
         thread_wake_one(rt, &block->entries);
+}
+
+monitor_state_t monitor_state(runtime_t *rt, vaddr_t object, word_t header) {
+    word_t payload = header & PAYLOAD_MASK;
+    if ((header & KIND_MASK) == KIND_HASH)
+        return (monitor_state_t){.hash = payload};
+    if (!(header & KIND_BLOCK))
+        return (monitor_state_t){.owner = payload & THIN_OWNER_MASK,
+                                 .entries = payload / THIN_ENTRY};
+    const sync_block_t *block = block_of(rt, object, payload);
+    if (!block)
+        return (monitor_state_t){.is_damaged = true};
+    return (monitor_state_t){false,
+                             true,
+                             payload,
+                             block->hash,
+                             block->owner,
+                             block->entries,
+                             thread_waiters(rt, &block->owner),
+                             thread_waiters(rt, &block->entries)};
 }

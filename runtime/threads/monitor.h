@@ -20,3 +20,12 @@ uint32_t monitor_owner(runtime_t *rt, vaddr_t object);
 /* The running thread must hold the lock. Wait returns false if it timed out. */
 bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles);
 void monitor_pulse(runtime_t *rt, vaddr_t object, bool all);
+
+typedef struct {
+    bool is_damaged, has_block;
+    uint32_t block, hash, owner, entries; /* the last three are 0 where there is none */
+    const GList *entering, *waiting;      /* of thread_t; NULL without a block */
+} monitor_state_t;
+
+/* For inspection: what the header word means. It touches no memory, and takes any word. */
+monitor_state_t monitor_state(runtime_t *rt, vaddr_t object, word_t header);

@@ -9,6 +9,10 @@ static const char *const KEYWORDS[ELEMENT_METHOD_PARAMETER + 1] = {
     [ELEMENT_I] = "intptr",  [ELEMENT_U] = "uintptr",
 };
 
+const char *element_keyword(element_t element) {
+    return element < G_N_ELEMENTS(KEYWORDS) ? KEYWORDS[element] : NULL;
+}
+
 static void append_type(runtime_t *rt, GString *text, type_t *type);
 
 static void append_list(runtime_t *rt, GString *text, const type_list_t *types) {

@@ -6,6 +6,8 @@
 /* int, string[], System.Collections.Generic.List`1<int>, System.Array/RawData, T, !!0 */
 const char *type_name(runtime_t *rt, type_t *type);
 
+const char *element_keyword(element_t element); /* or NULL */
+
 /* With commas between. */
 const char *type_list_name(runtime_t *rt, const type_list_t *types);
 

@@ -1,0 +1,180 @@
+/* inspect/space.c: the address space, and the way from one address to its cells. */
+#include "mmu/machine.h"
+#include "runtime/inspect/view.h"
+
+static const char *page_state_name(page_info_t page) {
+    static const char *const NAMES[] = {[PAGE_FREE] = "unmapped",
+                                        [PAGE_RESERVED] = "reserved",
+                                        [PAGE_ON_DEMAND] = "on demand",
+                                        [PAGE_IN_CHIPS] = "chips",
+                                        [PAGE_IN_SWAP] = "swap"};
+    return page.state > PAGE_RESERVED && page.protection == PROTECT_GUARD ? "guard"
+                                                                          : NAMES[page.state];
+}
+
+typedef struct {
+    json_t *runs, *run; /* `runs` may be NULL */
+    const char *run_state;
+    vaddr_t run_start, run_end;
+    uint32_t counts[PAGE_IN_SWAP + 1];
+} survey_t;
+
+static void survey_page(survey_t *survey, vaddr_t address, page_info_t page) {
+    survey->counts[page.state] += page.protection != PROTECT_GUARD;
+    if (!survey->runs || page.state <= PAGE_RESERVED)
+        return;
+    const char *state = page_state_name(page);
+    if (address != survey->run_end || state != survey->run_state || page.state == PAGE_IN_CHIPS) {
+        survey->run = add_item(survey->runs);
+        survey->run_state = state;
+        set_number(survey->run, "start", survey->run_start = address);
+        set_text(survey->run, "state", state);
+        if (page.state == PAGE_IN_CHIPS)
+            set_number(survey->run, "frame", page.frame);
+    }
+    survey->run_end = address + PAGE_BYTES;
+    set_number(survey->run, "pages", (survey->run_end - survey->run_start) / PAGE_BYTES);
+}
+
+static void add_region(runtime_t *rt, json_t *list, region_t region, const char *from,
+                       bool with_runs) {
+    json_t *report = add_item(list);
+    int64_t end = (int64_t)region.address + region.size;
+    set_text(report, "name", region.name);
+    set_number(report, "start", region.address);
+    set_number(report, "end", end);
+    set_text(report, "from", from);
+    bool is_used = strcmp(from, "nothing") != 0;
+    if (is_used && region.address >= HEAP_BASE)
+        set_text(report, "grows", region.address == HEAP_BASE ? "up" : "down");
+    survey_t survey = {.runs = with_runs ? add_list(report, "runs") : NULL};
+    /* Most of the heap's addresses lie in this gap, which has no committed page. */
+    range_t gap = {rt->heap->committed_end, large_floor(rt->heap)};
+    for (vaddr_t page = region.address; is_used && page < end;) {
+        survey_page(&survey, page, process_query(rt->process, page));
+        page = range_holds(gap, page) ? gap.end : page + PAGE_BYTES;
+    }
+    set_number(report, "in_chips", survey.counts[PAGE_IN_CHIPS]);
+    set_number(report, "in_swap", survey.counts[PAGE_IN_SWAP]);
+    set_number(report, "on_demand", survey.counts[PAGE_ON_DEMAND]);
+}
+
+json_t *inspect_map(runtime_t *rt, bool with_runs) {
+    json_t *list = json_array();
+    add_region(rt, list, (region_t){0, USER_BASE, "never mapped"}, "nothing", with_runs);
+    for (vaddr_t at = USER_BASE; at < USER_END;) {
+        region_t region;
+        if (!process_find_region(rt->process, at, &region))
+            region = (region_t){.address = USER_END};
+        const char *from = region.address < UNMANAGED_BASE ? "image" : "run time";
+        if (region.address > at) {
+            region = (region_t){at, region.address - at, "free"};
+            from = "nothing";
+        }
+        add_region(rt, list, region, from, with_runs);
+        at += region.size;
+    }
+    add_region(rt, list, (region_t){USER_END, USER_END, "supervisor only"}, "nothing", with_runs);
+    return list;
+}
+
+static void append_stack_part(runtime_t *rt, GString *text, vaddr_t address) {
+    const GPtrArray *threads = scheduler_threads(rt);
+    for (guint i = 0; i < threads->len; i++)
+        for (frame_t *frame = ((thread_t *)threads->pdata[i])->frame; frame; frame = frame->caller)
+            if (has_guest_frame(frame) &&
+                range_holds((range_t){frame->registers[REGISTER_SP], frame_end(frame)}, address))
+                append_frame_part(rt, text, frame, address);
+}
+
+static void append_type_part(runtime_t *rt, GString *text, vaddr_t address) {
+    for (vaddr_t at = 0; !text->len && (at = inspect_next_type(rt, at, false));) {
+        const type_t *type = type_with_object(rt, at);
+        const char *name = inspect_type_name(rt, type);
+        uint32_t slots = type->base_size ? type->method_table->count : 0;
+        if (address - at < TYPE_OBJECT_SLOTS + slots * WORD_BYTES)
+            g_string_printf(text, "the type object of %s", name);
+        for (uint32_t i = 0; type->fields && i < type->fields->count; i++) {
+            const field_t *field = &type->fields->items[i];
+            if (is_stored_static(field) && field->address &&
+                address - field->address < type_size(rt, field->type))
+                g_string_printf(text, "the static %s.%s", name, field_name(rt, field));
+        }
+    }
+}
+
+static void describe_contents(runtime_t *rt, json_t *report, vaddr_t address) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_stack_part(rt, text, address);
+    append_type_part(rt, text, address);
+    object_info_t info;
+    if (!text->len && inspect_object_at(rt, inspect_object_containing(rt, address), &info)) {
+        g_string_append(text, info.type ? inspect_type_name(rt, info.type) : "?");
+        append_part_of(rt, text, &info, address);
+        g_string_append_printf(text, ", in the object at 0x%08x", info.address);
+    }
+    set_text(report, "holds", text->len ? text->str : NULL);
+}
+
+/* Returns the entry. The table may be anywhere, since a fault may have damaged the directory. */
+static uint32_t describe_entry(const machine_t *machine, json_t *walk, const char *level,
+                               paddr_t address) {
+    static const char *const FLAGS[] = {"present",  "writable", "user",  NULL,    NULL,
+                                        "accessed", "dirty",    "large", "global"};
+    uint32_t entry = 0;
+    if (address >= machine_config(machine)->ram_bytes)
+        return 0;
+    memcpy(&entry, machine_cells(machine) + address, sizeof entry);
+    json_t *report = add_item(walk);
+    set_text(report, "level", level);
+    set_number(report, "address", address);
+    set_number(report, "value", entry);
+    json_t *flags = add_list(report, "flags");
+    for (size_t bit = 0; entry & ENTRY_PRESENT && bit < G_N_ELEMENTS(FLAGS); bit++)
+        if (FLAGS[bit] && entry >> bit & 1)
+            json_array_append_new(flags, json_string(FLAGS[bit]));
+    return entry;
+}
+
+static void describe_cells(const machine_t *machine, json_t *cells, paddr_t first, uint32_t count) {
+    for (paddr_t physical = first; physical - first < count; physical++) {
+        cell_place_t place = cell_place(machine_config(machine)->lanes, physical);
+        json_t *cell = add_item(cells);
+        set_number(cell, "physical", physical);
+        set_number(cell, "chip", place.chip);
+        set_number(cell, "a", place.a);
+        set_number(cell, "value", machine_cells(machine)[physical]);
+    }
+}
+
+json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size) {
+    const machine_t *machine = rt->port->machine;
+    page_info_t page = process_query(rt->process, address);
+    json_t *report = json_object();
+    region_t region;
+    set_number(report, "address", address);
+    set_number(report, "size", size);
+    if (process_find_region(rt->process, address, &region) && region.address <= address)
+        set_text(report, "region", region.name);
+    describe_contents(rt, report, address);
+    set_number(report, "directory", directory_index(address));
+    set_number(report, "table", table_index(address));
+    set_number(report, "offset", page_offset(address));
+    set_text(report, "state", address >= USER_END ? "kernel" : page_state_name(page));
+    set_number(report, "tlb_set", (address >> PAGE_SHIFT) % machine_config(machine)->tlb_sets);
+    set_flag(report, "in_tlb", process_tlb_holds(rt->process, address));
+
+    json_t *walk = add_list(report, "walk");
+    paddr_t directory = process_directory(rt->process);
+    uint32_t entry = describe_entry(machine, walk, "directory",
+                                    entry_address(directory, directory_index(address)));
+    if ((entry & (ENTRY_PRESENT | ENTRY_LARGE)) == ENTRY_PRESENT)
+        describe_entry(machine, walk, "table", entry_address(entry, table_index(address)));
+    if (page.state == PAGE_IN_CHIPS) {
+        paddr_t physical = page.frame * PAGE_BYTES + page_offset(address);
+        set_number(report, "frame", page.frame);
+        set_number(report, "physical", physical);
+        describe_cells(machine, add_list(report, "cells"), physical, bytes_in_page(address, size));
+    }
+    return report;
+}

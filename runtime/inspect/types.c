@@ -1,0 +1,162 @@
+/* inspect/types.c: type objects: their instances' layout, their method tables and their statics. */
+#include "runtime/inspect/view.h"
+
+type_t *type_with_object(const runtime_t *rt, vaddr_t address) {
+    bool fits = range_holds((range_t){LOADER_BASE, UNMANAGED_BASE}, address);
+    return fits && address % GRANULE_BYTES == 0
+               ? rt->types_at[(address - LOADER_BASE) >> GRANULE_SHIFT]
+               : NULL;
+}
+
+/* It is the program's, and not one that the compiler adds to every assembly. */
+static bool is_declared_by_program(const type_t *type) {
+    return type->definition && type_is_own(type) && strcmp(type->name, "<Module>") != 0 &&
+           !g_str_has_prefix(type->name, "<PrivateImplementationDetails>");
+}
+
+vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only) {
+    if (after >= UNMANAGED_BASE)
+        return 0;
+    for (vaddr_t at = MAX(align_up(after + 1, GRANULE_BYTES), LOADER_BASE);
+         at < rt->loader->heap_next; at += GRANULE_BYTES) {
+        const type_t *type = type_with_object(rt, at);
+        if (type && (!own_only || is_declared_by_program(type)))
+            return at;
+    }
+    return 0;
+}
+
+bool is_stored_static(const field_t *field) {
+    return !is_instance_field(field) && !(field->flags & (FIELD_LITERAL | FIELD_HAS_RVA)) &&
+           !field->is_thread_static && field->type && field->owner->base_size;
+}
+
+json_t *inspect_statics(runtime_t *rt, vaddr_t type_object) {
+    const type_t *type = type_with_object(rt, type_object);
+    json_t *list = json_array();
+    for (uint32_t i = 0; type && type->fields && i < type->fields->count; i++) {
+        const field_t *field = &type->fields->items[i];
+        if (!is_stored_static(field))
+            continue;
+        json_t *value =
+            describe_value(rt, field_name(rt, field), (location_t){field->type, field->address});
+        if (!field->address) {
+            json_object_del(value, "address");
+            set_text(value, "text", "null");
+            set_number(value, "target", 0);
+        }
+        json_array_append_new(list, value);
+    }
+    return list;
+}
+
+typedef struct {
+    json_t *rows;
+    int64_t end;
+} layout_writer_t;
+
+static json_t *add_span(layout_writer_t *writer, int64_t offset, int64_t size, const char *name) {
+    json_t *row = add_item(writer->rows);
+    set_number(row, "offset", offset);
+    set_number(row, "size", size);
+    set_text(row, "name", name);
+    writer->end = MAX(writer->end, offset + size);
+    return row;
+}
+
+static void pad_to(layout_writer_t *writer, int64_t offset) {
+    if (offset > writer->end)
+        set_flag(add_span(writer, writer->end, offset - writer->end, "padding"), "padding", true);
+}
+
+static void add_overhead(layout_writer_t *writer, int64_t size, const char *name) {
+    set_flag(add_span(writer, writer->end, size, name), "overhead", true);
+}
+
+static void describe_layout(runtime_t *rt, json_t *rows, type_t *type) {
+    layout_writer_t writer = {rows, type->is_value_type ? 0 : -HEADER_BYTES};
+    if (!type->is_value_type) {
+        add_overhead(&writer, HEADER_BYTES, "header");
+        add_overhead(&writer, WORD_BYTES, "type pointer");
+    }
+    if (type->element_size) {
+        add_overhead(&writer, WORD_BYTES, "length");
+        if (type->data_offset > VECTOR_DATA)
+            add_overhead(&writer, type->data_offset - VECTOR_DATA, "lengths and lower bounds");
+        set_text(add_span(&writer, type->data_offset, type->element_size, "each element"), "type",
+                 type->inner ? inspect_type_name(rt, type->inner) : "char");
+        return;
+    }
+    g_autoptr(GPtrArray) fields = instance_fields(type);
+    for (guint i = 0; i < fields->len; i++) {
+        const field_t *field = fields->pdata[i];
+        pad_to(&writer, field->offset);
+        json_t *row =
+            add_span(&writer, field->offset, type_size(rt, field->type), field_name(rt, field));
+        set_text(row, "type", inspect_type_name(rt, field->type));
+        set_text(row, "declared_by", inspect_type_name(rt, field->owner));
+    }
+    pad_to(&writer, type->is_value_type ? type->layout->size : type->base_size - HEADER_BYTES);
+}
+
+static void describe_slots(runtime_t *rt, json_t *rows, const type_t *type) {
+    const method_table_t *table = type->method_table;
+    uint32_t inherited = type->base ? type->base->method_table->virtual_count : 0;
+    for (uint32_t slot = 0; slot < table->count; slot++) {
+        const method_t *method = table->slots[slot];
+        vaddr_t address = type->object + TYPE_OBJECT_SLOTS + slot * WORD_BYTES;
+        word_t value = peek_word(rt, address);
+        json_t *row = add_item(rows);
+        set_number(row, "address", address);
+        set_number(row, "value", value);
+        set_text(row, "method", inspect_method_name(rt, method));
+        set_text(row, "declared_by", inspect_type_name(rt, method->owner));
+        set_flag(row, "virtual", slot < table->virtual_count);
+        set_flag(row, "inherited", method->owner != type);
+        set_flag(row, "overrides", method->owner == type && slot < inherited);
+        set_flag(row, "compiled", range_holds((range_t){CODE_BASE, LOADER_BASE}, value));
+    }
+}
+
+static const char *type_kind(const type_t *type) {
+    if (!type->base_size)
+        return "other";
+    if (type->is_value_type)
+        return type->is_enum ? "enum" : "struct";
+    if (type_is_array(type))
+        return "array";
+    return type_is_interface(type) ? "interface" : "class";
+}
+
+json_t *inspect_type(runtime_t *rt, vaddr_t type_object) {
+    type_t *type = type_with_object(rt, type_object);
+    if (!type)
+        return NULL;
+    json_t *report = json_object();
+    uint32_t slots = type->base_size ? type->method_table->count : 0;
+    set_number(report, "address", type_object);
+    set_text(report, "name", inspect_type_name(rt, type));
+    set_text(report, "namespace", type->space && *type->space ? type->space : NULL);
+    set_text(report, "kind", type_kind(type));
+    set_flag(report, "own", type_is_own(type));
+    set_flag(report, "sealed", type->definition && type->flags & TYPE_SEALED);
+    set_number(report, "size", TYPE_OBJECT_SLOTS + slots * WORD_BYTES);
+    set_number(report, "instance_size", type->base_size);
+    if (type->is_value_type && type->base_size)
+        set_number(report, "value_size", type_size(rt, type));
+    if (type->element_size)
+        set_number(report, "element_size", type->element_size);
+    if (peek_word(rt, type_object))
+        set_number(report, "base", peek_word(rt, type_object));
+    json_t *bases = add_list(report, "bases");
+    for (const type_t *base = type->base_size ? type->base : NULL; base; base = base->base)
+        json_array_append_new(bases, valid_text(inspect_type_name(rt, base)));
+    json_t *layout = add_list(report, "layout");
+    json_t *table = add_list(report, "slots");
+    if (type->base_size && !type_is_interface(type))
+        describe_layout(rt, layout, type);
+    if (type->base_size)
+        describe_slots(rt, table, type);
+    json_object_set_new(report, "statics", inspect_statics(rt, type_object));
+    return report;
+}

@@ -1,0 +1,209 @@
+#include "runtime/inspect/variables.h"
+
+#include "runtime/inspect/view.h"
+
+/* How far up the stack a watch looks for the variable that leads to an object. */
+enum { WATCHED_FRAMES = 64 };
+
+struct variable_path {
+    char **parts; /* names, and indexes as digits */
+    /* What has been learnt of one runtime, since a watch asks at every transfer. */
+    GHashTable *variables; /* by body: the variable_t that has the first name, or NULL */
+    const field_t *field;  /* the static that it starts with */
+    guint field_parts;
+    vaddr_t last_type;
+};
+
+variable_path_t *variable_path_new(const char *text) {
+    if (!g_regex_match_simple("^[^\\W\\d]\\w*(\\.[^\\W\\d]\\w*|\\[\\d{1,9}\\])*$", text,
+                              G_REGEX_DOLLAR_ENDONLY, 0))
+        return NULL;
+    variable_path_t *path = g_new0(variable_path_t, 1);
+    g_autoptr(GString) flat = g_string_new(text);
+    g_string_replace(flat, "]", "", 0);
+    path->parts = g_strsplit_set(flat->str, ".[", 0);
+    path->variables = g_hash_table_new(NULL, NULL);
+    return path;
+}
+
+void variable_path_free(variable_path_t *path) {
+    if (!path)
+        return;
+    g_strfreev(path->parts);
+    g_hash_table_unref(path->variables);
+    g_free(path);
+}
+
+static const location_t NOWHERE;
+
+static location_t field_within(runtime_t *rt, const type_t *type, vaddr_t base, const char *name) {
+    for (; type && type->layout; type = type->is_value_type ? NULL : type->base) {
+        for (uint32_t i = 0; i < type->fields->count; i++) {
+            const field_t *field = &type->fields->items[i];
+            const char *spelt = field->name[0] == '<' ? field_name(rt, field) : field->name;
+            if (is_instance_field(field) && !strcmp(spelt, name))
+                return (location_t){field->type, base + field->offset};
+        }
+    }
+    return NOWHERE;
+}
+
+static location_t member_of(runtime_t *rt, location_t at, const char *name) {
+    if (at.type->element == ELEMENT_BYREF || at.type->element == ELEMENT_POINTER)
+        at = (location_t){at.type->inner, peek_word(rt, at.address)};
+    if (at.type->is_value_type)
+        return field_within(rt, at.type, at.address, name);
+    object_info_t info;
+    if (!inspect_object_at(rt, peek_word(rt, at.address), &info) || !info.type)
+        return NOWHERE;
+    if (!g_ascii_isdigit(*name))
+        return field_within(rt, info.type, info.address + info.type->data_offset, name);
+    uint64_t index = g_ascii_strtoull(name, NULL, 10);
+    location_t element = object_contents(&info);
+    element.address += (uint32_t)index * info.type->element_size;
+    return index < info.length ? element : NOWHERE;
+}
+
+static location_t follow(runtime_t *rt, location_t at, char *const *parts) {
+    for (; at.type && *parts; parts++)
+        at = member_of(rt, at, *parts);
+    return at;
+}
+
+static const variable_t *named_variable(runtime_t *rt, variable_path_t *path, const body_t *body) {
+    void *found = NULL;
+    if (g_hash_table_lookup_extended(path->variables, body, NULL, &found))
+        return found;
+    for (uint32_t i = 0; !found && i < body->argument_count; i++)
+        if (!g_strcmp0(argument_name(body, i), path->parts[0]))
+            found = (void *)&body->arguments[i];
+    for (uint32_t i = 0; !found && i < body->local_count; i++)
+        if (!g_strcmp0(local_name(rt, body, i, 0), path->parts[0]))
+            found = (void *)&body->locals[i];
+    g_hash_table_insert(path->variables, (void *)body, found);
+    return found;
+}
+
+static location_t in_frame_at(const variable_t *variable, vaddr_t fp) {
+    return (location_t){variable->type, fp + (uint32_t)variable->offset};
+}
+
+/* A variable that a lambda captures is a field of an object of the compiler's. */
+static bool is_closure(const type_t *type) {
+    return type->definition && type->name[0] == '<';
+}
+
+static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body_t *body,
+                                vaddr_t fp, uint32_t il_offset) {
+    const char *name = path->parts[0];
+    const variable_t *variable = named_variable(rt, path, body);
+    /* Blocks side by side may each have a local of that name. */
+    const method_symbols_t *symbols = variable ? method_symbols(rt, body->method) : NULL;
+    for (uint32_t i = 0; symbols && i < symbols->local_count; i++) {
+        const local_name_t *local = &symbols->locals[i];
+        if (il_offset >= local->start && il_offset < local->end &&
+            local->index < body->local_count && !strcmp(local->name, name))
+            variable = &body->locals[local->index];
+    }
+    location_t at = variable ? in_frame_at(variable, fp) : NOWHERE;
+    for (uint32_t i = 0; !at.type && i < body->local_count; i++)
+        if (is_closure(body->locals[i].type))
+            at = member_of(rt, in_frame_at(&body->locals[i], fp), name);
+    if (!at.type && body->method->signature->has_this)
+        at = member_of(rt, in_frame_at(&body->arguments[0], fp), name);
+    return follow(rt, at, path->parts + 1);
+}
+
+static location_t find_in(runtime_t *rt, variable_path_t *path, const frame_t *frame) {
+    if (!frame->body->has_steps)
+        return NOWHERE;
+    return find_in_frame(rt, path, frame->body, frame->registers[REGISTER_FP],
+                         frame_il_offset(frame));
+}
+
+/* Name, Type.Name or Outer.Type.Name. */
+static void consider_static(runtime_t *rt, variable_path_t *path, const field_t *field) {
+    g_autofree char *full =
+        g_strconcat(".", inspect_type_name(rt, field->owner), ".", field_name(rt, field), NULL);
+    g_autoptr(GString) given = g_string_new(NULL);
+    for (guint i = 0; !path->field && path->parts[i]; i++) {
+        g_string_append_printf(given, ".%s", path->parts[i]);
+        if (g_str_has_suffix(full, given->str)) {
+            path->field = field;
+            path->field_parts = i + 1;
+        }
+    }
+}
+
+static location_t find_static(runtime_t *rt, variable_path_t *path) {
+    for (vaddr_t at = 0; !path->field && (at = inspect_next_type(rt, path->last_type, false));) {
+        const type_t *type = type_with_object(rt, at);
+        bool is_own = type_is_own(type) && type->fields;
+        for (uint32_t i = 0; is_own && i < type->fields->count; i++) {
+            const field_t *field = &type->fields->items[i];
+            if (is_stored_static(field))
+                consider_static(rt, path, field);
+        }
+        path->last_type = at;
+    }
+    const field_t *field = path->field;
+    if (!field || !field->address)
+        return NOWHERE;
+    return follow(rt, (location_t){field->type, field->address}, path->parts + path->field_parts);
+}
+
+static location_t find_in_thread(runtime_t *rt, variable_path_t *path, const thread_t *thread,
+                                 uint32_t frames) {
+    location_t at = NOWHERE;
+    for (const frame_t *frame = thread ? thread->frame : NULL; frame && !at.type && frames--;
+         frame = frame->caller)
+        at = find_in(rt, path, frame);
+    return at;
+}
+
+json_t *inspect_variable(runtime_t *rt, variable_path_t *path) {
+    location_t at = find_in_thread(rt, path, rt->thread, UINT32_MAX);
+    const GPtrArray *threads = scheduler_threads(rt);
+    for (guint i = 0; !at.type && i < threads->len; i++)
+        at = find_in_thread(rt, path, threads->pdata[i], UINT32_MAX);
+    if (!at.type)
+        at = find_static(rt, path);
+    return at.type ? describe_value(rt, path->parts[g_strv_length(path->parts) - 1], at) : NULL;
+}
+
+/* A caller writes the arguments before its callee has a frame. */
+static location_t find_in_callee(runtime_t *rt, variable_path_t *path, const frame_t *caller) {
+    const ir_op_t *op = caller->op;
+    const body_t *body = op->opcode == IR_CALL ? op->method->body : NULL;
+    if (op->opcode == IR_CALL_INDIRECT)
+        body = body_at_entry(rt, caller->registers[op->b]);
+    if (!body || !body->has_steps)
+        return NOWHERE;
+    vaddr_t fp = caller->registers[REGISTER_SP] - shape_arguments(body->shape) * WORD_BYTES -
+                 FRAME_ARGUMENTS;
+    return find_in_frame(rt, path, body, fp, 0);
+}
+
+static bool overlaps(runtime_t *rt, location_t at, vaddr_t address, uint32_t size) {
+    return at.type &&
+           (address - at.address < type_size(rt, at.type) || at.address - address < size);
+}
+
+bool variable_is_touched(runtime_t *rt, variable_path_t *path, vaddr_t address, uint32_t size) {
+    const thread_t *thread = rt->thread;
+    const frame_t *frame = thread ? thread->frame : NULL;
+    if (frame && range_holds((range_t){thread->stack_limit, thread->stack_top}, address)) {
+        if (address < frame->registers[REGISTER_SP])
+            return overlaps(rt, find_in_callee(rt, path, frame), address, size);
+        const frame_t *holder = frame;
+        while (holder && !(has_guest_frame(holder) && address < frame_end(holder)))
+            holder = holder->caller;
+        return (holder && overlaps(rt, find_in(rt, path, holder), address, size)) ||
+               (holder != frame && overlaps(rt, find_in(rt, path, frame), address, size));
+    }
+    /* While objects move, references lead nowhere. */
+    if (!rt->collecting &&
+        overlaps(rt, find_in_thread(rt, path, thread, WATCHED_FRAMES), address, size))
+        return true;
+    return overlaps(rt, find_static(rt, path), address, size);
+}
