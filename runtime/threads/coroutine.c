@@ -68,8 +68,9 @@ void coroutine_destroy(coroutine_t *coroutine) {
     coroutine->stack = NULL;
 }
 
-/* Contexts cost system calls, so they serve only to get onto a new stack. */
-static __attribute__((noinline)) void enter_first(coroutine_t *to) {
+/* Contexts cost system calls, so they serve only to get onto a new stack. This never returns, so a
+ * sanitized frame would leave its red zones behind. */
+static __attribute__((noinline, no_sanitize_address)) void enter_first(coroutine_t *to) {
     ucontext_t context;
     getcontext(&context);
     context.uc_stack = (stack_t){.ss_sp = to->stack, .ss_size = to->stack_bytes};
