@@ -26,6 +26,20 @@ static const command_t COMMANDS[] = {
     {"compare", "WORKLOAD [-- ARGS]", "Run a workload in lock-step with the RTL.",
      WORKLOADS "\nThe status is 0 for agreement and 1 for a difference.\n", COMMAND_COMPARE,
      command_compare},
+    {"inspect", "PROGRAM [-- ARGS]", "Report on a program's stack, heap, types and costs.",
+     "The reports, and what --of chooses in each:\n"
+     "  stack      each thread's frames, word by word\n"
+     "  heap       the generations, and the objects of each type\n"
+     "  object     what the variables lead to; or one object, or those of a type\n"
+     "  type       layouts and method tables; or one type's\n"
+     "  statics    the program's statics; or one type's\n"
+     "  roots      what keeps objects alive; or the path to one object\n"
+     "  locks      headers that hold a lock, a hash code or a sync block\n"
+     "  map        the address space\n"
+     "  translate  a variable or an address, down to its cells\n"
+     "  profile    cycles, transfers and allocation, by line and by type\n"
+     "  il         the program's IL; or one method's\n",
+     COMMAND_INSPECT, command_inspect},
     {"check", "CAPTURE.vcd", "Check a waveform of a chip's pins against the model.",
      "The capture's signals are A and D, or A0..A9 and D0..D7, then RD and WR, and\n"
      "optionally VCC, GND and CS. The status is 0 for agreement and 1 for a difference.\n",

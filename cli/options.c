@@ -116,7 +116,8 @@ static bool is_same_file(const char *one, const char *other) {
 }
 
 static bool check_kept(const options_t *options, const char *file, GError **error) {
-    return !(is_same_file(file, options->output) || is_same_file(file, options->stats)) ||
+    return !(is_same_file(file, options->output) || is_same_file(file, options->stats) ||
+             is_same_file(file, options->callgrind)) ||
            FAIL(error, "%s is the workload, and would be overwritten", file);
 }
 
@@ -142,6 +143,10 @@ static bool check_files(const options_t *options, GError **error) {
         if (!check_kept(options, *file, error))
             return false;
     }
+    if (options->callgrind && strcmp(options->callgrind, "-") != 0 &&
+        (!g_strcmp0(options->callgrind, options->output) ||
+         !g_strcmp0(options->callgrind, options->stats)))
+        return FAIL(error, "--callgrind and another option both name %s", options->callgrind);
     if (options->stats && g_strcmp0(options->stats, options->output) == 0 &&
         strcmp(options->stats, "-") != 0)
         return FAIL(error, "-o and --stats both name %s", options->stats);
@@ -207,5 +212,10 @@ void options_clear(options_t *options) {
     g_free(options->class_library);
     g_free(options->output);
     g_free(options->method);
+    g_free(options->watch);
+    g_strfreev(options->reports);
+    g_free(options->at);
+    g_free(options->of);
+    g_free(options->callgrind);
     g_free(options->rtl);
 }

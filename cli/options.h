@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_COMPARE = 1 << 2,
     COMMAND_CHECK = 1 << 3,
     COMMAND_RTL_EXPORT = 1 << 4,
+    COMMAND_INSPECT = 1 << 6,
 } command_id_t;
 
 typedef enum {
@@ -58,12 +59,18 @@ typedef struct {
     char *output;
     uint32_t output_kind, level;
     uint64_t from, to;
-    char *method;
+    char *method, *watch;
     uint64_t chip;
     char **maps;
     char *rtl;
     bool build_only;
     uint32_t match, board;
+
+    /* inspect */
+    char **reports;
+    char *at, *of, *callgrind;
+    uint64_t hit;
+    bool json, all, traffic;
 } options_t;
 
 typedef struct {

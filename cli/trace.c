@@ -6,12 +6,14 @@
 
 #include "cli/commands.h"
 #include "cli/session.h"
+#include "cli/watch.h"
 #include "waveforms/recorder.h"
 
 /* The window is open while the run is both between --from and --to and inside --method. */
 typedef struct {
     machine_t *machine;
     recorder_t *recorder;
+    watch_t *watch;
     bool in_range, in_method;
     bool is_open, has_opened, has_entered_method;
 } window_t;
@@ -52,6 +54,11 @@ static void on_pins(void *context, picoseconds_t time, wires_t pins, uint32_t si
     recorder->lone_chip(recorder, time, pins, site);
 }
 
+/* A program's variables have names only while it is followed. */
+static void on_step(void *context, const program_step_t *step) {
+    ((window_t *)context)->watch->runtime = step->runtime;
+}
+
 static site_t describe_site(void *session, uint32_t site) {
     return session_describe_site(session, site);
 }
@@ -87,17 +94,21 @@ static bool check_options(const options_t *options, uint32_t kind, GError **erro
     if (options->level == LEVEL_PAGES && (kind == OUTPUT_VCD || options->chip != NO_NUMBER))
         return FAIL(error,
                     "--level pages is a table of accesses: it has no waveform and no --chip");
+    if (options->watch && kind == OUTPUT_VCD)
+        return FAIL(error, "--watch picks rows of a listing or a CSV; a waveform has no gaps");
     return true;
 }
 
 static recorder_t *create_recorder(const options_t *options, uint32_t kind, session_t *session,
-                                   sink_t *sink) {
+                                   sink_t *sink, watch_t *watch) {
     recorder_config_t config = {
         .machine = session_machine(session),
         .sink = sink,
         .sites = {describe_site, session},
         .chip = options->chip == NO_NUMBER ? WHOLE_BUS : (uint32_t)options->chip,
         .csv = kind == OUTPUT_CSV,
+        .wants = options->watch ? watch_wants : NULL,
+        .wants_context = watch,
     };
     if (options->workload == WORKLOAD_PIN_SCRIPT)
         return kind == OUTPUT_VCD ? lone_chip_waveform(&config) : lone_chip_table(&config);
@@ -106,9 +117,11 @@ static recorder_t *create_recorder(const options_t *options, uint32_t kind, sess
     return options->level == LEVEL_PAGES ? page_recorder(&config) : transfer_recorder(&config);
 }
 
-static ending_t record(const options_t *options, session_t *session, recorder_t *recorder) {
+static ending_t record(const options_t *options, session_t *session, recorder_t *recorder,
+                       watch_t *watch) {
     machine_t *machine = session_machine(session);
-    window_t window = {.machine = machine, .recorder = recorder, .in_method = !options->method};
+    window_t window = {
+        .machine = machine, .recorder = recorder, .watch = watch, .in_method = !options->method};
     if (options->from > 0)
         machine_schedule(machine, options->from, on_from, &window);
     else
@@ -116,7 +129,8 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
     if (options->to != NO_NUMBER)
         machine_schedule(machine, options->to, on_to, &window);
 
-    ending_t ending = session_run(session, &(workload_watch_t){&window, on_method, on_pins, NULL});
+    ending_t ending = session_run(
+        session, &(workload_watch_t){&window, on_method, on_pins, watch->path ? on_step : NULL});
     uint64_t cycles = machine_stats(machine).cycles;
     on_to(&window, cycles);
     recorder_finish(recorder);
@@ -125,20 +139,25 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
         say("the trace is empty: no method called '%s' ran", options->method);
     else if (!window.has_opened && !ending.cut_short)
         say("the trace is empty: its window never opened in the run's %" PRIu64 " cycles", cycles);
+    else if (options->watch && !watch->has_matched && !ending.cut_short)
+        say("the trace is empty: nothing read or wrote '%s'", options->watch);
     return ending;
 }
 
 int command_trace(const options_t *options) {
     g_autoptr(GError) error = NULL;
     uint32_t kind = 0;
-    if (!choose_output(options, &kind, &error) || !check_options(options, kind, &error))
+    g_auto(watch_t) watch = {0};
+    if (!choose_output(options, &kind, &error) || !check_options(options, kind, &error) ||
+        (options->watch && !watch_parse(&watch, options, &error)))
         return cannot(error);
     g_autoptr(session_t) session = session_open(options, &error);
     g_autoptr(sink_t) sink = session ? sink_open(options->output, &error) : NULL;
     if (!sink)
         return cannot(error);
 
-    ending_t ending = record(options, session, create_recorder(options, kind, session, sink));
+    ending_t ending =
+        record(options, session, create_recorder(options, kind, session, sink, &watch), &watch);
     /* A job that could not be done leaves no file, and spares the one that was there. */
     bool has_failed = ending.cut_short && ending.status == STATUS_CANNOT;
     if (has_failed && !sink->partial_path)

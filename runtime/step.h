@@ -34,7 +34,7 @@ typedef struct {
     const struct type *type;
     uint32_t bytes;
     bool is_box;
-    bool is_caught;      /* throws: a handler was found short of the runtime's own code */
+    bool is_caught;      /* throws: false if it is about to end its thread */
     unsigned generation; /* collections: the oldest that is collected */
 } program_step_t;
 

@@ -32,6 +32,8 @@ static char *put_victim(table_t *table, char *at, const probe_page_t *page) {
 static void on_page(void *context, const probe_page_t *page) {
     pages_t *pages = context;
     table_t *table = &pages->table;
+    if (!recorder_wants(&pages->base, true, page->vaddr, page->size))
+        return;
     char *at = table_decimal(table, table_start_row(table), page->cycle);
     at = table_text(table, at, page->write ? "W" : "R");
     at = table_hex(table, at, true, page->vaddr, 8);

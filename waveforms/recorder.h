@@ -12,6 +12,9 @@ typedef struct {
     site_namer_t sites;
     uint32_t chip; /* the only one to record, or WHOLE_BUS */
     bool csv;      /* for tables: CSV, not a listing for people */
+    /* For tables: if set, only the workload's accesses that it wants get a row. */
+    bool (*wants)(void *context, vaddr_t address, uint32_t size);
+    void *wants_context;
 } recorder_config_t;
 
 typedef struct recorder recorder_t;
@@ -48,6 +51,12 @@ void *recorder_create(size_t size, const recorder_config_t *config);
 
 static inline site_t recorder_site(const recorder_t *recorder, uint32_t site) {
     return recorder->config.sites.describe(recorder->config.sites.context, site);
+}
+
+static inline bool recorder_wants(const recorder_t *recorder, bool is_logical, vaddr_t address,
+                                  uint32_t size) {
+    const recorder_config_t *config = &recorder->config;
+    return !config->wants || (is_logical && config->wants(config->wants_context, address, size));
 }
 
 static inline void recorder_check_sink(const recorder_t *recorder) {

@@ -22,7 +22,8 @@ static const column_t LISTING_COLUMNS[] = {
 static bool is_wanted(const transfers_t *transfers, const probe_transfer_t *transfer,
                       cell_place_t place) {
     uint32_t chip = transfers->base.config.chip;
-    return chip == WHOLE_BUS || chip - place.chip < transfer->size;
+    return (chip == WHOLE_BUS || chip - place.chip < transfer->size) &&
+           recorder_wants(&transfers->base, transfer->has_vaddr, transfer->vaddr, transfer->size);
 }
 
 static char *put_csv_cells(table_t *table, char *at, const probe_transfer_t *transfer,

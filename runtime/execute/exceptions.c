@@ -135,7 +135,7 @@ static _Noreturn void dispatch(runtime_t *rt, vaddr_t exception, bool keeps_trac
         search->earlier_trace = load_word(rt, exception + field_offset(rt, search->trace_field));
 
     catcher_t catcher = {.clause = UINT32_MAX};
-    bool is_caught = find_catcher(rt, search, &catcher);
+    bool is_caught = find_catcher(rt, search, &catcher) || rt->thread->activation->outer;
     record_trace(rt, search);
     REPORT_STEP(rt, .kind = STEP_THROW, .object = search->exception, .is_caught = is_caught);
     unwind(rt, search->exception, catcher, 0, frame_note(rt->thread->frame)->il_offset);

@@ -45,6 +45,24 @@ static void append_operand(const naming_t *naming, const assembly_t *assembly, G
     }
 }
 
+/* The name of the argument or local that the instruction uses, or NULL. */
+static const char *variable_of(const metadata_t *metadata, uint32_t row,
+                               const method_symbols_t *symbols, uint32_t offset,
+                               const cil_instruction_t *instruction) {
+    uint32_t index = (uint32_t)instruction->operand;
+    switch (instruction->opcode) {
+    case CIL_LDARG_0 ... CIL_LDARG_3:
+        return declared_argument(metadata, row, instruction->opcode - CIL_LDARG_0);
+    case CIL_LDLOC_0 ... CIL_STLOC_3:
+        return symbols_local_name(symbols, (instruction->opcode - CIL_LDLOC_0) % 4, offset);
+    case CIL_LDARG_S ... CIL_STARG_S:
+    case CIL_LDARG ... CIL_STARG: return declared_argument(metadata, row, index);
+    case CIL_LDLOC_S ... CIL_STLOC_S:
+    case CIL_LDLOC ... CIL_STLOC: return symbols_local_name(symbols, index, offset);
+    default: return NULL;
+    }
+}
+
 static json_t *describe_il(const naming_t *naming, const assembly_t *assembly, uint32_t row,
                            const char *name) {
     const method_symbols_t *symbols = symbols_of_row(naming->rt, assembly, row);
@@ -66,6 +84,7 @@ static json_t *describe_il(const naming_t *naming, const assembly_t *assembly, u
         set_number(item, "offset", at);
         set_text(item, "opcode", opcode);
         set_text(item, "operand", operand->len ? operand->str : NULL);
+        set_text(item, "variable", variable_of(naming->metadata, row, symbols, at, &instruction));
         const sequence_point_t *point = symbols_point_at(symbols, at);
         if (point)
             set_number(item, "line", point->line);

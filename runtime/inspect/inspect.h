@@ -60,8 +60,9 @@ json_t *inspect_threads(runtime_t *rt, uint32_t most_frames);
 /* ---- Objects (objects.c) ---- */
 
 typedef struct {
-    vaddr_t address;   /* what a reference holds; the object starts 4 bytes lower */
-    struct type *type; /* NULL if its type pointer is damaged */
+    vaddr_t address;     /* what a reference holds; the object starts 4 bytes lower */
+    struct type *type;   /* NULL if its type pointer is damaged */
+    vaddr_t type_object; /* what that pointer holds */
     uint32_t size, length;
     unsigned generation;
     bool is_box, is_large;
@@ -157,7 +158,8 @@ json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size);
 
 /* ---- IL (il.c) ----
  *
- * {method, [file], instructions: [{offset, opcode, [operand], [line], [starts_statement]}]} */
+ * {method, [file], instructions: [{offset, opcode, [operand], [variable], [line],
+ * [starts_statement]}]} */
 json_t *inspect_il(runtime_t *rt, const struct method *method);
 
 /* The same for every method of the program's assembly, whether or not it has run. */

@@ -31,10 +31,11 @@ bool inspect_object_at(runtime_t *rt, vaddr_t address, object_info_t *info) {
     if (!starts_object(rt, address))
         return false;
     *info = (object_info_t){.address = address,
+                            .type_object = peek_word(rt, address),
                             .size = SMALLEST_OBJECT_BYTES,
                             .generation = generation_at(rt->heap, address),
                             .is_large = address > rt->heap->committed_end};
-    type_t *type = type_with_object(rt, peek_word(rt, address));
+    type_t *type = type_with_object(rt, info->type_object);
     if (!type || !type->base_size)
         return true;
     uint32_t length = type->element_size ? peek_word(rt, address + ARRAY_LENGTH) : 0;
@@ -168,7 +169,7 @@ json_t *inspect_object(runtime_t *rt, vaddr_t address, uint32_t most_elements) {
     set_number(object, "start", address - HEADER_BYTES);
     set_number(object, "size", info.size);
     set_text(object, "type", type);
-    set_number(object, "type_object", peek_word(rt, address));
+    set_number(object, "type_object", info.type_object);
     set_text(object, "kind", object_kind(&info));
     set_number(object, "generation", info.generation);
     set_flag(object, "own", info.is_own);

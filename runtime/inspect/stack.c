@@ -88,19 +88,22 @@ uint32_t inspect_depth(runtime_t *rt) {
     return depth;
 }
 
-const char *argument_name(const body_t *body, uint32_t index) {
-    const method_t *method = body->method;
-    bool has_this = method->signature->has_this;
+const char *declared_argument(const metadata_t *metadata, uint32_t method, uint32_t index) {
+    bool has_this = !(metadata_value(metadata, METHOD_FLAGS, method) & MEMBER_STATIC);
     if (has_this && !index)
         return "this";
-    if (!method->row)
-        return NULL;
-    const metadata_t *metadata = type_metadata(method->owner);
-    rows_t rows = metadata_list(metadata, METHOD_PARAMS, method->row);
+    rows_t rows = metadata_list(metadata, METHOD_PARAMS, method);
     for (uint32_t row = rows.first; row < rows.end; row++)
         if (metadata_value(metadata, PARAM_SEQUENCE, row) == index + !has_this)
             return metadata_string(metadata, PARAM_NAME, row);
     return NULL;
+}
+
+const char *argument_name(const body_t *body, uint32_t index) {
+    const method_t *method = body->method;
+    if (method->row)
+        return declared_argument(type_metadata(method->owner), method->row, index);
+    return method->signature->has_this && !index ? "this" : NULL;
 }
 
 const char *local_name(runtime_t *rt, const body_t *body, uint32_t index, uint32_t il_offset) {

@@ -104,7 +104,10 @@ bool is_stored_static(const field_t *field);
 bool has_guest_frame(const frame_t *frame);
 uint32_t frame_il_offset(const frame_t *frame);
 vaddr_t frame_end(const frame_t *frame);
-const char *argument_name(const body_t *body, uint32_t index); /* or NULL */
+
+/* NULL for one that has no name. `method` is a MethodDef row. */
+const char *argument_name(const body_t *body, uint32_t index);
+const char *declared_argument(const metadata_t *metadata, uint32_t method, uint32_t index);
 
 /* The name that it has at that offset, or else anywhere; NULL for a temporary. */
 const char *local_name(runtime_t *rt, const body_t *body, uint32_t index, uint32_t il_offset);

@@ -1,0 +1,165 @@
+/* cli/inspect_values.c: the reports that show memory word by word. */
+#include "cli/inspect.h"
+
+enum { USUAL_SLOTS = 16 };
+
+/* A struct's fields follow it, each further in. `role` is the column after the address. */
+static void print_value(page_t *page, const json_t *value, const char *role, int depth) {
+    const json_t *fields = json_object_get(value, "fields");
+    bool is_open = json_array_size(fields) && *text_at(value, "text") == '{';
+    g_autofree char *address = has(value, "address")
+                                   ? g_strdup_printf("0x%08x", number_at(value, "address"))
+                                   : g_strdup("(unused)");
+    page_row(page, "%s\t%s\t%*s%s\t%s\t%s%s%s%s%s%s", address, role, 2 * depth, "",
+             text_at(value, "name"), text_at(value, "type"), is_open ? "" : text_at(value, "text"),
+             if_has(value, "target_type", " -> "), text_at(value, "target_type"),
+             if_has(value, "preview", " "), text_at(value, "preview"),
+             if_has(value, "out_of_scope", "  (out of scope)"));
+    FOR_EACH (field, is_open ? fields : NULL)
+        print_value(page, field, "", depth + 1);
+}
+
+static void print_word(page_t *page, const json_t *word, const char *note) {
+    page_row(page, "0x%08x\t\t%s\t\t0x%08x%s%s", number_at(word, "address"), text_at(word, "name"),
+             GUINT32_SWAP_LE_BE((uint32_t)g_ascii_strtoull(text_at(word, "bytes"), NULL, 16)), note,
+             *note ? text_at(word, "text") : "");
+}
+
+static void print_frame(page_t *page, const json_t *frame) {
+    page_row(page, "%s  %s", text_at(frame, "method"), page_place(page, frame));
+    const json_t *arguments = json_object_get(frame, "arguments");
+    for (size_t i = json_array_size(arguments); i-- > 0;)
+        print_value(page, json_array_get(arguments, i), "argument", 0);
+    print_word(page, json_object_get(frame, "return_address"), " -> ");
+    print_word(page, json_object_get(frame, "saved_frame"), "");
+    FOR_EACH (local, json_object_get(frame, "locals"))
+        print_value(page, local, has(local, "temporary") ? "temporary" : "local", 0);
+}
+
+void print_stack(page_t *page, const json_t *report) {
+    FOR_EACH (thread, report) {
+        const json_t *frames = json_object_get(thread, "frames");
+        page_table(page, "");
+        page_row(page, "Stack of thread %u%s%s%s%s%s: %uKB, growing down from 0x%08x%s",
+                 number_at(thread, "id"), if_has(thread, "name", " "), text_at(thread, "name"),
+                 if_has(thread, "running", ", which is running"),
+                 if_has(thread, "waits_for", ", which waits for "), text_at(thread, "waits_for"),
+                 (number_at(thread, "stack_top") - number_at(thread, "stack_limit")) / 1024,
+                 number_at(thread, "stack_top"), json_array_size(frames) ? "" : ", and empty");
+        /* The oldest frame first, so that addresses fall down the page. */
+        for (size_t i = json_array_size(frames); i-- > 0;) {
+            print_frame(page, json_array_get(frames, i));
+            if (has(thread, "frames_left_out") && i == json_array_size(frames) / 2)
+                page_row(page, "... %s more frames ...",
+                         page_count(page, thread, "frames_left_out"));
+        }
+    }
+}
+
+static void print_one_object(page_t *page, const json_t *object) {
+    const char *kind = text_at(object, "kind");
+    page_table(page, "");
+    page_row(page, "%s%s at 0x%08x: %s bytes, generation %u%s%s%s",
+             strcmp(kind, "box") ? "" : "Boxed ", text_at(object, "type"),
+             number_at(object, "address"), page_count(page, object, "size"),
+             number_at(object, "generation"), if_has(object, "large", ", large"),
+             if_has(object, "pinned", ", pinned"),
+             strcmp(kind, "damaged") ? "" : ", with a damaged type pointer or length");
+    print_word(page, json_object_get(object, "header"), "  ");
+    print_word(page, json_object_get(object, "type_pointer"), " -> type object of ");
+    const json_t *length = json_object_get(object, "length");
+    if (length)
+        print_value(page, length, "", 0);
+    if (has(object, "preview"))
+        page_row(page, "0x%08x\t\tcharacters\t\t%s",
+                 number_at(length, "address") + number_at(length, "size"),
+                 text_at(object, "preview"));
+    FOR_EACH (field, json_object_get(object, "fields"))
+        print_value(page, field, "", 0);
+    if (has(object, "left_out"))
+        page_row(page, "...\t\t%s more", page_count(page, object, "left_out"));
+}
+
+void print_object(page_t *page, const json_t *report) {
+    const json_t *objects = json_object_get(report, "objects");
+    page_table(page, "");
+    if (has(report, "variable"))
+        print_value(page, json_object_get(report, "variable"), "", 0);
+    FOR_EACH (object, objects)
+        print_one_object(page, object);
+    page_table(page, "");
+    if (has(report, "more"))
+        page_row(page, "There are more objects. Choose one with --of, or give --all.");
+    else if (!json_array_size(objects) && !has(report, "variable"))
+        page_row(page, "No objects.");
+}
+
+static void print_layout(page_t *page, const json_t *type) {
+    const json_t *layout = json_object_get(type, "layout");
+    page_table(page, "rr");
+    if (has(type, "value_size"))
+        page_row(page,
+                 "A value takes %s bytes, and a box %s:", page_count(page, type, "value_size"),
+                 page_count(page, type, "instance_size"));
+    else if (json_array_size(layout))
+        page_row(page, "An instance takes %s bytes%s:", page_count(page, type, "instance_size"),
+                 if_has(type, "element_size", " and its elements"));
+    if (json_array_size(layout))
+        page_row(page, "offset\tbytes\t\t");
+    FOR_EACH (row, layout) {
+        bool is_inherited = has(row, "declared_by") &&
+                            strcmp(text_at(row, "declared_by"), text_at(type, "name")) != 0;
+        page_row(page, "%+d\t%u\t%s\t%s\t%s%s", (int)number_at(row, "offset"),
+                 number_at(row, "size"), has(row, "padding") ? "(padding)" : text_at(row, "name"),
+                 text_at(row, "type"), is_inherited ? "from " : "",
+                 is_inherited ? text_at(row, "declared_by") : "");
+    }
+}
+
+static void print_slots(page_t *page, const json_t *type) {
+    const json_t *slots = json_object_get(type, "slots");
+    size_t most = has(type, "own") ? SIZE_MAX : page_limit(page, USUAL_SLOTS);
+    page_table(page, "r");
+    page_row(page, "Method table:");
+    page_row(page, "slot\tat\tholds\t\tmethod\t");
+    FOR_EACH (slot, slots) {
+        const char *role = has(slot, "inherited")   ? "inherited"
+                           : has(slot, "overrides") ? "override"
+                                                    : if_has(slot, "virtual", "virtual");
+        if (slot_index < most)
+            page_row(page, "%zu\t0x%08x\t0x%08x\t%s\t%s\t%s", slot_index,
+                     number_at(slot, "address"), number_at(slot, "value"),
+                     has(slot, "compiled") ? "code" : "stub", text_at(slot, "method"), role);
+    }
+    if (json_array_size(slots) > most)
+        page_row(page, "... and %zu more, which --all shows", json_array_size(slots) - most);
+}
+
+static void print_static_values(page_t *page, const char *type, const json_t *statics) {
+    page_table(page, "");
+    if (json_array_size(statics))
+        page_row(page, "Statics of %s:", type);
+    FOR_EACH (value, statics)
+        print_value(page, value, "", 0);
+}
+
+void print_type(page_t *page, const json_t *report) {
+    FOR_EACH (type, report) {
+        const json_t *bases = json_object_get(type, "bases");
+        page_table(page, "");
+        page_row(page, "== Type object at 0x%08x: %s%s %s%s%s ==", number_at(type, "address"),
+                 if_has(type, "sealed", "sealed "), text_at(type, "kind"), text_at(type, "name"),
+                 json_array_size(bases) ? " : " : "", page_join(page, bases));
+        print_layout(page, type);
+        print_slots(page, type);
+        print_static_values(page, text_at(type, "name"), json_object_get(type, "statics"));
+    }
+}
+
+void print_statics(page_t *page, const json_t *report) {
+    FOR_EACH (type, report)
+        print_static_values(page, text_at(type, "type"), json_object_get(type, "statics"));
+    page_table(page, "");
+    if (!json_array_size(report))
+        page_row(page, "No statics.");
+}
