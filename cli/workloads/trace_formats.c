@@ -129,8 +129,8 @@ static bool parse_dramsim3(const char *line, record_t *record) {
 
 static bool reject(trace_format_t format, const char *line, GError **error) {
     static const char *const shapes[] = {
-        [FORMAT_LACKEY] = "a lackey line, such as 'S 1ffefff8a0,8' (valgrind's --log-file keeps "
-                          "the program's own output out of the trace)",
+        [FORMAT_LACKEY] = ("a lackey line, such as 'S 1ffefff8a0,8' (valgrind's --log-file keeps "
+                           "the program's own output out of the trace)"),
         [FORMAT_DIN] = "a din line, such as '1 7ffc10' or 'w 7ffc10 4'",
         [FORMAT_RAMULATOR] = "a ramulator line, such as 'ST 0x4a80' or '0x4a80 W'",
         [FORMAT_DRAMSIM3] = "a dramsim3 line, such as '0x4A80 WRITE 120'",

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec tests/fuzz/fuzz.sh -runs=600

@@ -1,0 +1,124 @@
+/* One libFuzzer program for every parser. $FUZZ_TARGET picks one, $FUZZ_FOLDER is for its files,
+ * and $FUZZ_SUBJECT is the assembly that the IL and the symbols belong to. */
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "runtime/runtime.h"
+#include "runtime/symbols/formats.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+
+enum { MOST_CYCLES = 1500000 };
+
+static char *subject_bytes;
+static image_t subject;
+
+static char *write_file(const char *name, const void *data, size_t size) {
+    char *path = g_build_filename(getenv("FUZZ_FOLDER"), name, NULL);
+    if (!g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+        abort();
+    return path;
+}
+
+static void run_command(const char *name, blob_t input) {
+    static const command_t RUN = {"run", "", "", NULL, COMMAND_RUN, command_run};
+    static const command_t CHECK = {"check", "", "", NULL, COMMAND_CHECK, command_check};
+    g_autofree char *file = g_strconcat("input.", name, NULL);
+    g_autofree char *path = write_file(file, input.data, input.size);
+    char *words[] = {path, "--max-cycles=200000", "--ram=256K", "--format", (char *)name, NULL};
+    bool checks = !strcmp(name, "vcd");
+    words[checks || !strcmp(name, "pins") ? 1 : !strcmp(name, "mem") ? 3 : 5] = NULL;
+    g_auto(options_t) options = {0};
+    if (!options_parse(&options, checks ? &CHECK : &RUN, words, NULL))
+        abort();
+    (checks ? &CHECK : &RUN)->run(&options);
+}
+
+static void run_assembly(G_GNUC_UNUSED const char *name, blob_t input) {
+    g_autofree char *path = write_file("input.exe", input.data, input.size);
+    machine_config_t config = machine_default_config();
+    config.ram_bytes = 16 << 20;
+    message_t error;
+    machine_t *machine = machine_create(&config, &error);
+    runtime_options_t options = {.assembly_path = path,
+                                 .input = stdin,
+                                 .output = stdout,
+                                 .error = stderr,
+                                 .stack_size = 64 << 10,
+                                 .heap_limit = 1 << 20,
+                                 .collect_every = 3,
+                                 .max_cycles = MOST_CYCLES};
+    runtime_t *runtime = runtime_create(process_create(machine), &options);
+    runtime_run(runtime);
+    runtime_destroy(runtime);
+    machine_destroy(machine);
+}
+
+/* From the subject's longest method's header to the end of its clauses. */
+static blob_t longest_body(void) {
+    blob_t longest = {0};
+    for (uint32_t row = 1; row <= metadata_rows(&subject.metadata, TABLE_METHOD); row++) {
+        uint32_t rva = metadata_value(&subject.metadata, METHOD_RVA, row);
+        method_header_t header;
+        if (!image_method_header(&subject, rva, &header) || !header.clause_count)
+            continue;
+        blob_t body = image_at(&subject, rva);
+        body.size = (uint32_t)(header.clauses.data + header.clauses.size - body.data);
+        longest = body.size > longest.size ? body : longest;
+    }
+    return longest;
+}
+
+static void run_il(const char *name, blob_t input) {
+    g_autofree uint8_t *patched = g_memdup2(subject.file.data, subject.file.size);
+    blob_t body = longest_body();
+    memcpy(patched + (body.data - subject.file.data), input.data, MIN(input.size, body.size));
+    run_assembly(name, (blob_t){patched, subject.file.size, false});
+}
+
+static void read_symbols(const char *name, blob_t input) {
+    symbol_sink_t sink = {g_array_new(false, false, sizeof(sequence_point_t)),
+                          g_array_new(false, false, sizeof(local_name_t)), g_string_chunk_new(64)};
+    mdb_t mdb;
+    metadata_t pdb;
+    bool is_mdb = !strcmp(name, "mdb");
+    if (is_mdb ? mdb_open(&mdb, input, &subject) : pdb_open(&pdb, input, &subject))
+        for (uint32_t row = 1; row <= metadata_rows(&subject.metadata, TABLE_METHOD); row++)
+            is_mdb ? mdb_read(&mdb, row, &sink) : pdb_read(&pdb, row, &sink);
+    g_array_unref(sink.points);
+    g_array_unref(sink.locals);
+    g_string_chunk_free(sink.texts);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(const char *name, blob_t input);
+} TARGETS[] = {
+    {"assembly", run_assembly}, {"il", run_il},
+    {"mdb", read_symbols},      {"pdb", read_symbols},
+    {"lackey", run_command},    {"din", run_command},
+    {"ramulator", run_command}, {"dramsim3", run_command},
+    {"mem", run_command},       {"pins", run_command},
+    {"vcd", run_command},
+};
+
+int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
+    gsize size = 0;
+    if (!g_file_get_contents(getenv("FUZZ_SUBJECT"), &subject_bytes, &size, NULL) ||
+        image_open(&subject, (blob_t){(uint8_t *)subject_bytes, (uint32_t)size, false}))
+        abort();
+    if (!strcmp(getenv("FUZZ_TARGET"), "il"))
+        g_free(write_file("corpus/body", longest_body().data, longest_body().size));
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++) {
+        if (!strcmp(TARGETS[i].name, getenv("FUZZ_TARGET"))) {
+            TARGETS[i].run(TARGETS[i].name, (blob_t){data, (uint32_t)size, false});
+            return 0;
+        }
+    }
+    abort();
+}

@@ -1,0 +1,12 @@
+# libFuzzer comes with clang, so the fuzzer is a third variant of the build.
+
+build/fuzz/%: CC := clang
+build/fuzz/%: VARIANT_FLAGS := -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+$(eval $(call variant_rules,build/fuzz))
+
+build/fuzz/fuzzer: $(call objects,build/fuzz,tests/fuzz/fuzzer.c $(filter-out cli/main.c,$(cli_SOURCES)))
+	$(link)
+
+$(foreach test,fuzz fuzz_long,build/results/tests/fuzz/$(test)_test.sh.result): build/fuzz/fuzzer
+
+-include $(call find,build/fuzz/objects,*.d)
