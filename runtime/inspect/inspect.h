@@ -33,6 +33,13 @@ typedef struct {
 /* The running thread's innermost frame of the program's own code. */
 place_t inspect_place(runtime_t *rt);
 
+/* The next such frame further out. */
+place_t inspect_caller_place(runtime_t *rt);
+
+/* Whether the running thread's innermost frame, or the site of an access, is in that code. */
+bool inspect_in_own_code(runtime_t *rt);
+bool inspect_site_is_own(runtime_t *rt, uint32_t site);
+
 /* Whether the running thread is in the call of Main that started the program, and no other thread
  * will keep the program going when that call returns. */
 bool inspect_is_last_call(runtime_t *rt);
@@ -71,6 +78,9 @@ typedef struct {
 
 /* False if no object is at exactly that address. */
 bool inspect_object_at(runtime_t *rt, vaddr_t address, object_info_t *info);
+
+/* Whether a fixed statement or a handle keeps it from moving. */
+bool object_is_pinned(runtime_t *rt, vaddr_t object);
 
 /* The object that an address lies within, header included; or 0. */
 vaddr_t inspect_object_containing(runtime_t *rt, vaddr_t address);
@@ -155,6 +165,9 @@ json_t *inspect_map(runtime_t *rt, bool with_runs);
  * value}]]} state  as a run's, or "reserved", "unmapped" or "kernel". Cells stop at the page's end
  */
 json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size);
+
+/* Only its state, tlb_set, in_tlb, walk and frame, which is quicker. */
+json_t *inspect_page(runtime_t *rt, vaddr_t address);
 
 /* ---- IL (il.c) ----
  *

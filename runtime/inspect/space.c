@@ -147,8 +147,26 @@ static void describe_cells(const machine_t *machine, json_t *cells, paddr_t firs
     }
 }
 
-json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size) {
+json_t *inspect_page(runtime_t *rt, vaddr_t address) {
     const machine_t *machine = rt->port->machine;
+    page_info_t page = process_query(rt->process, address);
+    json_t *report = json_object();
+    set_text(report, "state", address >= USER_END ? "kernel" : page_state_name(page));
+    set_number(report, "tlb_set", (address >> PAGE_SHIFT) % machine_config(machine)->tlb_sets);
+    set_flag(report, "in_tlb", process_tlb_holds(rt->process, address));
+
+    json_t *walk = add_list(report, "walk");
+    paddr_t directory = process_directory(rt->process);
+    uint32_t entry = describe_entry(machine, walk, "directory",
+                                    entry_address(directory, directory_index(address)));
+    if ((entry & (ENTRY_PRESENT | ENTRY_LARGE)) == ENTRY_PRESENT)
+        describe_entry(machine, walk, "table", entry_address(entry, table_index(address)));
+    if (page.state == PAGE_IN_CHIPS)
+        set_number(report, "frame", page.frame);
+    return report;
+}
+
+json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size) {
     page_info_t page = process_query(rt->process, address);
     json_t *report = json_object();
     region_t region;
@@ -160,21 +178,12 @@ json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size) {
     set_number(report, "directory", directory_index(address));
     set_number(report, "table", table_index(address));
     set_number(report, "offset", page_offset(address));
-    set_text(report, "state", address >= USER_END ? "kernel" : page_state_name(page));
-    set_number(report, "tlb_set", (address >> PAGE_SHIFT) % machine_config(machine)->tlb_sets);
-    set_flag(report, "in_tlb", process_tlb_holds(rt->process, address));
-
-    json_t *walk = add_list(report, "walk");
-    paddr_t directory = process_directory(rt->process);
-    uint32_t entry = describe_entry(machine, walk, "directory",
-                                    entry_address(directory, directory_index(address)));
-    if ((entry & (ENTRY_PRESENT | ENTRY_LARGE)) == ENTRY_PRESENT)
-        describe_entry(machine, walk, "table", entry_address(entry, table_index(address)));
+    json_object_update_new(report, inspect_page(rt, address));
     if (page.state == PAGE_IN_CHIPS) {
         paddr_t physical = page.frame * PAGE_BYTES + page_offset(address);
-        set_number(report, "frame", page.frame);
         set_number(report, "physical", physical);
-        describe_cells(machine, add_list(report, "cells"), physical, bytes_in_page(address, size));
+        describe_cells(rt->port->machine, add_list(report, "cells"), physical,
+                       bytes_in_page(address, size));
     }
     return report;
 }

@@ -48,6 +48,21 @@ place_t inspect_place(runtime_t *rt) {
     return frame ? place_of(rt, frame) : (place_t){0};
 }
 
+place_t inspect_caller_place(runtime_t *rt) {
+    const frame_t *frame = own_frame(rt->thread ? rt->thread->frame : NULL);
+    frame = frame ? own_frame(frame->caller) : NULL;
+    return frame ? place_of(rt, frame) : (place_t){0};
+}
+
+bool inspect_in_own_code(runtime_t *rt) {
+    return rt->thread && rt->thread->frame && rt->thread->frame->body->has_steps;
+}
+
+bool inspect_site_is_own(runtime_t *rt, uint32_t site) {
+    const body_t *body = body_containing(rt, site);
+    return body && body->has_steps;
+}
+
 bool inspect_is_last_call(runtime_t *rt) {
     const frame_t *frame = rt->thread->frame;
     const method_t *method = frame->body->method;

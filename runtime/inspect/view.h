@@ -117,8 +117,6 @@ void append_frame_part(runtime_t *rt, GString *text, const frame_t *frame, vaddr
 
 /* ---- roots.c ---- */
 
-bool object_is_pinned(runtime_t *rt, vaddr_t object);
-
 /* What the roots reach, and how. */
 typedef struct reach reach_t;
 reach_t *reach_new(runtime_t *rt);
