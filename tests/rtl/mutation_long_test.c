@@ -1,5 +1,5 @@
-/* Plants every small change of a few kinds in the RTL, one at a time, and expects the checks that
- * `make test` runs to catch it. equivalent_mutants.txt explains those that cannot be caught. */
+/* Plants every small change of a few kinds in the RTL, one at a time, and expects random traffic or
+ * an Icarus bench to catch it. equivalent_mutants.txt explains those that cannot be caught. */
 #include "tests/rtl/designs.h"
 
 #define SKIP_LOOP_HEAD "for \\([^)]*\\)(*SKIP)(*FAIL)"
