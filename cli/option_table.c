@@ -28,6 +28,18 @@ static bool add_text(const option_t *option, const char *text, void *field, GErr
     return set_text(option, text, *list + count, error);
 }
 
+static bool add_folder(const option_t *option, const char *text, void *field, GError **error) {
+    if (!g_file_test(text, G_FILE_TEST_IS_DIR))
+        return FAIL(error, "'%s' is not a folder", text);
+    return add_text(option, text, field, error);
+}
+
+static bool add_variable(const option_t *option, const char *text, void *field, GError **error) {
+    if (*text == '=' || !strchr(text, '='))
+        return FAIL(error, "'%s' is not of the form %s", text, option->value);
+    return add_text(option, text, field, error);
+}
+
 static bool set_number(const option_t *option, const char *text, void *field, GError **error) {
     uint64_t value = 0;
     if (!quantity_parse(option->quantity, text, option->least, option->most, &value, error))
@@ -200,6 +212,10 @@ const option_t option_table[] = {
      RUNNING, PROGRAMS, INTO(add_text, references)},
     {"with", "PROGRAM", "programs: another process on the same chips; may repeat",
      RUNNING, PROGRAMS, INTO(add_text, companions)},
+    {"dir", "PATH", "programs: a folder whose files they may use; may repeat",
+     RUNNING, PROGRAMS, INTO(add_folder, folders)},
+    {"env", "NAME=VALUE", "programs: set a variable of their empty environment; may repeat",
+     RUNNING, PROGRAMS, INTO(add_variable, environment)},
     {"class-library", "DIR", "programs: the folder of Mono's mscorlib.dll",
      RUNNING, PROGRAMS, INTO(set_text, class_library)},
     {"stack-size", "SIZE", "programs: each thread's stack (1M)",

@@ -205,6 +205,8 @@ void options_clear(options_t *options) {
     g_strfreev(options->files);
     g_strfreev(options->arguments);
     g_strfreev(options->references);
+    g_strfreev(options->folders);
+    g_strfreev(options->environment);
     g_strfreev(options->companions);
     g_strfreev(options->maps);
     g_free((void *)options->machine.faults);

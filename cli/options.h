@@ -46,6 +46,7 @@ typedef struct {
     uint32_t compiler; /* a compiler_id_t */
     bool optimize, checked;
     char **references;
+    char **folders, **environment;
     char **companions; /* --with */
     char *class_library;
     uint32_t stack_size, heap_limit, collect_every;

@@ -10,9 +10,11 @@ typedef struct runtime runtime_t;
 /* Strings and streams are borrowed, and must outlive the runtime. */
 typedef struct {
     const char *assembly_path;
-    const char *const *arguments;  /* for Main; ends with NULL; may be NULL */
-    const char *const *references; /* assemblies not beside it; ends with NULL; may be NULL */
-    const char *library_path;      /* the folder of mscorlib.dll; NULL for the distribution's */
+    const char *const *arguments;   /* for Main; ends with NULL; may be NULL */
+    const char *const *references;  /* assemblies not beside it; ends with NULL; may be NULL */
+    const char *library_path;       /* as for library_find(); may be NULL */
+    const char *const *folders;     /* the host's that it may use; ends with NULL; may be NULL */
+    const char *const *environment; /* NAME=VALUE; ends with NULL; may be NULL */
     FILE *input, *output, *error;
     uint32_t stack_size;
     uint32_t heap_limit;

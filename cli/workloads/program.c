@@ -96,6 +96,8 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
         .arguments = index ? NULL : (const char *const *)options->arguments,
         .references = (const char *const *)options->references,
         .library_path = options->class_library,
+        .folders = (const char *const *)options->folders,
+        .environment = (const char *const *)options->environment,
         .input = stdin,
         .output = stdout,
         .error = stderr,

@@ -2,6 +2,7 @@
 
 #include "runtime/compile/code.h"
 #include "runtime/natives/async_call.h"
+#include "runtime/natives/environment.h"
 #include "runtime/objects/delegate.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -30,7 +31,9 @@ static void clear_bindings(void *part) {
 static const runtime_part_t BINDINGS = {sizeof(bindings_t), index_bindings, clear_bindings};
 
 NATIVE(missing_native) {
-    if (method->flags & METHOD_PINVOKE && !method->owner->assembly->in_library)
+    if (method->owner->assembly->in_library)
+        refuse_outside_world(rt, method);
+    if (method->flags & METHOD_PINVOKE)
         runtime_stop(rt, RUNTIME_FAILED,
                      "%s is in a native library, which a program on Tenpin cannot call",
                      method_key(rt, method));

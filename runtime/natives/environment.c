@@ -1,10 +1,97 @@
 /* natives/environment.c: the world as the guest sees it, which is the same on every host: one
  * processor, Unix, UTF-8, the invariant culture, and a clock that starts at 2000-01-01 UTC. */
+#include "runtime/natives/environment.h"
+
+#include "runtime/domain.h"
 #include "runtime/natives/native.h"
 #include "runtime/program.h"
 
-NATIVE(new_line) {
-    return string_from_c(rt, "\n");
+#define TEXT(name, text)                \
+    NATIVE(name) {                      \
+        return string_from_c(rt, text); \
+    }
+
+TEXT(new_line, "\n")
+TEXT(machine_name, "tenpin")
+TEXT(user_name, "user")
+TEXT(system_name, "linux")
+TEXT(system_version, "1.0.0.0")
+TEXT(architecture, "x86")
+TEXT(runtime_name, "Tenpin")
+TEXT(configuration_path, "/etc/mono/4.5/machine.config")
+
+/* Mono's own machine.config is not part of the class library. */
+TEXT(configuration, "<configuration><configSections><section name='appSettings' "
+                    "type='System.Configuration.AppSettingsSection, System.Configuration'/>"
+                    "</configSections></configuration>")
+
+static void init_variables(runtime_t *rt, void *part) {
+    char ***variables = part;
+    for (const char *const *setting = rt->options.environment; setting && *setting; setting++) {
+        g_auto(GStrv) halves = g_strsplit(*setting, "=", 2);
+        *variables = g_environ_setenv(*variables, halves[0], halves[1], true);
+    }
+}
+
+static void clear_variables(void *part) {
+    g_strfreev(*(char ***)part);
+}
+
+static char ***variables(runtime_t *rt) {
+    static const runtime_part_t VARIABLES = {sizeof(char **), init_variables, clear_variables};
+    return runtime_part(rt, &VARIABLES);
+}
+
+static const char *variable_or(runtime_t *rt, const char *name, const char *otherwise) {
+    const char *value = name ? g_environ_getenv(*variables(rt), name) : NULL;
+    return value ? value : otherwise;
+}
+
+NATIVE(get_variable) {
+    return string_from_c(rt, variable_or(rt, read_c_string(rt, args[0]), NULL));
+}
+
+NATIVE(set_variable) {
+    const char *name = utf16_to_utf8(rt, args[0], args[1]);
+    const char *value = utf16_to_utf8(rt, args[2], args[3]);
+    if (!strchr(name, '='))
+        *variables(rt) = *value ? g_environ_setenv(*variables(rt), name, value, true)
+                                : g_environ_unsetenv(*variables(rt), name);
+    return 0;
+}
+
+NATIVE(variable_names) {
+    char **names = scope_own(rt, g_strdupv(*variables(rt)), (GDestroyNotify)g_strfreev);
+    for (char **name = names; name && *name; name++)
+        *strchr(*name, '=') = '\0';
+    return string_vector(rt, (const char *const *)names);
+}
+
+NATIVE(home_folder) {
+    return string_from_c(rt, variable_or(rt, "HOME", "/home/user"));
+}
+
+const char *temporary_folder(runtime_t *rt) {
+    return variable_or(rt, "TMPDIR", "/tmp");
+}
+
+NATIVE(get_temporary_folder) {
+    return string_from_c(rt, temporary_folder(rt));
+}
+
+NATIVE(list_drives) {
+    return string_vector(rt, (const char *const[]){"/", NULL});
+}
+
+NATIVE(command_line) {
+    char *name = scope_own(rt, g_path_get_basename(rt->options.assembly_path), g_free);
+    GPtrArray *words = scope_own(rt, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(words,
+                    scope_own(rt, g_build_filename(GUEST_PROGRAM_FOLDER, name, NULL), g_free));
+    for (const char *const *word = rt->options.arguments; word && *word; word++)
+        g_ptr_array_add(words, (char *)*word);
+    g_ptr_array_add(words, NULL);
+    return string_vector(rt, (const char *const *)words->pdata);
 }
 
 NATIVE(platform) {
@@ -55,8 +142,8 @@ NATIVE(ticks) {
 }
 
 NATIVE(file_time) {
-    const uint64_t ticks_from_1601_to_2000 = 125911584000000000;
-    return ticks_from_1601_to_2000 + clock_ticks(rt);
+    const uint64_t seconds_from_1601_to_1970 = 11644473600;
+    return (seconds_from_1601_to_1970 + GUEST_EPOCH_SECONDS) * 10000000 + clock_ticks(rt);
 }
 
 NATIVE(random_bytes) {
@@ -65,25 +152,59 @@ NATIVE(random_bytes) {
     return 0;
 }
 
+/* This takes a handle first, and returns it. */
+NATIVE(secure_bytes) {
+    random_bytes(rt, args + 1, method);
+    return args[0];
+}
+
 #define ENVIRONMENT "System.Environment:"
+#define GENERATOR "System.Security.Cryptography.RNGCryptoServiceProvider:"
+#define INFORMATION "System.Runtime.InteropServices.RuntimeInformation:"
 
 const native_t ENVIRONMENT_NATIVES[] = {
     {"Interop/Sys:GetNonCryptographicallySecureRandomBytes(byte*,int)", random_bytes},
+    {"Mono.Runtime:GetDisplayName()", runtime_name},
+    {"System.Configuration.DefaultConfig:get_bundled_machine_config()", configuration},
+    {"System.Configuration.DefaultConfig:get_machine_config_path()", configuration_path},
+    {"System.Configuration.InternalConfigurationHost:get_bundled_app_config()", native_zero},
+    {"System.Configuration.InternalConfigurationHost:get_bundled_machine_config()", configuration},
     {"System.DateTime:GetSystemTimeAsFileTime()", file_time},
+    {"System.Diagnostics.Debugger:IsAttached_internal()", native_zero},
+    {"System.Diagnostics.Debugger:IsLogging()", native_zero},
+    {"System.Diagnostics.Debugger:Log(int,string,string)", native_zero},
     {"System.Diagnostics.Stopwatch:GetTimestamp()", ticks},
-    {"System.Globalization.CultureInfo:get_current_locale_name()", native_zero},
+    {"System.IO.Path:get_temp_path()", get_temporary_folder},
+    {"System.Security.SecurityManager:get_SecurityEnabled()", native_zero},
     {"System.Text.EncodingHelper:InternalCodePage(int&)", code_page},
+    {"System.TimeZoneInfo:TryGetLocalTzFile(byte[]&,string&)", native_zero},
     {ENVIRONMENT "Exit(int)", exit_now},
     {ENVIRONMENT "FailFast(string,System.Exception,string)", fail_fast},
+    {ENVIRONMENT "GetCommandLineArgs()", command_line},
+    {ENVIRONMENT "GetEnvironmentVariableNames()", variable_names},
     {ENVIRONMENT "GetIs64BitOperatingSystem()", native_zero},
+    {ENVIRONMENT "GetLogicalDrivesInternal()", list_drives},
+    {ENVIRONMENT "GetMachineConfigPath()", configuration_path},
     {ENVIRONMENT "GetNewLine()", new_line},
+    {ENVIRONMENT "GetOSVersionString()", system_version},
     {ENVIRONMENT "GetPageSize()", page_size},
+    {ENVIRONMENT "InternalSetEnvironmentVariable(char*,int,char*,int)", set_variable},
     {ENVIRONMENT "get_ExitCode()", get_exit_code},
     {ENVIRONMENT "get_HasShutdownStarted()", is_shutting_down},
+    {ENVIRONMENT "get_MachineName()", machine_name},
     {ENVIRONMENT "get_Platform()", platform},
     {ENVIRONMENT "get_ProcessorCount()", native_one},
     {ENVIRONMENT "get_TickCount()", tick_count},
-    {ENVIRONMENT "internalGetEnvironmentVariable_native(intptr)", native_zero},
+    {ENVIRONMENT "get_UserName()", user_name},
+    {ENVIRONMENT "get_bundled_machine_config()", configuration},
+    {ENVIRONMENT "internalGetEnvironmentVariable_native(intptr)", get_variable},
+    {ENVIRONMENT "internalGetHome()", home_folder},
     {ENVIRONMENT "set_ExitCode(int)", set_exit_code},
+    {GENERATOR "RngClose(intptr)", native_zero},
+    {GENERATOR "RngGetBytes(intptr,byte*,intptr)", secure_bytes},
+    {GENERATOR "RngInitialize(byte*,intptr)", native_one},
+    {GENERATOR "RngOpen()", native_zero},
+    {INFORMATION "GetOSName()", system_name},
+    {INFORMATION "GetRuntimeArchitecture()", architecture},
     {0},
 };

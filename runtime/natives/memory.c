@@ -59,6 +59,19 @@ NATIVE(copy_from_array) {
     return 0;
 }
 
+NATIVE(element_address) {
+    const type_t *type = object_type(rt, non_null(rt, args[0], "arr"));
+    return args[0] + type->data_offset + args[1] * type->element_size;
+}
+
+NATIVE(get_last_error) {
+    return rt->thread->last_error;
+}
+
+NATIVE(set_last_error) {
+    return rt->thread->last_error = args[0];
+}
+
 #define MARSHAL "System.Runtime.InteropServices.Marshal:"
 
 const native_t MEMORY_NATIVES[] = {
@@ -76,8 +89,11 @@ const native_t MEMORY_NATIVES[] = {
     {MARSHAL "AllocHGlobal(intptr)", allocate},
     {MARSHAL "FreeCoTaskMem(intptr)", release},
     {MARSHAL "FreeHGlobal(intptr)", release},
+    {MARSHAL "GetLastWin32Error()", get_last_error},
     {MARSHAL "ReAllocCoTaskMem(intptr,int)", resize},
     {MARSHAL "ReAllocHGlobal(intptr,intptr)", resize},
+    {MARSHAL "SetLastWin32Error(int)", set_last_error},
+    {MARSHAL "UnsafeAddrOfPinnedArrayElement(System.Array,int)", element_address},
     {MARSHAL "copy_from_unmanaged_fixed(intptr,int,System.Array,int,void*)", copy_to_array},
     {MARSHAL "copy_to_unmanaged_fixed(System.Array,int,intptr,int,void*)", copy_from_array},
     {0},

@@ -45,6 +45,7 @@ struct thread {
     vaddr_t object;          /* its System.Threading.Thread, or null; a root */
     GArray *statics;         /* of vaddr_t: by thread static, a one-element array or null; roots */
     uint32_t start_argument; /* a handle, until it first runs */
+    uint32_t last_error;     /* Marshal.GetLastWin32Error() */
     uint32_t mutexes;        /* how many it owns */
     uint64_t allocated;      /* see thread_allocated_bytes() */
 

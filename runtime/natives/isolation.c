@@ -1,0 +1,27 @@
+/* natives/isolation.c: a program has no network, and no process but its own. */
+#include "runtime/natives/environment.h"
+#include "runtime/natives/native.h"
+
+static _Noreturn void refuse(runtime_t *rt, const char *what) {
+    raise_exception(rt, "System.PlatformNotSupportedException", "A program on Tenpin %s.", what);
+}
+
+#define NO_PROCESSES "cannot start or examine a process"
+
+void refuse_outside_world(runtime_t *rt, const method_t *method) {
+    const type_t *type = method->owner;
+    if (g_str_has_prefix(type->space, "System.Net") || g_str_has_prefix(type->space, "Mono.Net"))
+        refuse(rt, "has no network");
+    if (!strcmp(type->name, "Process") || !strcmp(type->name, "NativeMethods"))
+        refuse(rt, NO_PROCESSES);
+}
+
+NATIVE(start_process) {
+    refuse(rt, NO_PROCESSES);
+}
+
+const native_t ISOLATION_NATIVES[] = {
+    {"Microsoft.Win32.NativeMethods:GetCurrentProcessId()", native_one},
+    {"System.Diagnostics.Process:Start()", start_process},
+    {0},
+};
