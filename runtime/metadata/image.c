@@ -35,8 +35,7 @@ static blob_t read_directory(const image_t *image, blob_t *from) {
 }
 
 static blob_t data_directory(const image_t *image, blob_t optional_header, unsigned index) {
-    blob_t magic = optional_header;
-    unsigned first = blob_u16(&magic) == PE32_PLUS_MAGIC ? 112 : 96;
+    unsigned first = image->is_64_bit ? 112 : 96;
     blob_t entry = blob_from(optional_header, first + 8 * index);
     return read_directory(image, &entry);
 }
@@ -49,12 +48,14 @@ const char *image_open(image_t *image, blob_t file) {
     cursor = blob_from(file, 0x3C);
     cursor = blob_from(file, blob_u32(&cursor));
     uint32_t signature = blob_u32(&cursor);
-    blob_take(&cursor, 2);
+    image->machine = blob_u16(&cursor);
     unsigned section_count = blob_u16(&cursor);
     blob_take(&cursor, 12);
     unsigned optional_size = blob_u16(&cursor);
     blob_take(&cursor, 2);
     blob_t optional_header = blob_take(&cursor, optional_size);
+    blob_t magic = optional_header;
+    image->is_64_bit = blob_u16(&magic) == PE32_PLUS_MAGIC;
     image->sections = blob_take(&cursor, (uint64_t)section_count * SECTION_BYTES);
     if (cursor.overrun || file.size < 0x40)
         return "it is truncated, within its headers";
@@ -68,11 +69,11 @@ const char *image_open(image_t *image, blob_t file) {
 
     blob_t cli = blob_from(data_directory(image, optional_header, CLI_DIRECTORY), 8);
     blob_t root = read_directory(image, &cli);
-    uint32_t flags = blob_u32(&cli);
+    image->flags = blob_u32(&cli);
     image->entry_point = blob_u32(&cli);
     image->resources = read_directory(image, &cli);
     image->debug_directory = data_directory(image, optional_header, DEBUG_DIRECTORY);
-    if (cli.overrun || flags & CLI_NATIVE_ENTRY_POINT)
+    if (cli.overrun || image->flags & CLI_NATIVE_ENTRY_POINT)
         return "it is a native Windows program, not a .NET assembly";
     return metadata_open(&image->metadata, root);
 }

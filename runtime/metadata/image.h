@@ -2,10 +2,15 @@
 #pragma once
 #include "runtime/metadata/tables.h"
 
+enum { CLI_IL_ONLY = 1, CLI_32_BIT = 2, CLI_32_BIT_PREFERRED = 0x20000 };
+
 typedef struct {
     blob_t file, sections;
     blob_t resources, debug_directory;
     token_t entry_point; /* 0 in a library */
+    uint32_t flags;      /* of the CLI header */
+    uint16_t machine;
+    bool is_64_bit;
     metadata_t metadata;
 } image_t;
 

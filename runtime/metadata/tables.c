@@ -137,7 +137,9 @@ static uint8_t column_width(const metadata_t *metadata, unsigned kind, unsigned 
 }
 
 static const char *open_tables(metadata_t *metadata, blob_t stream) {
-    blob_take(&stream, 6);
+    blob_take(&stream, 4);
+    metadata->schema_version = (uint32_t)blob_u8(&stream) << 16;
+    metadata->schema_version |= blob_u8(&stream);
     unsigned wide_heaps = blob_u8(&stream);
     blob_take(&stream, 1);
     uint64_t present = blob_number(&stream, 8);

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     blob_t version, strings, user_strings, blobs, guids;
-    blob_t pdb; /* the stream that only a portable PDB has */
+    blob_t pdb;              /* the stream that only a portable PDB has */
+    uint32_t schema_version; /* major in the high half, minor in the low */
     metadata_table_t tables[TABLE_COUNT];
 } metadata_t;
 

@@ -1,44 +1,176 @@
-/* reflection/attributes.c: custom attributes. */
-#include "runtime/reflection/reflection.h"
-#include "runtime/types/resolve.h"
+/* reflection/attributes.c: custom attributes, as instances and as CustomAttributeData. The library
+ * adds inherited attributes and pseudo-attributes. */
+#include "runtime/execute/invoke.h"
+#include "runtime/reflection/attribute_values.h"
 
-typedef struct {
-    assembly_t *assembly;
-    token_t token;
-} provider_t;
-
-static provider_t provider_of(runtime_t *rt, vaddr_t object) {
-    if (is_instance(rt, object, known_type(rt, "System.RuntimeType"))) {
+provider_t provider_of(runtime_t *rt, vaddr_t object) {
+    if (is_a(rt, object, "System.RuntimeType")) {
         const type_t *type = reflected_type(rt, object);
         table_t table = type_is_parameter(type) ? TABLE_GENERIC_PARAM : TABLE_TYPE_DEF;
         return (provider_t){type->assembly, token_make(table, type->row)};
     }
-    if (is_instance(rt, object, known_type(rt, "System.Reflection.MethodBase"))) {
+    if (is_a(rt, object, "System.Reflection.MethodBase")) {
         const method_t *method = reflected_method(rt, object);
         return (provider_t){method->owner->assembly, token_make(TABLE_METHOD, method->row)};
     }
-    runtime_stop(rt, RUNTIME_FAILED, "the custom attributes of a %s are not implemented",
-                 object_type(rt, object)->name);
+    if (is_a(rt, object, "System.Reflection.RuntimeFieldInfo")) {
+        const field_t *field = reflected_field(rt, object);
+        return (provider_t){field->owner->assembly, token_make(TABLE_FIELD, field->row)};
+    }
+    if (is_a(rt, object, "System.Reflection.RuntimeParameterInfo"))
+        return parameter_provider(rt, object);
+    if (is_a(rt, object, "System.Reflection.RuntimeAssembly"))
+        return (provider_t){reflected_assembly(rt, object), token_make(TABLE_ASSEMBLY, 1)};
+    if (is_a(rt, object, "System.Reflection.RuntimeModule"))
+        return (provider_t){
+            assembly_at_handle(rt, get_field(rt, object, "System.Reflection.RuntimeModule:_impl")),
+            token_make(TABLE_MODULE, 1)};
+    const association_t *member = reflected_association(rt, object);
+    if (!member)
+        raise_exception(rt, "System.NotSupportedException", "A %s has no metadata.",
+                        reflection_name(rt, object_type(rt, object), NAME_DISPLAY));
+    return (provider_t){member->owner->assembly, member->token};
 }
 
-NATIVE(is_defined) {
-    provider_t provider = provider_of(rt, args[0]);
-    type_t *wanted = reflected_type(rt, args[1]);
+uint64_t native_metadata_token(runtime_t *rt, word_t *args, G_GNUC_UNUSED method_t *method) {
+    return provider_of(rt, args[0]).token;
+}
+
+/* A reader for each of the object's attributes, or for those of a type if that is not null. */
+static GArray *attributes_of(runtime_t *rt, vaddr_t object, vaddr_t type) {
+    provider_t provider = provider_of(rt, object);
+    type_t *wanted = type ? reflected_type(rt, type) : NULL;
     const metadata_t *metadata = &provider.assembly->image.metadata;
+    GArray *found = scope_array(rt, sizeof(attribute_reader_t));
     rows_t rows = metadata_find(metadata, ATTRIBUTE_PARENT, provider.token);
     for (uint32_t row = rows.first; row < rows.end; row++) {
         token_t token = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);
-        const method_t *constructor =
-            resolve_method(rt, provider.assembly, token, (generic_context_t){0});
-        if (type_is_assignable(rt, constructor->owner, wanted))
-            return true;
+        attribute_reader_t reader = {
+            .assembly = provider.assembly,
+            .constructor =
+                resolve_member(rt, provider.assembly, token, (generic_context_t){0}).method,
+            .rest = metadata_blob(metadata, ATTRIBUTE_VALUE, row)};
+        if (!reader.constructor || !method_is_constructor(reader.constructor) ||
+            reader.rest.overrun)
+            raise_bad_image(rt, provider.assembly, "a malformed custom attribute");
+        if (!wanted || type_is_assignable(rt, reader.constructor->owner, wanted))
+            g_array_append_val(found, reader);
     }
-    return false;
+    return found;
 }
 
+NATIVE(is_defined) {
+    return attributes_of(rt, args[0], args[1])->len > 0;
+}
+
+static vaddr_t create_attribute(runtime_t *rt, attribute_reader_t *reader) {
+    vaddr_t *attribute = scope_variable(rt);
+    *attribute = construct_with_objects(rt, reader->constructor, read_fixed_arguments(rt, reader));
+    for (uint32_t count = read_named_count(reader); count > 0; count--) {
+        named_argument_t named = read_named_argument(rt, reader);
+        if (named.field) {
+            set_field_value(rt, named.field, attribute, named.value);
+        } else {
+            const vaddr_t *values = new_rooted_array(rt, "System.Object", 1);
+            set_element(rt, values, 0, *named.value);
+            call_with_objects(rt, named.property->accessors[ACCESSOR_SET], attribute, values);
+        }
+    }
+    return *attribute;
+}
+
+NATIVE(get_instances) {
+    GArray *found = attributes_of(rt, args[0], args[1]);
+    const vaddr_t *array = new_rooted_array(rt, "System.Attribute", found->len);
+    for (guint i = 0; i < found->len; i++)
+        set_element(rt, array, i,
+                    create_attribute(rt, &g_array_index(found, attribute_reader_t, i)));
+    return *array;
+}
+
+#define DATA "System.Reflection.CustomAttributeData"
+
+NATIVE(get_data) {
+    GArray *found = attributes_of(rt, args[0], 0);
+    const vaddr_t *array = new_rooted_array(rt, DATA, found->len);
+    vaddr_t *constructor = scope_variable(rt);
+    for (guint i = 0; i < found->len; i++) {
+        const attribute_reader_t *reader = &g_array_index(found, attribute_reader_t, i);
+        *constructor = reflect_method(rt, reader->constructor, NULL);
+        vaddr_t assembly = reflect_assembly(rt, reader->assembly);
+        word_t arguments[] = {*constructor, assembly, image_address(reader->assembly, reader->rest),
+                              reader->rest.size};
+        set_element(rt, array, i,
+                    construct(rt,
+                              DATA ":.ctor(System.Reflection.ConstructorInfo,"
+                                   "System.Reflection.Assembly,intptr,uint)",
+                              arguments));
+    }
+    return *array;
+}
+
+/* A boxed struct, from its constructor of two objects, of which the second is rooted. */
+static vaddr_t construct_pair(runtime_t *rt, const char *constructor, vaddr_t first,
+                              const vaddr_t *second) {
+    vaddr_t *kept = scope_variable(rt);
+    *kept = first;
+    const vaddr_t *pair = new_rooted_array(rt, "System.Object", 2);
+    set_element(rt, pair, 0, *kept);
+    set_element(rt, pair, 1, *second);
+    return construct_with_objects(rt, known_method(rt, constructor), pair);
+}
+
+static void wrap_as_typed(runtime_t *rt, type_t *type, vaddr_t *value) {
+    *value = construct_pair(
+        rt, "System.Reflection.CustomAttributeTypedArgument:.ctor(System.Type,object)",
+        reflect_type(rt, type), value);
+}
+
+static vaddr_t read_named_data(runtime_t *rt, attribute_reader_t *reader) {
+    named_argument_t named = read_named_argument(rt, reader);
+    wrap_as_typed(rt, named.type, named.value);
+    return construct_pair(
+        rt,
+        "System.Reflection.CustomAttributeNamedArgument:.ctor(System.Reflection.MemberInfo,object)",
+        named.field ? reflect_field(rt, named.field, NULL)
+                    : reflect_association(rt, named.property, NULL),
+        named.value);
+}
+
+NATIVE(resolve_arguments) {
+    enum { CONSTRUCTOR, ASSEMBLY, ADDRESS, SIZE, FIXED, NAMED };
+    assembly_t *assembly = reflected_assembly(rt, args[ASSEMBLY]);
+    attribute_reader_t reader = {
+        .assembly = assembly,
+        .constructor = reflected_method(rt, args[CONSTRUCTOR]),
+        .rest = blob_slice(assembly->image.file, args[ADDRESS] - assembly->base, args[SIZE])};
+    const type_list_t *types = method_signature(rt, reader.constructor)->parameters;
+    const vaddr_t *fixed = read_fixed_arguments(rt, &reader);
+    vaddr_t *value = scope_variable(rt);
+    for (uint32_t i = 0; i < types->count; i++) {
+        *value = load_word(rt, vector_word(*fixed, i));
+        bool is_boxed = *value && types->items[i]->element == ELEMENT_OBJECT;
+        wrap_as_typed(rt, is_boxed ? object_type(rt, *value) : types->items[i], value);
+        set_element(rt, fixed, i, *value);
+    }
+    uint32_t count = read_named_count(&reader);
+    const vaddr_t *named = new_rooted_array(rt, "System.Object", count);
+    for (uint32_t i = 0; i < count; i++)
+        set_element(rt, named, i, read_named_data(rt, &reader));
+    set_out(rt, &args[FIXED], *fixed);
+    set_out(rt, &args[NAMED], *named);
+    return 0;
+}
+
+#define PROVIDER "(System.Reflection.ICustomAttributeProvider"
+
 const native_t ATTRIBUTE_NATIVES[] = {
-    {"System.MonoCustomAttrs:IsDefinedInternal(System.Reflection.ICustomAttributeProvider,System."
-     "Type)",
-     is_defined},
+    {"System.MonoCustomAttrs:GetCustomAttributesDataInternal" PROVIDER ")", get_data},
+    {"System.MonoCustomAttrs:GetCustomAttributesInternal" PROVIDER ",System.Type,bool)",
+     get_instances},
+    {"System.MonoCustomAttrs:IsDefinedInternal" PROVIDER ",System.Type)", is_defined},
+    {DATA ":ResolveArgumentsInternal(System.Reflection.ConstructorInfo,System.Reflection.Assembly,"
+          "intptr,uint,object[]&,object[]&)",
+     resolve_arguments},
     {0},
 };

@@ -22,7 +22,8 @@ typedef struct {
 } query_t;
 
 static query_t new_query(runtime_t *rt, vaddr_t type, vaddr_t name, word_t binding, word_t list) {
-    return (query_t){reflected_type(rt, type), list == LIST_ALL ? NULL : read_c_string(rt, name),
+    return (query_t){reflected_type(rt, type),
+                     list == LIST_ALL || !name ? NULL : read_c_string(rt, name),
                      binding | (list == LIST_CASE_INSENSITIVE ? BINDING_IGNORE_CASE : 0),
                      scope_array(rt, sizeof(word_t))};
 }
@@ -95,6 +96,81 @@ NATIVE(list_fields) {
     return export_handles(rt, query.handles);
 }
 
+static bool accessors_agree(runtime_t *rt, method_t *a, method_t *b) {
+    return !a || !b || signatures_match(method_pattern(rt, a), method_pattern(rt, b));
+}
+
+/* An event hides a base's by its name, and a property by its name and signature. */
+static bool is_hidden(runtime_t *rt, const GPtrArray *found, const association_t *member) {
+    for (guint i = 0; i < found->len; i++) {
+        const association_t *other = found->pdata[i];
+        if (other->owner == member->owner)
+            break;
+        if (!strcmp(other->name, member->name) &&
+            (token_table(member->token) == TABLE_EVENT ||
+             (accessors_agree(rt, other->accessors[ACCESSOR_GET],
+                              member->accessors[ACCESSOR_GET]) &&
+              accessors_agree(rt, other->accessors[ACCESSOR_SET],
+                              member->accessors[ACCESSOR_SET]))))
+            return true;
+    }
+    return false;
+}
+
+/* A property is as visible as its most visible accessor. */
+static unsigned property_flags(const association_t *property) {
+    unsigned flags = 0;
+    for (int i = 0; i < ACCESSOR_COUNT; i++) {
+        const method_t *accessor = property->accessors[i];
+        if (accessor && (accessor->flags & MEMBER_ACCESS_MASK) >= (flags & MEMBER_ACCESS_MASK))
+            flags = accessor->flags;
+    }
+    return flags;
+}
+
+/* The library applies the BindingFlags to events itself. */
+static vaddr_t list_associations(runtime_t *rt, query_t query, table_t table) {
+    GPtrArray *found = scope_own(rt, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    for (type_t *type = query.type; type; type = next_to_search(rt, &query, type)) {
+        const association_list_t *list = type_associations(rt, type, table);
+        for (association_t *each = list->items; each < list->items + list->count; each++) {
+            if (name_matches(&query, each->name) &&
+                (table == TABLE_EVENT || flags_match(&query, type, property_flags(each))) &&
+                !is_hidden(rt, found, each)) {
+                g_ptr_array_add(found, each);
+                add_handle(&query, each->handle);
+            }
+        }
+    }
+    return export_handles(rt, query.handles);
+}
+
+NATIVE(list_properties) {
+    return list_associations(rt, new_query(rt, args[0], args[1], args[2], args[3]), TABLE_PROPERTY);
+}
+
+NATIVE(list_events) {
+    return list_associations(rt, new_query(rt, args[0], args[1], 0, args[2]), TABLE_EVENT);
+}
+
+NATIVE(list_nested_types) {
+    query_t query = new_query(rt, args[0], args[1], args[2], args[3]);
+    const metadata_t *metadata = type_metadata(query.type);
+    uint32_t rows = query.type->definition ? metadata_rows(metadata, TABLE_NESTED_CLASS) : 0;
+    for (uint32_t row = 1; row <= rows; row++) {
+        if (token_row(metadata_value(metadata, NESTED_CLASS_ENCLOSING, row)) != query.type->row)
+            continue;
+        type_t *nested =
+            defined_type(rt, query.type->assembly,
+                         token_row(metadata_value(metadata, NESTED_CLASS_NESTED, row)));
+        bool is_public = (nested->flags & TYPE_VISIBILITY_MASK) == TYPE_NESTED_PUBLIC;
+        if (name_matches(&query, nested->name) &&
+            query.binding & (is_public ? BINDING_PUBLIC : BINDING_NON_PUBLIC))
+            add_handle(&query, type_object(rt, nested));
+    }
+    return export_handles(rt, query.handles);
+}
+
 NATIVE(free_list) {
     unmanaged_free(rt, args[0]);
     return 0;
@@ -106,6 +182,9 @@ const native_t MEMBER_LIST_NATIVES[] = {
     {"Mono.RuntimeGPtrArrayHandle:GPtrArrayFree(Mono.RuntimeStructs/GPtrArray*)", free_list},
     {"System.RuntimeType:GetConstructors_native(System.Reflection.BindingFlags)",
      list_constructors},
+    {"System.RuntimeType:GetEvents_native(intptr,System.RuntimeType/MemberListType)", list_events},
+    {"System.RuntimeType:GetNestedTypes_native" BY_NAME, list_nested_types},
+    {"System.RuntimeType:GetPropertiesByName_native" BY_NAME, list_properties},
     {"System.RuntimeType:GetFields_native" BY_NAME, list_fields},
     {"System.RuntimeType:GetMethodsByName_native" BY_NAME, list_methods},
     {0},

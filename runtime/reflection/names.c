@@ -10,19 +10,26 @@ static GString *new_text(runtime_t *rt) {
     return scope_own(rt, g_string_new(NULL), free_text);
 }
 
-static void append_key_token(GString *text, blob_t key) {
-    enum { SHA1_BYTES = 20, TOKEN_BYTES = 8 };
-    if (!key.size) {
-        g_string_append(text, "null");
-        return;
-    }
+void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
+    enum { SHA1_BYTES = 20 };
     guint8 digest[SHA1_BYTES];
     gsize length = sizeof digest;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
     g_checksum_update(checksum, key.data, key.size);
     g_checksum_get_digest(checksum, digest, &length);
-    for (int i = 1; i <= TOKEN_BYTES; i++)
-        g_string_append_printf(text, "%02x", digest[SHA1_BYTES - i]);
+    for (int i = 0; i < KEY_TOKEN_BYTES; i++)
+        token[i] = digest[SHA1_BYTES - 1 - i];
+}
+
+static void append_key_token(GString *text, blob_t key) {
+    if (!key.size) {
+        g_string_append(text, "null");
+        return;
+    }
+    uint8_t token[KEY_TOKEN_BYTES];
+    public_key_token(key, token);
+    for (int i = 0; i < KEY_TOKEN_BYTES; i++)
+        g_string_append_printf(text, "%02x", token[i]);
 }
 
 static void append_assembly(GString *text, const assembly_t *assembly) {

@@ -10,6 +10,25 @@ vaddr_t reflection_slot(runtime_t *rt, const void *subject, const void *detail) 
     return slot->address;
 }
 
+vaddr_t *new_rooted(runtime_t *rt, const char *type) {
+    vaddr_t *object = scope_variable(rt);
+    *object = new_object(rt, known_type(rt, type));
+    return object;
+}
+
+vaddr_t *new_rooted_array(runtime_t *rt, const char *element, uint32_t length) {
+    vaddr_t *array = scope_variable(rt);
+    *array = new_vector_of(rt, known_type(rt, element), (int32_t)length);
+    return array;
+}
+
+vaddr_t reflect_bytes(runtime_t *rt, const assembly_t *assembly, blob_t bytes) {
+    vaddr_t array = new_vector_of(rt, builtin_type(rt, ELEMENT_U1), (int32_t)bytes.size);
+    if (bytes.size)
+        memory_copy(rt, array + VECTOR_DATA, image_address(assembly, bytes), bytes.size);
+    return array;
+}
+
 /* Puts a new object in the slot, unless one is there. Returns whether its fields need setting. */
 static bool fill_slot(runtime_t *rt, vaddr_t slot, const char *type) {
     if (load_word(rt, slot))
@@ -48,11 +67,10 @@ method_t *method_at_handle(runtime_t *rt, word_t handle) {
     return method;
 }
 
+/* Every kind of MethodBase that the library implements gives its handle the same name. */
 method_t *reflected_method(runtime_t *rt, vaddr_t object) {
-    bool constructs = object_type(rt, object) == known_type(rt, CONSTRUCTOR_INFO);
-    return method_at_handle(
-        rt,
-        get_field(rt, object, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle"));
+    field_t *handle = find_field(rt, object_type(rt, object), "mhandle");
+    return method_at_handle(rt, handle ? load_word(rt, object + field_offset(rt, handle)) : 0);
 }
 
 vaddr_t reflect_field(runtime_t *rt, field_t *field, type_t *reflected) {
@@ -87,7 +105,7 @@ vaddr_t reflect_module(runtime_t *rt, assembly_t *assembly) {
         set_in_slot(rt, slot, MODULE ":assembly", reflect_assembly(rt, assembly));
         set_in_slot(rt, slot, MODULE ":name", string_from_c(rt, name));
         set_in_slot(rt, slot, MODULE ":scopename", string_from_c(rt, name));
-        set_in_slot(rt, slot, MODULE ":fqname", string_from_c(rt, name));
+        set_in_slot(rt, slot, MODULE ":fqname", string_from_c(rt, assembly_location(rt, assembly)));
     }
     return load_word(rt, slot);
 }

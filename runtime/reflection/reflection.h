@@ -1,6 +1,7 @@
 /* reflection/reflection.h: the objects of System.Reflection, and what the natives here share.
  * Each object is made once and kept for good. Whatever returns one may collect garbage. */
 #pragma once
+#include "runtime/compile/source.h"
 #include "runtime/natives/native.h"
 
 /* `reflected` is the type through which the member was found; NULL means its owner. */
@@ -20,6 +21,29 @@ assembly_t *assembly_at_handle(runtime_t *rt, word_t handle);
 /* The static that keeps the object for a pair of host things. It holds null until it is set. */
 vaddr_t reflection_slot(runtime_t *rt, const void *subject, const void *detail);
 
+/* A root of the open scope that holds a new array, whose element type is named. */
+vaddr_t *new_rooted_array(runtime_t *rt, const char *element, uint32_t length);
+
+/* Sets an element of the rooted array to an object whose making may have moved the array. */
+static inline void set_element(runtime_t *rt, const vaddr_t *array, uint32_t index, vaddr_t item) {
+    store_reference(rt, vector_word(*array, index), item);
+}
+
+/* A root of the open scope that holds a new object, on which no constructor has run. */
+vaddr_t *new_rooted(runtime_t *rt, const char *type);
+
+/* Stores the object through a rooted `out` argument. */
+static inline void set_out(runtime_t *rt, const vaddr_t *address, vaddr_t object) {
+    store_reference(rt, *address, object);
+}
+
+static inline bool is_a(runtime_t *rt, vaddr_t object, const char *type) {
+    return is_instance(rt, object, known_type(rt, type));
+}
+
+/* A byte[] with a copy of that part of the assembly's file. */
+vaddr_t reflect_bytes(runtime_t *rt, const assembly_t *assembly, blob_t bytes);
+
 /* A Type[] and back. `element` is the array's element type, such as System.Type. */
 vaddr_t reflect_types(runtime_t *rt, const type_list_t *types, const char *element);
 const type_list_t *reflected_types(runtime_t *rt, vaddr_t array);
@@ -32,6 +56,110 @@ vaddr_t export_handles(runtime_t *rt, const GArray *handles);
 bool reflect_constant(runtime_t *rt, assembly_t *assembly, token_t parent, type_t *type,
                       vaddr_t *value);
 
+/* The type, field or method of a token. Asking again costs no memory. */
+il_operand_t resolve_member(runtime_t *rt, assembly_t *assembly, token_t token,
+                            generic_context_t context);
+
+/* ---- Properties and events (properties.c) ---- */
+
+/* An event's accessors are add, remove and raise. */
+enum { ACCESSOR_GET, ACCESSOR_SET, ACCESSOR_RAISE, ACCESSOR_COUNT };
+
+/* A property or an event. */
+typedef struct {
+    type_t *owner;
+    token_t token;
+    const char *name;
+    word_t handle;
+    method_t *accessors[ACCESSOR_COUNT]; /* any may be NULL */
+} association_t;
+
+typedef struct {
+    uint32_t count;
+    association_t *items;
+} association_list_t;
+
+/* The declared ones, of TABLE_PROPERTY or TABLE_EVENT. */
+const association_list_t *type_associations(runtime_t *rt, type_t *type, table_t table);
+vaddr_t reflect_association(runtime_t *rt, const association_t *member, type_t *reflected);
+
+/* From a RuntimePropertyInfo or a RuntimeEventInfo; NULL from any other object. */
+const association_t *reflected_association(runtime_t *rt, vaddr_t object);
+
+/* ---- Values (fields.c, calls.c). `target`, `value` and `objects` are roots. ---- */
+
+/* As box_at(), but a pointer becomes a System.Reflection.Pointer. */
+vaddr_t reflect_value_at(runtime_t *rt, type_t *type, vaddr_t address);
+
+/* The words of an object as a value of the type, which the open scope owns and does not root. */
+word_t *unreflect_value(runtime_t *rt, vaddr_t object, type_t *type);
+
+/* Makes the target what a member of `owner` expects: the box of a T becomes a Nullable<T>'s. */
+void adapt_target(runtime_t *rt, type_t *owner, vaddr_t *target);
+
+void set_field_value(runtime_t *rt, field_t *field, vaddr_t *target, const vaddr_t *value);
+
+/* Calls a method, virtually, with an object[] or null, and boxes its result. */
+vaddr_t call_with_objects(runtime_t *rt, method_t *callee, vaddr_t *target, const vaddr_t *objects);
+vaddr_t construct_with_objects(runtime_t *rt, method_t *constructor, const vaddr_t *objects);
+
+/* ---- Parameters and signatures (parameters.c) ---- */
+
+/* The Param row of the parameter at a position from 1, or of the result at 0; or 0. */
+uint32_t parameter_row(const method_t *method, uint32_t sequence);
+
+/* The MarshalAsAttribute of a Field or Param token, or null. */
+vaddr_t reflect_marshalling(runtime_t *rt, assembly_t *assembly, token_t parent);
+
+/* A Type[] of the optional or required modifiers in a field's, method's or property's signature,
+ * at a position as for parameter_row(). */
+vaddr_t reflect_modifiers(runtime_t *rt, assembly_t *assembly, blob_t signature,
+                          generic_context_t context, uint32_t sequence, bool optional);
+
+/* The assembly and token of a Type, MemberInfo, ParameterInfo, Module or Assembly. The row is 0
+ * where the metadata has none. */
+typedef struct {
+    assembly_t *assembly;
+    token_t token;
+} provider_t;
+
+provider_t provider_of(runtime_t *rt, vaddr_t object);
+provider_t parameter_provider(runtime_t *rt, vaddr_t parameter);
+
+/* The MetadataToken of the first argument. */
+native_fn native_metadata_token;
+
+/* ---- Finding things by name (lookup.c, loading.c) ---- */
+
+typedef struct {
+    assembly_t *assembly; /* where a name without an assembly is looked for first */
+    bool only_there;      /* and not in the core library too */
+    bool ignores_case, must_exist;
+} lookup_t;
+
+/* From a name as Type.GetType takes it; NULL if there is none. May run the program's handlers. */
+type_t *lookup_type(runtime_t *rt, const char *name, lookup_t lookup);
+
+/* From a display name, likewise. */
+assembly_t *lookup_assembly(runtime_t *rt, const char *display_name);
+
+/* Calls a method of AppDomain.CurrentDomain that takes a name first and returns an assembly that
+ * the program's handlers offer, or NULL. */
+assembly_t *ask_program(runtime_t *rt, const char *method, const char *name);
+
+/* The name of the assembly's file, as the guest sees it. */
+const char *assembly_location(runtime_t *rt, assembly_t *assembly);
+
+/* ---- Assembly names (assembly_names.c) ---- */
+
+/* The simple name in a display name, which the open scope owns; NULL if it is malformed. */
+const char *simple_assembly_name(runtime_t *rt, const char *display_name);
+
+/* Fills the library's MonoAssemblyName at the address, from the Assembly row. */
+void export_assembly_name(runtime_t *rt, const image_t *image, vaddr_t address);
+
+/* ---- Names (names.c) ---- */
+
 typedef enum {
     NAME_SIMPLE,    /* Type.Name */
     NAME_DISPLAY,   /* Type.ToString() */
@@ -43,9 +171,15 @@ typedef enum {
 const char *reflection_name(runtime_t *rt, type_t *type, name_style_t style);
 const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly);
 
+enum { KEY_TOKEN_BYTES = 8 };
+void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]);
+
 /* Whether the arguments meet the constraints on a generic definition's parameters. */
 bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic_context_t context,
                            const type_list_t *arguments);
+
+/* As instantiate_type(), but raises ArgumentException unless they do. */
+type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *arguments);
 
 /* Sets a word-sized field of the rooted object to a value whose making may have moved it. */
 static inline void set_rooted(runtime_t *rt, const vaddr_t *object, const char *field,

@@ -2,7 +2,6 @@
 #include "runtime/memory/unmanaged.h"
 #include "runtime/objects/convert.h"
 #include "runtime/reflection/reflection.h"
-#include "runtime/types/resolve.h"
 
 /* Each of these takes the type as its first argument. */
 #define TYPE_NATIVE(name)                                                 \
@@ -32,10 +31,6 @@ TYPE_NATIVE(attributes) {
                                             : TYPE_PUBLIC) |
                TYPE_SEALED | TYPE_SERIALIZABLE;
     return type->definition ? type->flags : type->inner ? 0 : TYPE_PUBLIC;
-}
-
-TYPE_NATIVE(metadata_token) {
-    return token_make(type_is_parameter(type) ? TABLE_GENERIC_PARAM : TABLE_TYPE_DEF, type->row);
 }
 
 TYPE_NATIVE(element_kind) {
@@ -222,6 +217,8 @@ static bool has_default_constructor(runtime_t *rt, type_t *type) {
 static bool satisfies(runtime_t *rt, const type_t *parameter, generic_context_t context,
                       type_t *argument) {
     enum { CLASS = 4, STRUCT = 8, NEW = 16 };
+    if (argument->element == ELEMENT_VOID || (argument->inner && !type_is_array(argument)))
+        return false;
     if (argument->is_open)
         return true;
     if ((parameter->flags & CLASS && argument->is_value_type) ||
@@ -233,7 +230,7 @@ static bool satisfies(runtime_t *rt, const type_t *parameter, generic_context_t 
     for (uint32_t row = rows.first; row < rows.end; row++) {
         token_t token = metadata_value(metadata, GENERIC_CONSTRAINT_TYPE, row);
         if (!type_is_assignable(rt, argument,
-                                resolve_type(rt, parameter->assembly, token, context)))
+                                resolve_member(rt, parameter->assembly, token, context).type))
             return false;
     }
     return true;
@@ -248,17 +245,40 @@ bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic
     return parameters->count == arguments->count;
 }
 
-TYPE_NATIVE(make_generic) {
-    const type_list_t *arguments = reflected_types(rt, args[1]);
+type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *arguments) {
     if (!is_generic(type) ||
         !satisfies_constraints(rt, type->definition->arguments,
                                (generic_context_t){arguments, NULL}, arguments))
         raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
-    return reflect_type(rt, instantiate_type(rt, type->definition, arguments));
+    return instantiate_type(rt, type->definition, arguments);
+}
+
+TYPE_NATIVE(make_generic) {
+    return reflect_type(rt, instantiate_checked(rt, type, reflected_types(rt, args[1])));
 }
 
 TYPE_NATIVE(create_blank) {
+    if (type->flags & TYPE_ABSTRACT || type->is_open)
+        raise_exception(rt, "System.MemberAccessException", "Cannot create an instance of %s.",
+                        reflection_name(rt, type, NAME_DISPLAY));
+    if (type->element == ELEMENT_VOID || is_byref_like_of(rt, type, args) ||
+        (type->inner && !type_is_array(type)))
+        raise_exception(rt, "System.NotSupportedException", "Cannot create an instance of %s.",
+                        reflection_name(rt, type, NAME_DISPLAY));
+    if (type_is_array(type))
+        return new_array(rt, type, scope_allocate(rt, type->rank * sizeof(int32_t)), NULL);
+    if (type->element == ELEMENT_STRING)
+        return new_string(rt, 0);
     return nullable_inner(rt, type) ? 0 : new_object(rt, type);
+}
+
+TYPE_NATIVE(packing) {
+    const metadata_t *metadata = type_metadata(type);
+    uint32_t row =
+        metadata_find_one(metadata, CLASS_LAYOUT_PARENT, token_make(TABLE_TYPE_DEF, type->row));
+    store_word(rt, args[1], metadata_value(metadata, CLASS_LAYOUT_PACKING, row));
+    store_word(rt, args[2], metadata_value(metadata, CLASS_LAYOUT_SIZE, row));
+    return 0;
 }
 
 #define HANDLE "System.RuntimeTypeHandle:"
@@ -278,7 +298,7 @@ const native_t TYPE_NATIVES[] = {
     {HANDLE "GetElementType(System.RuntimeType)", element_type},
     {HANDLE "GetGenericParameterInfo(System.RuntimeType)", parameter_info},
     {HANDLE "GetGenericTypeDefinition_impl(System.RuntimeType)", generic_definition},
-    {HANDLE "GetMetadataToken(System.RuntimeType)", metadata_token},
+    {HANDLE "GetMetadataToken(System.RuntimeType)", native_metadata_token},
     {HANDLE "GetModule(System.RuntimeType)", module},
     {HANDLE "HasInstantiation(System.RuntimeType)", has_instantiation},
     {HANDLE "HasReferences(System.RuntimeType)", has_references},
@@ -293,6 +313,9 @@ const native_t TYPE_NATIVES[] = {
     {TYPE "GetGenericArgumentsInternal(bool)", generic_arguments},
     {TYPE "GetGenericParameterPosition()", generic_position},
     {TYPE "GetInterfaces()", interfaces},
+    {TYPE "GetPacking(int&,int&)", packing},
+    {TYPE "IsTypeExportedToWindowsRuntime(System.RuntimeType)", native_zero},
+    {TYPE "IsWindowsRuntimeObjectType(System.RuntimeType)", native_zero},
     {TYPE "GetTypeCodeImplInternal(System.Type)", type_code},
     {TYPE "MakeGenericType(System.Type,System.Type[])", make_generic},
     {TYPE "MakePointerType(System.Type)", make_pointer},

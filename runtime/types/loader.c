@@ -6,6 +6,8 @@
 #include "runtime/shim/shim.h"
 #include "runtime/types/library.h"
 
+#define TOO_MANY_IMAGES "the program's assemblies together are over the limit of 60MB"
+
 enum { IMAGE_ALIGNMENT = 0x10000, MAX_LOADER_DEPTH = 1000 };
 
 void loader_destroy(runtime_t *rt) {
@@ -50,7 +52,7 @@ static const char *open_image(runtime_t *rt, assembly_t *assembly) {
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
     if (status.st_size > STUB_BASE - rt->loader->next_image)
-        return "the program's assemblies together are over the limit of 60MB";
+        return TOO_MANY_IMAGES;
     g_autoptr(GError) error = NULL;
     assembly->file = g_mapped_file_new(assembly->path, false, &error);
     if (!assembly->file)
@@ -63,14 +65,9 @@ static const char *open_image(runtime_t *rt, assembly_t *assembly) {
     return problem;
 }
 
-/* A NULL path stands for the shim. */
-static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_library) {
+static assembly_t *map_assembly(runtime_t *rt, assembly_t *assembly) {
     loader_t *loader = rt->loader;
-    assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
-    *assembly = (assembly_t){.path = path, .in_library = in_library, .base = loader->next_image};
-    const char *problem = open_image(rt, assembly);
-    if (problem)
-        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path, problem);
+    assembly->base = loader->next_image;
     g_ptr_array_add(loader->assemblies, assembly);
 
     const metadata_t *metadata = &assembly->image.metadata;
@@ -88,20 +85,42 @@ static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_librar
     return assembly;
 }
 
+/* A NULL path stands for the shim. */
+static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_library) {
+    assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
+    *assembly = (assembly_t){.path = path, .in_library = in_library};
+    const char *problem = open_image(rt, assembly);
+    if (problem)
+        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path, problem);
+    return map_assembly(rt, assembly);
+}
+
+assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes) {
+    if (bytes.size > STUB_BASE - rt->loader->next_image)
+        raise_exception(rt, "System.IO.FileLoadException", TOO_MANY_IMAGES);
+    bytes.data = memcpy(runtime_allocate(rt, bytes.size), bytes.data, bytes.size);
+    assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
+    const char *problem = image_open(&assembly->image, bytes);
+    g_assert(!problem);
+    return map_assembly(rt, assembly);
+}
+
 /* Loads FOLDER/NAME.dll or .exe, if there is one. */
 static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name, bool in_library) {
     static const char *const EXTENSIONS[] = {"dll", "exe"};
     for (size_t i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
-        const char *path =
-            runtime_keep(rt, g_strdup_printf("%s/%s.%s", folder, name, EXTENSIONS[i]));
+        char *path = g_strdup_printf("%s/%s.%s", folder, name, EXTENSIONS[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return load_assembly(rt, path, in_library);
+            return load_assembly(rt, runtime_keep(rt, path), in_library);
+        g_free(path);
     }
     return NULL;
 }
 
 void loader_start(runtime_t *rt) {
     loader_t *loader = rt->loader;
+    loader->beside = runtime_keep(rt, g_path_get_dirname(rt->options.assembly_path));
+    loader->facades = runtime_keep(rt, g_build_filename(loader->library, "Facades", NULL));
     loader->program = load_assembly(rt, rt->options.assembly_path, false);
     loader->core = load_from(rt, loader->library, "mscorlib", true);
     if (!loader->core)
@@ -128,13 +147,11 @@ assembly_t *find_assembly(runtime_t *rt, const char *name) {
     /* The name comes from the guest, so it must not lead out of the folders. */
     if (strchr(name, '/'))
         return NULL;
-    const char *beside = runtime_keep(rt, g_path_get_dirname(rt->options.assembly_path));
-    const char *facades = runtime_keep(rt, g_build_filename(loader->library, "Facades", NULL));
     assembly_t *found = load_from(rt, loader->library, name, true);
     if (!found)
-        found = load_from(rt, beside, name, false);
+        found = load_from(rt, loader->beside, name, false);
     if (!found)
-        found = load_from(rt, facades, name, true);
+        found = load_from(rt, loader->facades, name, true);
     return found;
 }
 

@@ -4,8 +4,9 @@
 
 struct assembly {
     const char *name;
-    const char *path; /* on the host, where the guest never sees it; NULL for the shim */
-    bool in_library;  /* part of the class library, not of the program */
+    const char *path;     /* on the host, where the guest never sees it; NULL if it has no file */
+    bool in_library;      /* part of the class library, not of the program */
+    const char *location; /* see assembly_location() */
     GMappedFile *file;
     image_t image;
     vaddr_t base;              /* where the guest sees the file */
@@ -19,7 +20,8 @@ struct assembly {
 typedef struct loader {
     GPtrArray *assemblies;
     assembly_t *core, *program;
-    const char *library; /* the host folder of the class library */
+    const char *library;          /* the host folder of the class library */
+    const char *facades, *beside; /* its folder of facades, and the program's folder */
     vaddr_t next_image;
     type_t *builtins[ELEMENT_METHOD_PARAMETER];
     GHashTable *lists, *constructed, *method_instances; /* sets, for identity */
@@ -38,6 +40,9 @@ void loader_start(runtime_t *rt);
 
 /* Among those loaded, the references given, the program's folder and the library; or NULL. */
 assembly_t *find_assembly(runtime_t *rt, const char *name);
+
+/* Loads a copy of a file that image_open() accepts. */
+assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes);
 
 /* Raises FileNotFoundException if it is nowhere. */
 assembly_t *referenced_assembly(runtime_t *rt, assembly_t *assembly, uint32_t row);

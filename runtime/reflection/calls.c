@@ -1,0 +1,180 @@
+/* reflection/calls.c: Invoke and CreateDelegate. */
+#include "runtime/compile/code.h"
+#include "runtime/execute/exceptions.h"
+#include "runtime/execute/initialize.h"
+#include "runtime/execute/invoke.h"
+#include "runtime/objects/delegate.h"
+#include "runtime/reflection/reflection.h"
+#include "runtime/types/dispatch.h"
+
+/* A byref argument points into a one-element array, from which it is read back afterwards. */
+static void pass_argument(runtime_t *rt, type_t *type, const vaddr_t *objects, uint32_t index,
+                          word_t *words) {
+    bool by_reference = type->element == ELEMENT_BYREF;
+    vaddr_t holder = by_reference ? new_vector_of(rt, type->inner, 1) : 0;
+    const word_t *value = unreflect_value(rt, load_word(rt, vector_word(*objects, index)),
+                                          by_reference ? type->inner : type);
+    if (by_reference) {
+        *words = holder + VECTOR_DATA;
+        store_value(rt, type->inner, *words, value);
+    } else {
+        memcpy(words, value, (size_t)type_words(rt, type) * WORD_BYTES);
+    }
+    scope_root_value(rt, type, words);
+}
+
+/* Leaves the first word for `this`, if there is one. */
+static word_t *pass_arguments(runtime_t *rt, method_t *callee, const vaddr_t *objects) {
+    const signature_t *signature = method_signature(rt, callee);
+    if (signature->parameters->count != (*objects ? array_length(rt, *objects) : 0))
+        raise_default(rt, "System.Reflection.TargetParameterCountException");
+    if (signature->is_vararg)
+        raise_exception(rt, "System.NotSupportedException",
+                        "A vararg method cannot be called through reflection.");
+    word_t *words =
+        scope_allocate(rt, (shape_arguments(method_shape(rt, callee)) + 1UL) * WORD_BYTES);
+    word_t *next = words + signature->has_this;
+    for (uint32_t i = 0; i < signature->parameters->count; i++) {
+        pass_argument(rt, signature->parameters->items[i], objects, i, next);
+        next += type_words(rt, signature->parameters->items[i]);
+    }
+    return words;
+}
+
+static void return_byrefs(runtime_t *rt, const signature_t *signature, const word_t *words,
+                          const vaddr_t *objects) {
+    words += signature->has_this;
+    for (uint32_t i = 0; i < signature->parameters->count; i++) {
+        type_t *type = signature->parameters->items[i];
+        if (type->element == ELEMENT_BYREF)
+            set_element(rt, objects, i, reflect_value_at(rt, type->inner, *words));
+        words += type_words(rt, type);
+    }
+}
+
+static vaddr_t reflect_result(runtime_t *rt, type_t *type, const word_t *result) {
+    switch (type->element) {
+    case ELEMENT_VOID: return 0;
+    case ELEMENT_BYREF: return reflect_value_at(rt, type->inner, *result);
+    case ELEMENT_POINTER:
+        return reflect_value_at(rt, type,
+                                box_value(rt, builtin_type(rt, ELEMENT_I), result) + BOX_DATA);
+    default: return box_value(rt, type, result);
+    }
+}
+
+vaddr_t call_with_objects(runtime_t *rt, method_t *callee, vaddr_t *target,
+                          const vaddr_t *objects) {
+    scope_t scope = scope_open(rt);
+    const signature_t *signature = method_signature(rt, callee);
+    word_t *words = pass_arguments(rt, callee, objects);
+    if (signature->has_this) {
+        adapt_target(rt, callee->owner, target);
+        words[0] = *target;
+        callee = bind_virtual(rt, callee, words);
+    }
+    word_t *result = scope_allocate(rt, type_size(rt, signature->result) + sizeof(uint64_t));
+    vaddr_t exception = try_invoke(rt, callee, words, result);
+    if (exception)
+        rethrow_exception(rt, exception);
+    scope_root_value(rt, signature->result, result);
+    return_byrefs(rt, signature, words, objects);
+    vaddr_t object = reflect_result(rt, signature->result, result);
+    scope_close(rt, scope);
+    return object;
+}
+
+/* The arguments are the lengths, or a lower bound and a length for each dimension. */
+static vaddr_t construct_array(runtime_t *rt, method_t *constructor, const vaddr_t *objects) {
+    type_t *type = constructor->owner;
+    const int32_t *numbers = (const int32_t *)pass_arguments(rt, constructor, objects) + 1;
+    if (method_signature(rt, constructor)->parameters->count == type->rank)
+        return new_array(rt, type, numbers, NULL);
+    int32_t *lengths = scope_allocate(rt, type->rank * sizeof *lengths);
+    int32_t *bounds = scope_allocate(rt, type->rank * sizeof *bounds);
+    for (size_t i = 0; i < type->rank; i++) {
+        bounds[i] = numbers[2 * i];
+        lengths[i] = numbers[2 * i + 1];
+    }
+    return new_array(rt, type, lengths, bounds);
+}
+
+vaddr_t construct_with_objects(runtime_t *rt, method_t *constructor, const vaddr_t *objects) {
+    type_t *type = constructor->owner;
+    if (type_is_array(type))
+        return construct_array(rt, constructor, objects);
+    vaddr_t *object = scope_variable(rt);
+    if (type->element == ELEMENT_STRING)
+        return call_with_objects(rt, string_factory(rt, constructor), object, objects);
+    *object = new_object(rt, type);
+    call_with_objects(rt, constructor, object, objects);
+    return nullable_inner(rt, type) ? box_at(rt, type, *object + BOX_DATA) : *object;
+}
+
+/* What the callee throws is wrapped by the library; what goes into REFUSAL is thrown as it is. */
+enum { MEMBER, TARGET, OBJECTS, REFUSAL };
+
+static vaddr_t refuse(runtime_t *rt, const word_t *args, const char *constructor,
+                      const char *message) {
+    set_out(rt, &args[REFUSAL], construct(rt, constructor, (word_t[]){string_from_c(rt, message)}));
+    return 0;
+}
+
+NATIVE(invoke_method) {
+    store_word(rt, args[REFUSAL], 0);
+    return call_with_objects(rt, reflected_method(rt, args[MEMBER]), &args[TARGET], &args[OBJECTS]);
+}
+
+NATIVE(invoke_constructor) {
+    static const char WRONG_TARGET[] = "System.Reflection.TargetException:.ctor(string)";
+    method_t *constructor = reflected_method(rt, args[MEMBER]);
+    type_t *type = constructor->owner;
+    store_word(rt, args[REFUSAL], 0);
+    if (method_is_static(constructor)) {
+        initialize_type(rt, type);
+        return 0;
+    }
+    if (!args[TARGET] && type->flags & TYPE_ABSTRACT)
+        return refuse(rt, args, WRONG_TARGET, "Cannot invoke constructor of an abstract class.");
+    if (!args[TARGET])
+        return construct_with_objects(rt, constructor, &args[OBJECTS]);
+    if (!is_instance(rt, args[TARGET], type))
+        return refuse(rt, args, WRONG_TARGET, "Object does not match target type.");
+    if (type->element_size) /* a string or an array cannot be made again */
+        return 0;
+    return call_with_objects(rt, constructor, &args[TARGET], &args[OBJECTS]);
+}
+
+/* The library has checked that the signatures agree. */
+NATIVE(create_delegate) {
+    enum { TYPE, RECEIVER, INFO, MUST_BIND };
+    method_t *callee = reflected_method(rt, args[INFO]);
+    if (callee->owner->is_open || (method_arguments(rt, callee)->count && !callee->definition)) {
+        if (!args[MUST_BIND])
+            return 0;
+        raise_exception(rt, "System.ArgumentException",
+                        "Cannot bind to the target method because its signature differs from that "
+                        "of the delegate type");
+    }
+    if (args[RECEIVER] && !method_is_static(callee)) {
+        adapt_target(rt, callee->owner, &args[RECEIVER]);
+        callee = dispatch_method(rt, object_type(rt, args[RECEIVER]), callee);
+    }
+    vaddr_t delegate = new_object(rt, reflected_type(rt, args[TYPE]));
+    bind_delegate(rt, delegate, args[RECEIVER], method_stub(rt, callee));
+    /* Equal dynamic methods share a handle, so only the object tells them apart. */
+    if (callee->source)
+        set_field(rt, delegate, "System.Delegate:method_info", args[INFO]);
+    return delegate;
+}
+
+#define INVOKE ":InternalInvoke(object,object[],System.Exception&)"
+
+const native_t REFLECTIVE_CALL_NATIVES[] = {
+    {"System.Delegate:CreateDelegate_internal(System.Type,object,System.Reflection.MethodInfo,"
+     "bool)",
+     create_delegate},
+    {"System.Reflection.RuntimeConstructorInfo" INVOKE, invoke_constructor},
+    {"System.Reflection.RuntimeMethodInfo" INVOKE, invoke_method},
+    {0},
+};
