@@ -68,8 +68,9 @@ typedef struct heap {
     /* The collection under way. */
     range_t condemned;
     bool is_full;
-    uint64_t *live;   /* a bit for each word of a marked small object */
-    vaddr_t *pending; /* marked objects whose references are still to be followed */
+    uint64_t *live;      /* a bit for each word of a marked small object */
+    uint64_t *referrers; /* a bit for each of those objects that can hold references */
+    vaddr_t *pending;    /* marked objects whose references are still to be followed */
     size_t pending_count, pending_capacity;
     GArray *roots;                 /* root_t */
     GArray *pins;                  /* range_t */
@@ -90,6 +91,10 @@ static inline uint32_t word_index(vaddr_t address) {
 
 static inline bool bitmap_test(const uint64_t *bitmap, vaddr_t address) {
     return bitmap[word_index(address) / 64] >> word_index(address) % 64 & 1;
+}
+
+static inline void bitmap_set(uint64_t *bitmap, vaddr_t address) {
+    bitmap[word_index(address) / 64] |= 1ULL << word_index(address) % 64;
 }
 
 static inline void bitmap_fill(uint64_t *bitmap, range_t range, bool value) {

@@ -135,6 +135,14 @@ static void update_large_objects(runtime_t *rt) {
     }
 }
 
+/* Objects that neither move nor refer are not read again, and so can stay in swap. */
+static void update_plug(runtime_t *rt, range_t range) {
+    for (vaddr_t object = range.start;
+         (object = bitmap_next(rt->heap->referrers, object, range.end, true)) < range.end;
+         object += WORD_BYTES)
+        each_slot(rt, object, object_shape(rt, object), WHOLE_OBJECT, update_slot, 0);
+}
+
 static void move_plug(runtime_t *rt, plug_t plug) {
     uint64_t *starts = rt->object_starts;
     for (vaddr_t start = plug.range.start; start < plug.range.end;) {
@@ -146,8 +154,7 @@ static void move_plug(runtime_t *rt, plug_t plug) {
         starts[from / 64] &= ~(1ULL << from % 64);
         starts[to / 64] |= 1ULL << to % 64;
         /* One by one, so that each page is visited once, which matters when the heap swaps. */
-        if (plug.distance)
-            memory_copy(rt, start - plug.distance, start, shape.size);
+        memory_copy(rt, start - plug.distance, start, shape.size);
         start += shape.size;
     }
 }
@@ -178,7 +185,13 @@ uint32_t compact(runtime_t *rt) {
     update_roots(rt);
     if (heap->is_full)
         update_large_objects(rt);
-    for (guint i = 0; i < heap->plugs->len; i++)
-        move_plug(rt, g_array_index(heap->plugs, plug_t, i));
+    for (guint i = 0; i < heap->plugs->len; i++) {
+        plug_t plug = g_array_index(heap->plugs, plug_t, i);
+        if (plug.distance)
+            move_plug(rt, plug);
+        else
+            update_plug(rt, plug.range);
+        bitmap_fill(heap->referrers, plug.range, false);
+    }
     return plan.young_bytes;
 }

@@ -46,6 +46,7 @@ void gc_create(runtime_t *rt) {
         .finalizable = array_of(sizeof(vaddr_t)),
         .finalizers_due = array_of(sizeof(vaddr_t)),
         .live = g_new0(uint64_t, bitmap_words),
+        .referrers = g_new0(uint64_t, bitmap_words),
         .roots = array_of(sizeof(root_t)),
         .pins = array_of(sizeof(range_t)),
         .ephemerons = array_of(sizeof(ephemeron_t)),
@@ -70,6 +71,7 @@ void gc_destroy(runtime_t *rt) {
     g_hash_table_unref(heap->ephemerons_by_key);
     g_free(heap->pending);
     g_free(heap->live);
+    g_free(heap->referrers);
     g_free(rt->object_starts);
     g_free(rt->cards);
 }
@@ -167,6 +169,8 @@ static vaddr_t allocate_small(runtime_t *rt, uint32_t size) {
             limit = obstacle.start;
             break;
         }
+        /* What is stepped over is not allocated, and must not bring the next collection nearer. */
+        heap->young_end += obstacle.end - rt->allocation_next;
         rt->allocation_next = rt->allocation_limit = obstacle.end;
     }
     vaddr_t start = rt->allocation_next;

@@ -40,7 +40,7 @@ static inline void mark(runtime_t *rt, vaddr_t object) {
         check_reference(rt, object);
         if (bitmap_test(heap->live, object))
             return;
-        heap->live[word_index(object) / 64] |= 1ULL << word_index(object) % 64;
+        bitmap_set(heap->live, object);
         push(heap, object);
         return;
     }
@@ -150,6 +150,8 @@ static void trace(runtime_t *rt, vaddr_t object) {
         runtime_corrupted(rt, "the object at 0x%08x claims more bytes than it was given", object);
     if (small)
         bitmap_fill(heap->live, (range_t){start, start + shape.size}, true);
+    if (small && shape.type->pointers.count)
+        bitmap_set(heap->referrers, object);
     if (heap->ephemerons->len)
         mark_values_of(rt, object);
     if (!shape.type->holds_ephemerons)
