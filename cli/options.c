@@ -158,9 +158,12 @@ static bool check_workload(const parser_t *parser, GError **error) {
     if (!identify_workload(options, error) || !check_files(options, error))
         return false;
     const char *kind = workload_kind(options->workload)->name;
+    unsigned kinds = options->workload;
+    for (char **file = options->companions; kinds == WORKLOAD_ASSEMBLY && file && *file; file++)
+        kinds |= has_extension(*file, ".cs") ? WORKLOAD_CSHARP : 0;
     for (guint i = 0; i < parser->given->len; i++) {
         const option_t *option = parser->given->pdata[i];
-        if (!(option->workloads & options->workload))
+        if (!(option->workloads & kinds))
             return FAIL(error, "--%s does not apply to %s", option->name, kind);
     }
     bool is_program = options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY);
@@ -170,10 +173,8 @@ static bool check_workload(const parser_t *parser, GError **error) {
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
     if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
-    bool compiles = options->workload == WORKLOAD_CSHARP;
-    for (char **file = options->companions; file && *file; file++)
-        compiles |= has_extension(*file, ".cs");
-    if (compiles && options->compiler == NO_CHOICE && !compiler_default(&options->compiler, error))
+    if (kinds & WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&
+        !compiler_default(&options->compiler, error))
         return false;
     message_t why;
     return machine_config_check(&options->machine, &why) || FAIL(error, "%s", why.text);

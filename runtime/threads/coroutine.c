@@ -86,14 +86,22 @@ static __attribute__((noinline, no_sanitize_address)) void enter_first(coroutine
 
 void coroutine_switch(coroutine_t *from, coroutine_t *to) {
     void *saved = NULL;
-    from->has_run = true;
+    from->left_at = __builtin_frame_address(0);
     if (_setjmp(from->resume)) {
         arrived_in(from, saved);
         return;
     }
     to->resumer = from;
     leaving_for(to, &saved);
-    if (!to->has_run)
+    if (!to->left_at)
         enter_first(to);
     _longjmp(to->resume, 1);
+}
+
+void coroutine_prefetch(const coroutine_t *coroutine) {
+    enum { STACK_LINES = 16, DATA_LINES = 6 };
+    for (int line = 0; coroutine->left_at && line < STACK_LINES; line++)
+        __builtin_prefetch(coroutine->left_at + (line - 1) * CACHE_LINE_BYTES);
+    for (int line = 0; line < DATA_LINES; line++)
+        __builtin_prefetch(coroutine_data(coroutine) + line * CACHE_LINE_BYTES);
 }

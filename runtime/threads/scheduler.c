@@ -108,6 +108,18 @@ static thread_t *first_timer(const scheduler_t *scheduler) {
     return g_sequence_iter_is_end(first) ? NULL : g_sequence_get(first);
 }
 
+/* The last finalizers may need what a frozen thread has half done, such as a static constructor. */
+static void need_blocker(runtime_t *rt, uint32_t id, bool is_needed) {
+    thread_t *blocker = thread_with_id(rt, id);
+    if (!blocker)
+        return;
+    blocker->is_needed = is_needed;
+    if (blocker->is_parked && is_needed) {
+        blocker->is_parked = false;
+        join_ready(rt->scheduler, blocker);
+    }
+}
+
 wake_t thread_wait(runtime_t *rt, wait_t wait, uint64_t cycles) {
     scheduler_t *scheduler = rt->scheduler;
     thread_t *thread = rt->thread;
@@ -128,7 +140,12 @@ wake_t thread_wait(runtime_t *rt, wait_t wait, uint64_t cycles) {
         thread->timer = g_sequence_insert_sorted(scheduler->timers, thread, compare_timers, NULL);
         scheduler->next_wake = MIN(scheduler->next_wake, thread->wake_cycle);
     }
+    uint32_t blocker = scheduler->is_frozen && wait.holder ? *wait.holder : 0;
+    if (blocker)
+        need_blocker(rt, blocker, true);
     switch_out(rt);
+    if (blocker)
+        need_blocker(rt, blocker, false);
     return thread->woken_by;
 }
 
@@ -144,6 +161,7 @@ static void end_wait(scheduler_t *scheduler, thread_t *thread, wake_t cause) {
         const thread_t *first = first_timer(scheduler);
         scheduler->next_wake = first ? first->wake_cycle : WAIT_FOREVER;
     }
+    coroutine_prefetch(&thread->coroutine);
     thread->woken_by = cause;
     join_ready(scheduler, thread);
 }
@@ -219,6 +237,7 @@ void runtime_exit(runtime_t *rt, int exit_code) {
 }
 
 void scheduler_freeze(runtime_t *rt) {
+    rt->scheduler->is_frozen = true;
     const GPtrArray *threads = rt->scheduler->threads;
     for (guint i = 0; i < threads->len; i++) {
         thread_t *thread = threads->pdata[i];
@@ -266,7 +285,8 @@ static void tell_watcher(runtime_t *rt, bool inside) {
 }
 
 static void take_turn(runtime_t *rt, thread_t *thread) {
-    if (thread->is_frozen)
+    thread->is_parked = thread->is_frozen && !thread->is_needed;
+    if (thread->is_parked)
         return;
     process_activate(rt->process);
     bool is_switch = rt->thread != thread && rt->scheduler->has_run;

@@ -15,7 +15,7 @@ typedef struct scheduler {
     GRand *random, *turns;
     uint64_t next_wake, turn_end, slice_end, next_progress, waits;
     uint32_t last_id, foreground_count;
-    bool has_run, stopped;
+    bool has_run, is_frozen, stopped;
 } scheduler_t;
 
 /* scheduler.c */

@@ -80,8 +80,10 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
         return NULL;
     thread_t *thread = g_new0(thread_t, 1);
     size_t frames_bytes = (size_t)stack_bytes * HOST_FRAME_RATIO;
+    /* Stacks that all start at one offset in a page would crowd into a few sets of the cache. */
+    size_t stagger = id * 13 % 64 * CACHE_LINE_BYTES;
     if (!coroutine_create(&thread->coroutine,
-                          MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST),
+                          MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST) + stagger,
                           frames_bytes + HOST_FRAME_SLACK, run_thread, rt)) {
         release_stack(rt, guard, STACK_GUARD_BYTES + stack_bytes);
         g_free(thread);

@@ -56,7 +56,8 @@ struct thread {
 
     /* The scheduler's own. */
     guint index;
-    GList link; /* among the ready threads, or those that await the same thing */
+    bool is_needed, is_parked; /* when frozen: it is waited for; it has left the ready queue */
+    GList link;                /* among the ready threads, or those that await the same thing */
     GSequenceIter *timer;
     uint64_t wake_cycle, wait_serial;
     void (*entry)(runtime_t *rt);
@@ -77,7 +78,7 @@ uint64_t scheduler_run(runtime_t *rt, uint64_t until);
 /* Those that have not ended, in no order. */
 const GPtrArray *scheduler_threads(const runtime_t *rt);
 
-/* As the program ends: no thread but this one and the finalizer's will run again. */
+/* As the program ends: no thread but this one and the finalizer's runs unless it is waited for. */
 void scheduler_freeze(runtime_t *rt);
 
 uint32_t thread_new_id(runtime_t *rt);
