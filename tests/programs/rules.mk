@@ -9,7 +9,7 @@ UNSANITIZED_TESTS += tests/programs/engines_test.c
 $(foreach variant,build build/sanitize,$(foreach test,programs engines,\
     $(variant)/results/tests/programs/$(test)_test.c.result)): $(TEST_ASSEMBLIES)
 
-build/tests/programs/%.exe: tests/programs/%.cs
+build/tests/%.exe: tests/%.cs
 	@mkdir -p $(@D)
 	@echo "MCS   $@"
 	@mcs -codepage:utf8 -unsafe -warn:0 -out:$@ $<
