@@ -51,7 +51,7 @@ typedef struct {
     cpu_tally_t hit_cost[2][9];
     /* The tally stays due from this cycle on. The CPU sets it, then settles. */
     uint64_t alarm;
-    /* True while an observer is attached; `origin` and `site` then label each access. */
+    /* True while an observer is attached, or may be soon; `origin` and `site` label each access. */
     bool observed;
     origin_t origin;
     uint32_t site; /* where the workload is: a guest code address, or a line of its file */

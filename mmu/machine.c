@@ -5,9 +5,8 @@
 
 /* Follows any change to who is watching or how. */
 static void reconsider(machine_t *machine) {
-    machine->port.observed = machine->mmu.bus.probe_count > 0;
     machine->unhindered =
-        !machine->port.observed && !machine->halt && machine->config.replace != REPLACE_LRU;
+        !machine->mmu.bus.probe_count && !machine->halt && machine->config.replace != REPLACE_LRU;
     machine_leave(machine);
 }
 

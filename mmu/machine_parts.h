@@ -64,6 +64,9 @@ ALWAYS_INLINE void machine_leave(machine_t *machine) {
     machine->granted = to_alarm < TALLY_MAX_CYCLES ? to_alarm : TALLY_MAX_CYCLES;
     machine->port.tally = -(machine->granted * TALLY_INSTRUCTION);
 
+    /* An event may attach a probe in the middle of an access, which must have its labels by then.
+     */
+    machine->port.observed = mmu->bus.probe_count || now + TALLY_REACH >= mmu->bus.deadline;
     bool may_open = machine->unhindered && now + TALLY_REACH < mmu->bus.bulk_until;
     if (UNLIKELY(mmu->may_open != may_open)) {
         mmu->may_open = may_open;
