@@ -4,6 +4,7 @@
 
 #include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
+#include "runtime/runtime.h"
 
 static bool set_flag(const option_t *option, const char *text, void *field, GError **error) {
     (void)option, (void)text, (void)error;
@@ -224,6 +225,11 @@ const option_t option_table[] = {
      RUNNING, PROGRAMS, NUMBER(SIZE, heap_limit, 256 << 10, 1792 << 20)},
     {"collect-every", "N", "programs: force a collection at every Nth allocation",
      RUNNING, PROGRAMS, NUMBER(COUNT, collect_every, 1, UINT32_MAX)},
+    {"backend", HAS_NATIVE_BACKEND ? "interpreter|native" : "interpreter",
+     "programs: what runs the code; no count changes (native on x86-64)",
+     RUNNING, PROGRAMS, INTO(set_choice, backend)},
+    {"hot-count", "N", "programs: the calls or loops after which a method goes native (400)",
+     RUNNING, PROGRAMS, NUMBER(COUNT, hot_count, 1, UINT32_MAX)},
 
     {"format", TRACE_FORMAT_NAMES, "the workload is an access trace in this format",
      RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, format)},

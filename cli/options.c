@@ -185,6 +185,7 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         .machine = machine_default_config(),
         .stack_size = 1 << 20,
         .heap_limit = 1536 << 20,
+        .backend = NO_CHOICE,
         .compiler = NO_CHOICE,
         .format = NO_CHOICE,
         .output_kind = NO_CHOICE,

@@ -23,6 +23,7 @@ typedef enum {
 } workload_id_t;
 
 enum { LEVEL_PINS, LEVEL_PAGES };
+enum { BACKEND_INTERPRETER, BACKEND_NATIVE };
 enum { OUTPUT_VCD, OUTPUT_CSV, OUTPUT_LISTING };
 enum { OPTION_MATCH_CYCLES, OPTION_MATCH_TRANSFERS, OPTION_MATCH_RESULTS };
 enum { OPTION_BOARD_CHIPS, OPTION_BOARD_DENSE };
@@ -50,6 +51,7 @@ typedef struct {
     char **companions; /* --with */
     char *class_library;
     uint32_t stack_size, heap_limit, collect_every;
+    uint32_t backend, hot_count;
 
     /* Access traces and random traffic */
     uint32_t format; /* a trace_format_t */

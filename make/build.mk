@@ -7,13 +7,20 @@ LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)
 LDLIBS += $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm -ldl -pthread
 
+# The native back end is for x86-64 alone. Elsewhere the interpreter runs everything.
+ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+FOREIGN_SOURCES := runtime/x86_64/%
+else
+LDLIBS += -lZydis
+endif
+
 build/sanitize/%: VARIANT_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
                                    -fno-omit-frame-pointer
 
 # The sources of each layer, with those of the layers that it stands on.
 hw_SOURCES := $(call find,hw,*.c)
 mmu_SOURCES := $(call find,mmu,*.c) $(hw_SOURCES)
-runtime_SOURCES := $(call find,runtime,*.c) $(mmu_SOURCES)
+runtime_SOURCES := $(filter-out $(FOREIGN_SOURCES),$(call find,runtime,*.c)) $(mmu_SOURCES)
 waveforms_SOURCES := $(call find,waveforms,*.c) $(mmu_SOURCES)
 rtl_SOURCES := $(call find,rtl,*.c) $(waveforms_SOURCES)
 cli_SOURCES := $(sort $(call find,cli,*.c) $(rtl_SOURCES) $(runtime_SOURCES))

@@ -78,8 +78,8 @@ access_settled(machine_t *machine, bool write, vaddr_t address, void *data, uint
 }
 
 /* Opens a closed page if that takes a TLB hit, or a walk that only reads, and adds the lookup to
- * the tally. Otherwise it changes nothing and returns 0. */
-ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t address) {
+ * the tally. Otherwise, or if page `kept` would leave the TLB, it changes nothing and returns 0. */
+ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t address, uint32_t kept) {
     mmu_t *mmu = &machine->mmu;
     tlb_t *tlb = &mmu->tlb;
     uint32_t page = address >> PAGE_SHIFT;
@@ -93,6 +93,8 @@ ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t addres
         machine->port.tally += TALLY_HIT;
     } else {
         entry = tlb_victim(tlb, page);
+        if (UNLIKELY(entry->page == kept))
+            return 0;
         tlb_write(tlb, entry, page, mapping);
         tlb_make_youngest(tlb, entry);
         mmu->misses++;
@@ -111,7 +113,7 @@ ALWAYS_INLINE cpu_status_t access_tallied(cpu_port_t *port, bool write, vaddr_t 
     uintptr_t bias = port->direct[write][address >> PAGE_SHIFT];
     if (bias)
         port->tally += TALLY_HIT;
-    else if (!(bias = open_page(machine, write, address)))
+    else if (!(bias = open_page(machine, write, address, address >> PAGE_SHIFT)))
         return access_settled(machine, write, address, data, size);
 
     void *cells = (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
@@ -119,6 +121,28 @@ ALWAYS_INLINE cpu_status_t access_tallied(cpu_port_t *port, bool write, vaddr_t 
     cpu_tally_t transfer = port->hit_cost[write][1] - TALLY_HIT;
     cpu_charge(port, bus_count_transfers(&machine->mmu.bus, address, size) * transfer);
     return CPU_OK;
+}
+
+uintptr_t cpu_open(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, uint32_t size,
+                   vaddr_t kept) {
+    const mmu_t *mmu = &port->machine->mmu;
+    uint32_t page = address >> PAGE_SHIFT;
+    uint32_t kept_page = kept >> PAGE_SHIFT;
+    if (UNLIKELY(!mmu->may_open || page_offset(address) + size > PAGE_BYTES))
+        return 0;
+    uintptr_t bias = port->direct[direction][page];
+    if (!bias) {
+        /* Under LRU, only one page of each set is open. */
+        if (UNLIKELY(mmu->tlb.youngest && !((page ^ kept_page) & mmu->tlb.set_mask)) ||
+            UNLIKELY(!(bias = open_page(port->machine, direction, address, kept_page))))
+            return 0;
+        port->tally -= TALLY_HIT;
+    }
+    if (UNLIKELY(address & (size - 1)))
+        port->tally += (port->hit_cost[direction][1] - TALLY_HIT) *
+                       (bus_count_transfers(&mmu->bus, address, size) -
+                        bus_count_transfers(&mmu->bus, 0, size));
+    return bias;
 }
 
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,

@@ -71,6 +71,14 @@ uint64_t cpu_now(const cpu_port_t *port);
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                         uint32_t size);
 
+/* Readies an access of 1, 2, 4 or 8 bytes that is not direct, so that the caller can make it as if
+ * it were: adds to the tally what it costs beyond hit_cost, and returns its page's table entry. It
+ * never settles, and the caller must not until it has charged hit_cost. Changes nothing and returns
+ * 0 if that takes more than a TLB hit or a walk that only reads, or might close the page of `kept`.
+ */
+uintptr_t cpu_open(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, uint32_t size,
+                   vaddr_t kept);
+
 /* Settles, then lets cycles pass with the bus idle. They are not instructions. */
 void cpu_sleep(cpu_port_t *port, uint64_t cycles);
 

@@ -7,6 +7,12 @@
 
 typedef struct runtime runtime_t;
 
+#ifdef __x86_64__
+#define HAS_NATIVE_BACKEND 1
+#else
+#define HAS_NATIVE_BACKEND 0
+#endif
+
 /* Strings and streams are borrowed, and must outlive the runtime. */
 typedef struct {
     const char *assembly_path;
@@ -21,6 +27,9 @@ typedef struct {
     uint64_t seed;
     uint64_t max_cycles;    /* 0 for no limit */
     uint32_t collect_every; /* forces a collection at every Nth allocation; 0 for never */
+    /* Neither of these changes a result or a count. */
+    bool only_interprets;
+    uint32_t hot_count; /* the calls, returns or loops that make a method native; 0 for the usual */
     /* Told, with the tally settled, as the outermost call of a method with this name (Name,
      * Type.Name or Namespace.Type.Name) starts and ends. May be NULL. */
     const char *watched_method;

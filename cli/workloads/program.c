@@ -106,6 +106,8 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
         .seed = options->seed,
         .max_cycles = options->max_cycles,
         .collect_every = options->collect_every,
+        .only_interprets = options->backend == BACKEND_INTERPRETER,
+        .hot_count = options->hot_count,
         .watched_method = options->method,
         .on_watched_method = on_watched_method,
         .on_progress = on_progress,

@@ -68,6 +68,7 @@ const body_t *compile_method(runtime_t *rt, method_t *method) {
     REPORT_STEP(rt, .kind = STEP_PREPARING);
     body_t *body = lower_method(rt, method, is_watched(rt, method));
     price_entry(rt, body);
+    body->patience = patience_of(rt);
     give_addresses(rt, body);
     rt->bodies_at[(body->address - STUB_BASE) >> GRANULE_SHIFT] = body;
     rt->bodies_at[(method_stub(rt, method) - STUB_BASE) >> GRANULE_SHIFT] = body;
@@ -80,6 +81,7 @@ const body_t *compile_method(runtime_t *rt, method_t *method) {
 const body_t *entry_body(runtime_t *rt, method_t *method) {
     if (!method->entry_body) {
         method->entry_body = lower_entry(rt, method);
+        method->entry_body->patience = INT64_MAX;
         give_addresses(rt, method->entry_body);
     }
     return method->entry_body;

@@ -12,6 +12,15 @@ const body_t *compile_method(runtime_t *rt, method_t *method);
  * leaves the result there. Never collects. */
 const body_t *entry_body(runtime_t *rt, method_t *method);
 
+/* What a new body's `patience` starts at. */
+static inline int64_t patience_of(const runtime_t *rt) {
+    /* About as many runs of a few ops as translating them costs. */
+    enum { USUAL_HOT_COUNT = 400 };
+    if (!HAS_NATIVE_BACKEND || rt->options.only_interprets)
+        return INT64_MAX;
+    return (int64_t)(rt->options.hot_count ? rt->options.hot_count : USUAL_HOT_COUNT) - 1;
+}
+
 /* The words that a call passes and gets back. */
 int32_t signature_shape(runtime_t *rt, const signature_t *signature);
 int32_t method_shape(runtime_t *rt, method_t *method);

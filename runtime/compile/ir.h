@@ -50,12 +50,12 @@ enum { FRAME_RETURN_ADDRESS = 4, FRAME_ARGUMENTS = 8 };
     X(SUB_OVF, __builtin_sub_overflow, S)    \
     X(SUB_OVF_UN, __builtin_sub_overflow, U)
 
-/* Two forms in a row: _R4, _R8. */
-#define IR_FLOAT_OPS(X) \
-    X(ADD, a + b)       \
-    X(SUB, a - b)       \
-    X(MUL, (a) * (b))   \
-    X(DIV, a / b)       \
+/* Two forms in a row: _R4, _R8. Of two NaNs the first is the result, even if C swaps them. */
+#define IR_FLOAT_OPS(X)              \
+    X(ADD, a + (isnan(a) ? a : b))   \
+    X(SUB, a - b)                    \
+    X(MUL, (a) * (isnan(a) ? a : b)) \
+    X(DIV, a / b)                    \
     X(REM, fmod(a, b))
 
 /* The test on integers, then on floats, where _UN also holds for NaN. Each is both IR_SET_, which
@@ -265,6 +265,11 @@ struct body {
      * more than a page. */
     uint32_t entry_bytes;
     cpu_tally_t entry_cost;
+
+    /* Calls, returns and backward jumps until the interpreter offers it to the native back end. */
+    int64_t patience;
+    const void *native_entry; /* for calls from native code; NULL until it is translated */
+    struct native_body *native;
 
     method_t *method;
     vaddr_t address;  /* of its first op; each op but IR_STEP takes one address */

@@ -73,6 +73,15 @@ static call_t prepare_call(runtime_t *rt, frame_t *frame) {
     return call;
 }
 
+void finish_entry(runtime_t *rt) {
+    const frame_t *frame = rt->thread->frame;
+    memory_fill(rt, frame->registers[REGISTER_SP], 0, frame->body->local_bytes);
+    if (frame->body->is_synchronized)
+        monitor_enter_surely(rt, lock_of(rt, frame));
+    if (cpu_tally_due(rt->port->tally))
+        thread_safepoint(rt);
+}
+
 /* Writes the callee's frame below the caller's, and starts the host's half right after its. */
 static void enter(runtime_t *rt, frame_t *caller, call_t call) {
     thread_t *thread = rt->thread;
@@ -90,11 +99,7 @@ static void enter(runtime_t *rt, frame_t *caller, call_t call) {
     start_frame(frame, caller, body, fp, sp);
     thread->frame = frame;
     store_word(rt, fp, caller->registers[REGISTER_FP]);
-    memory_fill(rt, sp, 0, body->local_bytes);
-    if (body->is_synchronized)
-        monitor_enter_surely(rt, lock_of(rt, frame));
-    if (cpu_tally_due(rt->port->tally))
-        thread_safepoint(rt);
+    finish_entry(rt);
 }
 
 void call_method(runtime_t *rt) {

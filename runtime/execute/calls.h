@@ -7,6 +7,9 @@
 /* Carries out the frame's IR_CALL or IR_CALL_INDIRECT, compiling the callee if it must. */
 void call_method(runtime_t *rt);
 
+/* The end of a call, once the callee is the innermost frame and lacks only its zeroed locals. */
+void finish_entry(runtime_t *rt);
+
 /* Carries out its IR_TAIL_CALL. */
 void call_in_place(runtime_t *rt);
 

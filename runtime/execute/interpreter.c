@@ -36,6 +36,18 @@
         raise(rt);                \
     }
 
+#define STOP(reason)   \
+    {                  \
+        SUSPEND;       \
+        return reason; \
+    }
+/* Native code is of no use while even the frame's accesses are not direct. */
+#define OFFER_AND_DISPATCH                                     \
+    if (G_UNLIKELY(--((body_t *)frame->body)->patience < 0) && \
+        writable[r[REGISTER_FP] >> PAGE_SHIFT])                \
+        STOP(INTERPRETER_HOT)                                  \
+    DISPATCH
+
 #define LOAD(type, variable, address)                                \
     type variable;                                                   \
     const void *cells = cpu_direct(readable, address, sizeof(type)); \
@@ -70,6 +82,8 @@
         if (G_UNLIKELY(cpu_tally_due(tally))) \
             goto jump_when_due;               \
         tally -= op->landing;                 \
+        if (op->extra <= 0)                   \
+            goto loop;                        \
         op += op->extra;                      \
         DISPATCH;                             \
     }
@@ -124,9 +138,11 @@
     operate_##function(rt, op, r); \
     RESUME(0);                     \
     NEXT;
-#define TRANSFER_OP(name, function) \
-    do_##name : SUSPEND;            \
-    operate_##function(rt, op, r);  \
+#define TRANSFER_OP(name, function)                  \
+    do_##name : SUSPEND;                             \
+    operate_##function(rt, op, r);                   \
+    if (IR_##name == IR_TAIL_CALL && frame == floor) \
+        return INTERPRETER_LEFT;                     \
     goto reload;
 
 #define ONE_LABEL(name, ...) [IR_##name] = &&do_##name,
@@ -153,7 +169,7 @@ static inline void zero_words(word_t *to, uint32_t count) {
 }
 
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
-void interpret(runtime_t *rt) {
+interpreter_stop_t interpret(runtime_t *rt, const frame_t *floor) {
     // clang-format off
     static const void *const HANDLERS[IR_OPCODE_COUNT] = {
         IR_INTEGER_OPS(INTEGER_LABELS) IR_DIVISION_OPS(INTEGER_LABELS)
@@ -243,6 +259,10 @@ do_JUMP:
     op += op->extra;
     DISPATCH;
 
+loop:
+    op += op->extra;
+    OFFER_AND_DISPATCH;
+
 do_SWITCH:
     op += MIN(r[op->a], (word_t)op->immediate);
     NEXT;
@@ -280,7 +300,7 @@ call : {
     frame = next;
     op = callee->ops;
     tally = entered;
-    DISPATCH;
+    OFFER_AND_DISPATCH;
 }
 
 call_stepwise:
@@ -289,7 +309,7 @@ call_stepwise:
     frame = thread->frame;
     op = frame->op;
     tally = port->tally;
-    DISPATCH;
+    OFFER_AND_DISPATCH;
 
 do_RETURN : {
     frame_t *caller = frame->caller;
@@ -304,13 +324,16 @@ do_RETURN : {
         return_from_method(rt);
         left = port->tally;
     }
+    bool is_floor = frame == floor;
     frame = caller;
-    op = call;
-    tally = left - op->spent;
-    NEXT;
+    op = call + 1;
+    tally = left - call->spent;
+    if (G_UNLIKELY(is_floor))
+        STOP(INTERPRETER_LEFT)
+    OFFER_AND_DISPATCH;
 }
 
 do_EXIT:
-    SUSPEND;
+    STOP(INTERPRETER_EXITED)
 #undef r
 }

@@ -6,9 +6,18 @@
 #include "runtime/objects/object.h"
 #include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
+#include "runtime/x86_64/backend.h"
 
 /* What the deepest C code under one activation needs: the loader, at its limit of nesting. */
 enum { HOST_STACK_RESERVE = 2 << 20 };
+
+static void run_backend(runtime_t *rt) {
+#if HAS_NATIVE_BACKEND
+    run_natively(rt);
+#else
+    interpret(rt, NULL);
+#endif
+}
 
 vaddr_t run_activation(runtime_t *rt, frame_t *base) {
     thread_t *thread = rt->thread;
@@ -22,7 +31,7 @@ vaddr_t run_activation(runtime_t *rt, frame_t *base) {
     thread->frame = base;
     _setjmp(activation.resume);
     if (!thread->activation->exception)
-        interpret(rt);
+        run_backend(rt);
     vaddr_t exception = thread->activation->exception;
     thread->activation = activation.outer;
     thread->frame = base->caller;

@@ -73,7 +73,8 @@ bool check_cast(runtime_t *rt, vaddr_t type_pointer, type_t *type);
 
 static inline type_cache_entry_t *type_cache_entry(runtime_t *rt, vaddr_t type_pointer,
                                                    const void *question) {
-    uintptr_t hash = (type_pointer >> GRANULE_SHIFT) * 31 + ((uintptr_t)question >> 3);
+    uintptr_t hash =
+        (type_pointer >> GRANULE_SHIFT) * TYPE_CACHE_MULTIPLIER + ((uintptr_t)question >> 3);
     return &rt->type_cache[hash % TYPE_CACHE_ENTRIES];
 }
 

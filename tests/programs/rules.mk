@@ -6,7 +6,7 @@ TEST_ASSEMBLIES := $(patsubst %,build/%.exe,\
 # The pin engine and the RTL are too slow under the sanitizers, and have sanitized tests elsewhere.
 UNSANITIZED_TESTS += tests/programs/engines_test.c
 
-$(foreach variant,build build/sanitize,$(foreach test,programs engines,\
+$(foreach variant,build build/sanitize,$(foreach test,programs engines backends,\
     $(variant)/results/tests/programs/$(test)_test.c.result)): $(TEST_ASSEMBLIES)
 
 build/tests/%.exe: tests/%.cs

@@ -1,0 +1,236 @@
+/* x86_64/accesses.c: loads and stores. The ops' `spent` has paid for them, as direct accesses. */
+#include "runtime/objects/object.h"
+#include "runtime/x86_64/translator.h"
+
+bool is_in_frame(const translator_t *t, int64_t offset, unsigned size) {
+    return t->is_direct && offset % MIN(size, WORD_BYTES) == 0 &&
+           offset >= -(int64_t)t->body->local_bytes && offset + size <= t->body->native->above;
+}
+
+void look_up_page(translator_t *t, cpu_direction_t direction) {
+    ASM(t->as, MOV, r32(RCX), r32(RAX));
+    ASM(t->as, SHR, r32(RCX), imm(PAGE_SHIFT));
+    ASM(t->as, MOV, r64(RCX), indexed(TABLES, RCX, 8, table_offset(t->rt, direction), 8));
+    ASM(t->as, TEST, r64(RCX), r64(RCX));
+}
+
+typedef struct {
+    cpu_direction_t direction;
+    unsigned size;
+    operand_t base;
+    int32_t offset;
+    code_label_t step;
+    bool may_be_repeated; /* by the interpreter, which would pay for misalignment again */
+} lookup_t;
+
+static void emit_address(translator_t *t, const lookup_t *lookup) {
+    operand_t base = lookup->base;
+    if (base.kind == OPERAND_GPR && lookup->offset) {
+        ASM(t->as, LEA, r32(RAX), mem(base.reg, lookup->offset, 4));
+        return;
+    }
+    move_value(t, r32(RAX), base);
+    if (lookup->offset)
+        ASM(t->as, ADD, r32(RAX), imm(lookup->offset));
+}
+
+/* The way for a TLB miss, and for an access that is not plain. */
+static code_label_t emit_opening(translator_t *t, const lookup_t *lookup, code_label_t found) {
+    assembler_t *as = t->as;
+    code_label_t start = asm_begin_aside(as);
+    emit_address(t, lookup);
+    ASM(as, MOV, r32(RCX), imm(lookup->size));
+    ASM(as, MOV, r64(RDX), imm((int64_t)owed(t)));
+    asm_call(as, asm_label_at(as, t->thunks->open[lookup->direction][holds_floats(t)]));
+    asm_jump(as, IF_NOT_EQUAL, found);
+    asm_jump(as, ALWAYS, lookup->step);
+    asm_end_aside(as);
+    return start;
+}
+
+/* Unless the address is a constant, it is left in EAX. */
+static operand_t find_cells(translator_t *t, lookup_t lookup) {
+    assembler_t *as = t->as;
+    code_label_t found = asm_label(as);
+    code_label_t open = emit_opening(t, &lookup, found);
+    operand_t cells = indexed(RCX, RAX, 1, 0, lookup.size);
+    vaddr_t constant = (vaddr_t)lookup.base.value + (vaddr_t)lookup.offset;
+    if (lookup.base.kind == OPERAND_IMMEDIATE && constant < USER_END &&
+        cpu_is_plain(constant, lookup.size)) {
+        int64_t entry = table_offset(t->rt, lookup.direction) + (constant >> PAGE_SHIFT) * 8LL;
+        ASM(as, MOV, r64(RCX), mem(TABLES, entry, 8));
+        ASM(as, TEST, r64(RCX), r64(RCX));
+        cells = mem(RCX, constant, lookup.size);
+    } else {
+        emit_address(t, &lookup);
+        if (lookup.size > 1) {
+            ASM(as, TEST, gpr(RAX, 1), imm(MIN(lookup.size, WORD_BYTES) - 1));
+            asm_jump(as, IF_NOT_EQUAL, lookup.may_be_repeated ? lookup.step : open);
+        }
+        if (lookup.size > WORD_BYTES) {
+            ASM(as, LEA, r32(RCX), mem(RAX, WORD_BYTES, 4));
+            ASM(as, TEST, r32(RCX), imm(PAGE_BYTES - 1));
+            asm_jump(as, IF_EQUAL, lookup.step);
+        }
+        look_up_page(t, lookup.direction);
+    }
+    asm_jump(as, IF_EQUAL, open);
+    asm_bind(as, found);
+    return cells;
+}
+
+operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step) {
+    return find_cells(t, (lookup_t){CPU_READ, WORD_BYTES, base, offset, step, true});
+}
+
+static void define_loaded(translator_t *t, operand_t cells) {
+    if (cells.size >= WORD_BYTES) {
+        define_result(t, cells);
+        return;
+    }
+    bool is_signed = t->op->opcode == IR_LOAD_I1 || t->op->opcode == IR_LOAD_I2;
+    operand_t result = result_register(t, r32(RAX), NO_OPERAND);
+    ASSEMBLE(t->as, is_signed ? ZYDIS_MNEMONIC_MOVSX : ZYDIS_MNEMONIC_MOVZX, result, cells);
+    define_value(t, t->op->d, result);
+}
+
+static void load_from_frame(translator_t *t, int32_t offset, unsigned size) {
+    operand_t cells = mem(CELLS, offset, size);
+    if (size < WORD_BYTES) {
+        define_loaded(t, cells);
+        return;
+    }
+    const copy_t *copy = find_copy(t, offset, size);
+    retain_values(t, t->here->live_out & ~t->here->defines);
+    define_value(t, t->op->d, copy ? copy->host : cells);
+}
+
+static void emit_load(translator_t *t, unsigned size) {
+    const ir_op_t *op = t->op;
+    operand_t base = locate_any(t, op->a, WORD_BYTES);
+    if (base.kind == OPERAND_GUEST_FRAME && is_in_frame(t, base.value + op->immediate, size)) {
+        load_from_frame(t, (int32_t)base.value + op->immediate, size);
+        return;
+    }
+    lookup_t lookup = {CPU_READ, size, base, op->immediate, interpreter_label(t), false};
+    operand_t cells = find_cells(t, lookup);
+    if (t->here->live_out & t->here->defines || !t->here->defines)
+        define_loaded(t, cells);
+    else
+        retain_values(t, ~t->here->defines);
+}
+
+static void store_to_frame(translator_t *t, int32_t offset, unsigned size) {
+    detach_from_frame(t, offset, size, t->here->live_out);
+    operand_t value = locate_any(t, t->op->b, size);
+    const copy_t *exact = find_copy(t, offset, size);
+    if (exact) {
+        move_value(t, exact->host, value);
+        value = exact->host;
+    }
+    move_value(t, mem(CELLS, offset, size), value);
+    const loop_t *loop = t->here->loop;
+    for (uint32_t i = 0; loop && i < loop->copy_count; i++) {
+        const copy_t *copy = &loop->copies[i];
+        if (copy != exact && copy->offset < offset + (int32_t)size &&
+            offset < copy->offset + copy->host.size)
+            move_value(t, copy->host, mem(CELLS, copy->offset, copy->host.size));
+    }
+}
+
+/* Any pointer may lead into the frame. The cells' own addresses tell, whatever the page tables. */
+static void reload_copies_if_hit(translator_t *t, operand_t cells) {
+    assembler_t *as = t->as;
+    int64_t below = t->body->local_bytes + cells.size - 1;
+    ASM(as, LEA, r64(RDX), cells);
+    ASM(as, SUB, r64(RDX), r64(CELLS));
+    ASM(as, ADD, r64(RDX), imm(below));
+    ASM(as, CMP, r64(RDX), imm(below + t->body->native->above));
+    code_label_t done = asm_label(as);
+    code_label_t hit = asm_begin_aside(as);
+    load_copies(t, t->here->loop);
+    asm_jump(as, ALWAYS, done);
+    asm_end_aside(as);
+    asm_jump(as, IF_BELOW, hit);
+    asm_bind(as, done);
+}
+
+static void mark_card(translator_t *t, operand_t cells) {
+    if (!cells.scale)
+        ASM(t->as, MOV, r32(RAX), imm(cells.value));
+    ASM(t->as, SHR, r32(RAX), imm(CARD_SHIFT));
+    ASM(t->as, ADD, r64(RAX), FIELD(RUNTIME, runtime_t, cards));
+    ASM(t->as, MOV, mem(RAX, 0, 1), imm(1));
+}
+
+static void emit_store(translator_t *t, unsigned size) {
+    const ir_op_t *op = t->op;
+    operand_t base = locate_any(t, op->a, WORD_BYTES);
+    /* The collector never looks at a stack's cards. */
+    if (base.kind == OPERAND_GUEST_FRAME && is_in_frame(t, base.value + op->immediate, size)) {
+        store_to_frame(t, (int32_t)base.value + op->immediate, size);
+        return;
+    }
+    detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, t->here->live_out);
+    operand_t value = locate_any(t, op->b, size);
+    base = locate_any(t, op->a, WORD_BYTES);
+    operand_t cells = find_cells(
+        t, (lookup_t){CPU_WRITE, size, base, op->immediate, interpreter_label(t), false});
+    move_value(t, cells, value);
+    if (t->here->loop)
+        reload_copies_if_hit(t, cells);
+    if (op->opcode == IR_STORE_REFERENCE)
+        mark_card(t, cells);
+}
+
+static void emit_element(translator_t *t) {
+    assembler_t *as = t->as;
+    const ir_op_t *op = t->op;
+    operand_t array = locate(t, op->a, WORD_BYTES);
+    operand_t index = locate(t, op->b, WORD_BYTES);
+    code_label_t step = interpreter_label(t);
+    operand_t length = find_first_word(t, array, ARRAY_LENGTH, step);
+    index = in_register(t, index, r32(RDX));
+    ASM(as, CMP, index, length);
+    asm_jump(as, IF_ABOVE_OR_EQUAL, step);
+    if (!length.scale)
+        ASM(as, MOV, r32(RAX), imm(length.value));
+    unsigned scale = (unsigned)op->immediate;
+    if (scale != 1 && scale != 2 && scale != 4 && scale != 8) {
+        ASM(as, IMUL, r32(RCX), index, imm(op->immediate));
+        index = r32(RCX);
+        scale = 1;
+    } else if (index.reg == RDX) {
+        ASM(as, MOV, r32(RCX), index);
+        index = r32(RCX);
+    }
+    operand_t result = result_register(t, r32(RAX), NO_OPERAND);
+    ASM(as, LEA, result, indexed(RAX, index.reg, scale, op->extra - ARRAY_LENGTH, 4));
+    define_value(t, op->d, result);
+}
+
+/* Once its static exists, the op only reads it. */
+static bool load_known_static(translator_t *t, vaddr_t slot) {
+    if (!slot)
+        return false;
+    define_result(t, find_first_word(t, resized(imm(slot), 4), 0, interpreter_label(t)));
+    t->state.skew += hit_cost(t, CPU_READ, WORD_BYTES);
+    return true;
+}
+
+bool translate_access(translator_t *t) {
+    const ir_op_t *op = t->op;
+    if (op->opcode == IR_LITERAL)
+        return load_known_static(t, op->literal->slot);
+    if (op->opcode == IR_TYPE_OF)
+        return load_known_static(t, op->type->reflection_slot);
+    if (load_size(op))
+        emit_load(t, load_size(op));
+    else if (store_size(op))
+        emit_store(t, store_size(op));
+    else if (op->opcode == IR_ELEMENT)
+        emit_element(t);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,146 @@
+/* x86_64/backend.c: the dispatcher, which moves frames between the interpreter and native code. */
+#include "runtime/x86_64/backend.h"
+
+#include "runtime/execute/calls.h"
+#include "runtime/execute/interpreter.h"
+#include "runtime/execute/invoke.h"
+#include "runtime/memory/access.h"
+#include "runtime/x86_64/convention.h"
+
+static void clear_backend(void *part) {
+    backend_t *backend = part;
+    if (backend->assembler)
+        assembler_destroy(backend->assembler);
+}
+
+/* A run in which nothing gets hot never pays for this. */
+static backend_t *started_backend(runtime_t *rt) {
+    static const runtime_part_t PART = {sizeof(backend_t), NULL, clear_backend};
+    backend_t *backend = runtime_part(rt, &PART);
+    if (!backend->rt) {
+        backend->rt = rt;
+        backend->assembler = assembler_create();
+        backend->is_refused = !backend->assembler || !make_thunks(backend);
+    }
+    return backend;
+}
+
+void run_natively(runtime_t *rt) {
+    while (interpret(rt, NULL) != INTERPRETER_EXITED) {
+        const backend_t *backend = started_backend(rt);
+        if (backend->thunks.run) {
+            backend->thunks.run(rt);
+            return;
+        }
+    }
+}
+
+/* The cells at fp, if the frame may run as a direct one. Its calls cannot overflow either stack. */
+static void *direct_cells(const runtime_t *rt, const frame_t *frame) {
+    const native_body_t *native = frame->body->native;
+    const thread_t *thread = rt->thread;
+    vaddr_t fp = frame->registers[REGISTER_FP];
+    if (!native->can_be_direct || fp - thread->stack_limit < 2 * PAGE_BYTES ||
+        thread->frames_end - (const char *)frame < DIRECT_CALLS_HOST_ROOM)
+        return NULL;
+    char *cells = memory_direct(rt->port->direct[CPU_WRITE], fp - native->below,
+                                native->below + native->above);
+    return cells ? cells + native->below : NULL;
+}
+
+static const entry_point_t *entries_of(backend_t *backend, body_t *body, frame_kind_t kind) {
+    native_body_t *native = body->native;
+    if (native->entries[kind] || backend->is_refused)
+        return native->entries[kind];
+    /* The other translation may be what made it hot. */
+    if (kind == FRAME_LOOKED_UP && native->offers[kind]++ < patience_of(backend->rt))
+        return NULL;
+    backend->is_refused = !translate_body(backend, body, kind);
+    return native->entries[kind];
+}
+
+/* Fills the handover, if native code can go on with the thread's frame. */
+static bool take_over(backend_t *backend) {
+    runtime_t *rt = backend->rt;
+    frame_t *frame = rt->thread->frame;
+    body_t *body = (body_t *)frame->body;
+    if (body->patience >= 0 || frame == rt->thread->activation->base ||
+        !rt->port->direct[CPU_WRITE][frame->registers[REGISTER_FP] >> PAGE_SHIFT])
+        return false;
+    if (!body->native)
+        body->native = measure_body(rt, body);
+    void *cells = direct_cells(rt, frame);
+    const entry_point_t *entries =
+        entries_of(backend, body, cells ? FRAME_DIRECT : FRAME_LOOKED_UP);
+    const entry_point_t *entry = entries ? &entries[frame->op - body->ops] : NULL;
+    if (!entry || !entry->code)
+        return false;
+
+    handover_t *handover = &backend->handover;
+    handover->frame = frame;
+    handover->cells = cells;
+    handover->tally = rt->port->tally - entry->owed;
+    handover->code = entry->code;
+    handover->link = frame->caller->registers[REGISTER_FP] | (uint64_t)frame->caller->op->immediate
+                                                                 << 32;
+    if (frame->op > body->ops && is_call(frame->op - 1)) {
+        const word_t *result = &frame->registers[frame->op[-1].d];
+        uint32_t words = shape_result(frame->op[-1].extra);
+        handover->result =
+            words > RESULT_WORDS_IN_RAX
+                ? (uintptr_t)result
+                : (words ? result[0] : 0) | (words > 1 ? (uint64_t)result[1] << 32 : 0);
+    }
+    return true;
+}
+
+static void finish_return(runtime_t *rt, const handover_t *handover) {
+    frame_t *caller = handover->frame->caller;
+    const ir_op_t *call = caller->op++;
+    uint32_t words = shape_result(call->extra);
+    word_t *result = &caller->registers[call->d];
+    if (words > RESULT_WORDS_IN_RAX) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        memcpy(result, (const void *)handover->result, words * sizeof(word_t));
+    } else {
+        for (uint32_t i = 0; i < words; i++)
+            result[i] = (word_t)(handover->result >> 32 * i);
+    }
+    rt->thread->frame = caller;
+    rt->port->tally += caller->op->spent - call->spent;
+}
+
+static const void *drop_level(backend_t *backend, const level_t *level, frame_t *caller) {
+    bool is_ours = level->return_address == backend->thunks.returned;
+    backend->handover.owner = is_ours ? level->owner : caller;
+    backend->handover.level_bytes = is_ours ? sizeof(level_t) : offsetof(level_t, owner);
+    return backend->thunks.drop;
+}
+
+const void *dispatch_frame(backend_t *backend, reason_t reason, const level_t *level) {
+    runtime_t *rt = backend->rt;
+    /* Other threads use the handover whenever the interpreter runs. */
+    handover_t *handover = &backend->handover;
+    frame_t *owner = handover->owner;
+    if (reason != REASON_CONTINUE) {
+        rt->thread->frame = handover->frame;
+        rt->port->tally = handover->tally;
+    }
+    if (reason == REASON_RETURNED) {
+        finish_return(rt, handover);
+    } else if (reason == REASON_ENTRY) {
+        owner->op = owner->body->ops;
+        finish_entry(rt);
+        rt->port->tally += owner->op->spent;
+    }
+    for (bool must_step = reason == REASON_STEP; must_step || !take_over(backend);
+         must_step = false) {
+        interpreter_stop_t stop = interpret(rt, owner);
+        if (stop == INTERPRETER_EXITED)
+            return backend->thunks.finish;
+        if (stop == INTERPRETER_LEFT)
+            return drop_level(backend, level, owner->caller);
+    }
+    handover->owner = owner;
+    return handover->frame == owner ? backend->thunks.jump : backend->thunks.call;
+}

@@ -1,0 +1,246 @@
+/* x86_64/calls.c: calls and returns between direct frames, which share one page.
+ *
+ * The caller writes the arguments and the link, and makes the tally true. It calls with CELLS at
+ * the callee's frame, the callee's fp in EAX and its frame_t in RDX. The callee returns with the
+ * true tally, and with FRAME and CELLS still its own. */
+#include "runtime/types/type_object.h"
+#include "runtime/x86_64/translator.h"
+
+enum { UNROLLED_ZERO_BYTES = 256 };
+
+static cpu_tally_t writes_cost(const translator_t *t, uint32_t bytes) {
+    return hit_cost(t, CPU_WRITE, WORD_BYTES) * (bytes / WORD_BYTES);
+}
+
+static void zero_locals(assembler_t *as, int32_t bytes) {
+    int32_t done = 0;
+    if (bytes >= 16)
+        ASM(as, XORPS, xmm(0, 8), xmm(0, 8));
+    if (bytes > UNROLLED_ZERO_BYTES) {
+        done = bytes & -16;
+        ASM(as, MOV, r64(RAX), imm(-done));
+        code_label_t again = asm_here(as);
+        ASM(as, MOVUPS, indexed(CELLS, RAX, 1, 0, 16), xmm(0, 8));
+        ASM(as, ADD, r64(RAX), imm(16));
+        asm_jump(as, IF_NOT_EQUAL, again);
+    }
+    while (done < bytes) {
+        int32_t size = bytes - done >= 16 ? 16 : bytes - done >= 8 ? 8 : 4;
+        done += size;
+        if (size == 16)
+            ASM(as, MOVUPS, mem(CELLS, -done, 16), xmm(0, 8));
+        else
+            ASM(as, MOV, mem(CELLS, -done, size), imm(0));
+    }
+}
+
+void emit_prologue(translator_t *t) {
+    assembler_t *as = t->as;
+    const body_t *body = t->body;
+    cpu_tally_t zeroing = writes_cost(t, body->local_bytes);
+    code_label_t due = asm_begin_aside(as);
+    set_skew(t, zeroing);
+    code_label_t unfinished = asm_label_at(as, t->thunks->entry);
+    asm_jump(as, ALWAYS, unfinished);
+    asm_end_aside(as);
+
+    t->prologue = asm_here(as);
+    ASM(as, MOV, FIELD(RDX, frame_t, caller), r64(FRAME));
+    ASM(as, MOV, r64(FRAME), r64(RDX));
+    ASM(as, MOV, r64(RCX), pointer(body));
+    ASM(as, MOV, FIELD(FRAME, frame_t, body), r64(RCX));
+    ASM(as, MOV, home(REGISTER_FP, 4), r32(RAX));
+    _Static_assert(REGISTER_ZERO == REGISTER_SP + 1, "one store sets both");
+    ASM(as, LEA, r32(RCX), mem(RAX, -(int64_t)body->local_bytes, 4));
+    ASM(as, MOV, home(REGISTER_SP, 8), r64(RCX));
+    if (body->native->below) {
+        ASM(as, AND, r32(RAX), imm(PAGE_BYTES - 1));
+        ASM(as, CMP, r32(RAX), imm(body->native->below));
+        asm_jump(as, IF_BELOW, unfinished);
+    }
+    if (!set_skew(t, 0))
+        ASM(as, TEST, r64(TALLY), r64(TALLY));
+    asm_jump(as, IF_NO_SIGN, due);
+    zero_locals(as, (int32_t)body->local_bytes);
+    t->is_reachable = true;
+}
+
+/* Writes the callee's frame and calls it: at `known`, or else at RCX. If `adjusts`, EAX is added to
+ * the first argument. The registers from op->a on, less the `skipped`, are the arguments. */
+static void emit_transfer(translator_t *t, code_label_t known, uint32_t skipped, bool adjusts) {
+    assembler_t *as = t->as;
+    const ir_op_t *op = t->op;
+    uint32_t first = op->a + skipped;
+    uint32_t words = shape_arguments(op->extra) - skipped;
+    uint32_t written = FRAME_ARGUMENTS + words * WORD_BYTES;
+    int64_t fp = -(int64_t)(t->body->local_bytes + written);
+    for (uint32_t i = 0, size = 0; i < words; i += size / WORD_BYTES) {
+        size = piece_size(t, first + i, i == 0 && adjusts ? 1 : words - i);
+        operand_t value = locate_any(t, first + i, size);
+        if (i == 0 && adjusts) {
+            ASM(as, ADD, r32(RAX), as_integer_source(t, value, RDX));
+            value = r32(RAX);
+        }
+        move_value(t, mem(CELLS, fp + FRAME_ARGUMENTS + i * WORD_BYTES, size), value);
+    }
+    t->state.held = 0;
+    t->state.skew += writes_cost(t, written);
+    set_skew(t, -op->spent);
+    ASM(as, MOV, r64(RDX), pointer(op));
+    ASM(as, MOV, FIELD(FRAME, frame_t, op), r64(RDX));
+    ASM(as, MOV, r32(RAX), home(REGISTER_FP, 4));
+    ASM(as, MOV, r64(RDX), imm((int64_t)op->immediate << 32));
+    ASM(as, OR, r64(RDX), r64(RAX));
+    ASM(as, ADD, r64(CELLS), imm(fp));
+    ASM(as, MOV, mem(CELLS, 0, 8), r64(RDX));
+    ASM(as, PUSH, r64(RDX));
+    ASM(as, ADD, r32(RAX), imm(fp));
+    ASM(as, LEA, r64(RDX), mem(FRAME, t->body->host_frame_bytes, 8));
+    if (known)
+        asm_call(as, known);
+    else
+        ASM(as, CALL, r64(RCX));
+    ASM(as, POP, r64(RCX));
+    ASM(as, SUB, r64(CELLS), imm(fp));
+    ASM(as, SUB, r64(FRAME), imm(t->body->host_frame_bytes));
+}
+
+static void load_or_leave(translator_t *t, operand_t from, code_label_t step) {
+    ASM(t->as, MOV, r64(RCX), from);
+    ASM(t->as, TEST, r64(RCX), r64(RCX));
+    asm_jump(t->as, IF_EQUAL, step);
+}
+
+static void call_method_directly(translator_t *t) {
+    method_t *method = t->op->method;
+    const body_t *callee = method->body;
+    code_label_t known = 0;
+    if (callee == t->body) {
+        known = t->prologue;
+    } else if (callee && callee->native_entry) {
+        known = asm_label_at(t->as, callee->native_entry);
+    } else {
+        code_label_t step = interpreter_label(t);
+        ASM(t->as, MOV, r64(RCX), callee ? pointer(callee) : pointer(&method->body));
+        if (!callee)
+            load_or_leave(t, mem(RCX, 0, 8), step);
+        load_or_leave(t, FIELD(RCX, body_t, native_entry), step);
+    }
+    emit_transfer(t, known, 0, false);
+}
+
+static void load_native_entry(translator_t *t, int32_t shape, code_label_t step) {
+    ASM(t->as, CMP, FIELD(RCX, body_t, shape), imm(shape));
+    asm_jump(t->as, IF_NOT_EQUAL, step);
+    load_or_leave(t, FIELD(RCX, body_t, native_entry), step);
+}
+
+static void call_through_pointer(translator_t *t) {
+    assembler_t *as = t->as;
+    const ir_op_t *op = t->op;
+    move_value(t, r32(RAX), locate(t, op->b, WORD_BYTES));
+    code_label_t step = interpreter_label(t);
+    ASM(as, LEA, r32(RCX), mem(RAX, -STUB_BASE, 4));
+    ASM(as, CMP, r32(RCX), imm(LOADER_BASE - STUB_BASE));
+    asm_jump(as, IF_ABOVE_OR_EQUAL, step);
+    ASM(as, SHR, r32(RCX), imm(GRANULE_SHIFT));
+    ASM(as, MOV, r64(RDX), FIELD(RUNTIME, runtime_t, bodies_at));
+    load_or_leave(t, indexed(RDX, RCX, 8, 0, 8), step);
+    ASM(as, AND, r32(RAX), imm(GRANULE_BYTES - 1));
+
+    bool has_arguments = shape_arguments(op->extra);
+    code_label_t done = asm_label(as);
+    code_label_t flagged = step;
+    /* Only a delegate drops its first argument, which the op before has just loaded. */
+    if (has_arguments && op > t->body->ops && op[-1].d == op->a) {
+        state_t before = t->state;
+        flagged = asm_begin_aside(as);
+        ASM(as, CMP, r32(RAX), imm(ENTRY_DROP_FIRST));
+        asm_jump(as, IF_NOT_EQUAL, step);
+        load_native_entry(t, op->extra - 1, step);
+        emit_transfer(t, 0, 1, false);
+        asm_jump(as, ALWAYS, done);
+        asm_end_aside(as);
+        t->state = before;
+    }
+    _Static_assert((int)ENTRY_UNBOX == WORD_BYTES, "the flag is the distance to a box's value");
+    ASM(as, TEST, r32(RAX), imm(has_arguments ? ~ENTRY_UNBOX : ~0));
+    asm_jump(as, IF_NOT_EQUAL, flagged);
+    load_native_entry(t, op->extra, step);
+    emit_transfer(t, 0, 0, has_arguments);
+    asm_bind(as, done);
+}
+
+static void take_result(translator_t *t) {
+    const ir_op_t *op = t->op;
+    uint32_t words = shape_result(op->extra);
+    if (words > RESULT_WORDS_IN_RAX) {
+        for (uint32_t i = 0; i < words; i++) {
+            operand_t word = free_register(t, r32(RAX), NO_OPERAND);
+            move_value(t, word, mem(RAX, i * WORD_BYTES, WORD_BYTES));
+            define_value(t, op->d + i, word);
+        }
+    } else if (words) {
+        define_result(t, gpr(RAX, words * WORD_BYTES));
+    }
+}
+
+static void emit_call(translator_t *t) {
+    const ir_op_t *op = t->op;
+    if (shape_result(op->extra) > MAX_MOVED_WORDS) {
+        leave_to_interpreter(t);
+        return;
+    }
+    send_home(t, register_span(t, 0, op->a) | (t->here->live_out & ~t->here->defines));
+    if (!t->is_direct || shape_arguments(op->extra) > MAX_MOVED_WORDS)
+        leave_to_interpreter(t);
+    else if (op->opcode == IR_CALL)
+        call_method_directly(t);
+    else
+        call_through_pointer(t);
+    t->is_reachable = true;
+    t->state.held = 0;
+    t->state.skew = -op->spent;
+    mark_entry(t, (uint32_t)(op + 1 - t->body->ops), asm_here(t->as));
+    load_copies(t, t->here->loop);
+    take_result(t);
+}
+
+static void emit_return(translator_t *t) {
+    assembler_t *as = t->as;
+    const ir_op_t *op = t->op;
+    uint32_t words = (uint32_t)op->extra;
+    if (!t->is_direct || op->immediate) {
+        leave_to_interpreter(t);
+        return;
+    }
+    leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
+    ASM(as, MOV, r64(RAX), mem(CELLS, 0, 8));
+    ASM(as, CMP, r64(RAX), FIELD(RSP, level_t, link));
+    asm_jump(as, IF_NOT_EQUAL, interpreter_label(t));
+    if (words > RESULT_WORDS_IN_RAX) {
+        send_home(t, t->here->uses);
+        ASM(as, LEA, r64(RAX), home(op->a, 8));
+    } else if (words == 2 && piece_size(t, op->a, 2) == WORD_BYTES &&
+               t->state.held & t->here->uses) {
+        /* The host would stall on one load of two stores. */
+        move_value(t, r32(RAX), locate_any(t, op->a + 1, WORD_BYTES));
+        move_value(t, r32(RCX), locate_any(t, op->a, WORD_BYTES));
+        ASM(as, SHL, r64(RAX), imm(32));
+        ASM(as, OR, r64(RAX), r64(RCX));
+    } else if (words) {
+        move_value(t, gpr(RAX, words * WORD_BYTES), locate_any(t, op->a, words * WORD_BYTES));
+    }
+    ASM0(as, RET);
+    t->is_reachable = false;
+}
+
+bool translate_call(translator_t *t) {
+    if (is_call(t->op))
+        emit_call(t);
+    else if (t->op->opcode == IR_RETURN)
+        emit_return(t);
+    else
+        return false;
+    return true;
+}

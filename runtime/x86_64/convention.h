@@ -1,0 +1,119 @@
+/* x86_64/convention.h: what generated code and the C around it agree on. */
+#pragma once
+#include "runtime/compile/ir.h"
+#include "runtime/x86_64/assembler.h"
+
+/* RAX, RCX and RDX are scratch, and the rest hold values. */
+enum {
+    FRAME = RBX,   /* the frame_t */
+    CELLS = RBP,   /* the host address of the cells at the guest's fp, in a direct frame */
+    RUNTIME = R13, /* the runtime_t */
+    TABLES = R14,  /* the direct table for reads */
+    TALLY = R15,   /* the tally, less an amount that is known for each place in the code */
+};
+
+/* A body has up to two translations. A direct frame lies in one open page, with the arguments of
+ * the calls that it makes, and is reached from CELLS. Any other frame is looked up each time. */
+typedef enum { FRAME_DIRECT, FRAME_LOOKED_UP, FRAME_KINDS } frame_kind_t;
+
+/* A direct frame calls only within its page, so it can check its host frames' room just once. */
+enum {
+    MAX_DIRECT_HOST_FRAME = 1024,
+    DIRECT_CALLS_HOST_ROOM = PAGE_BYTES / FRAME_ARGUMENTS * MAX_DIRECT_HOST_FRAME,
+};
+
+/* A result of up to this many words returns in RAX. For a longer one, RAX points at it. */
+enum { RESULT_WORDS_IN_RAX = 2 };
+
+/* Where code can take over a frame whose registers are all in the frame_t. */
+typedef struct {
+    const void *code; /* NULL if it cannot at this op */
+    cpu_tally_t owed; /* the true tally less TALLY */
+} entry_point_t;
+
+typedef struct native_body {
+    uint32_t below, above; /* the bytes on each side of fp that a direct frame needs */
+    bool can_be_direct;
+    uint32_t offers[FRAME_KINDS];
+    const entry_point_t *entries[FRAME_KINDS]; /* by op, once translated */
+} native_body_t;
+
+/* The host stack under a running frame. It only saves looking up where a return goes, so an
+ * exception may simply drop it. */
+typedef struct {
+    const void *return_address;
+    uint64_t link; /* the saved fp and the return address that the guest's frame must hold */
+    /* Only where the dispatcher made the call: the frame that ran on the level below, or NULL. */
+    frame_t *owner;
+    uint64_t padding;
+} level_t;
+
+/* Why generated code calls the dispatcher. */
+typedef enum {
+    REASON_STEP,     /* the frame's op is one for the interpreter */
+    REASON_ENTRY,    /* the frame has been called, but its locals are not yet zeroed */
+    REASON_RETURNED, /* the frame, which the dispatcher called, has returned */
+    REASON_CONTINUE, /* the thread and the port are up to date */
+} reason_t;
+
+/* The host's registers, as they pass to and from the dispatcher. */
+typedef struct {
+    frame_t *frame;
+    void *cells;
+    cpu_tally_t tally;
+    uint64_t result;
+    const void *code;
+    uint64_t link;
+    frame_t *owner;
+    uint64_t level_bytes;
+} handover_t;
+
+typedef struct {
+    /* Runs the dispatcher, and whatever it asks for, until it asks for `finish`. */
+    void (*run)(runtime_t *rt);
+    /* What it may ask for: to go on at `code` on this level or on a new one, or to drop a level. */
+    const void *jump, *call, *drop, *finish;
+    const void *returned; /* the return address of `call` */
+
+    const void *step;  /* for REASON_STEP: takes the op in RCX, and what is owed in RDX */
+    const void *entry; /* for REASON_ENTRY */
+    /* Calls the operation_fn in RAX for the op in RSI, with nothing owed. Sets ZF if the frame's
+     * page has closed meanwhile. */
+    const void *operate;
+    /* cpu_open() for the address in EAX and the size in ECX, with what is owed in RDX. Gives the
+     * page's bias in RCX, or sets ZF. By direction, and by whether it keeps the XMM registers. */
+    const void *open[2][2];
+} thunks_t;
+
+typedef struct backend {
+    handover_t handover;
+    runtime_t *rt;
+    assembler_t *assembler; /* NULL until something is hot */
+    thunks_t thunks;
+    bool is_refused; /* the host will run no more generated code */
+} backend_t;
+
+/* backend.c. Returns one of the thunks that it may ask for. */
+const void *dispatch_frame(backend_t *backend, reason_t reason, const level_t *level);
+
+/* thunks.c */
+bool make_thunks(backend_t *backend);
+
+/* translate.c. Returns false if the code cannot be installed. */
+native_body_t *measure_body(runtime_t *rt, const body_t *body);
+bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind);
+
+#define FIELD(base, type, member) mem(base, offsetof(type, member), sizeof(((type *)0)->member))
+
+static inline operand_t home(uint32_t reg, unsigned size) {
+    return mem(FRAME, (int64_t)(offsetof(frame_t, registers) + reg * sizeof(word_t)), size);
+}
+
+/* From TABLES to the table for that direction. */
+static inline int64_t table_offset(const runtime_t *rt, cpu_direction_t direction) {
+    return (char *)rt->port->direct[direction] - (char *)rt->port->direct[CPU_READ];
+}
+
+static inline bool is_call(const ir_op_t *op) {
+    return op->opcode == IR_CALL || op->opcode == IR_CALL_INDIRECT;
+}

@@ -1,0 +1,216 @@
+/* x86_64/translator.h: what the files that translate a body share.
+ *
+ * One pass goes through the ops in order. It tracks where the value of each evaluation-stack
+ * register is: a host register, a constant, a local that has not changed since it was read, or the
+ * register's home in the frame_t. Where paths meet, every value is at home. */
+#pragma once
+#include "runtime/execute/operations.h"
+#include "runtime/x86_64/convention.h"
+
+/* A bit for each of the first registers of the evaluation stack. The rest always stay at home. */
+typedef uint64_t register_set_t;
+enum { TRACKED_REGISTERS = 64, MAX_COPIES = 12 };
+
+/* A write-through copy of a local or an argument. */
+typedef struct {
+    int32_t offset; /* from fp */
+    operand_t host;
+} copy_t;
+
+/* An innermost loop, whose copies are good at all of its ops. */
+typedef struct {
+    uint32_t first, last;
+    uint32_t copy_count;
+    copy_t copies[MAX_COPIES];
+} loop_t;
+
+/* What is known of each op. */
+typedef struct {
+    register_set_t uses, defines, live_in, live_out;
+    const loop_t *loop; /* or NULL */
+    bool is_target;     /* control comes to it other than from the op above */
+    bool has_skew;
+    cpu_tally_t skew;
+    code_label_t label, outer_label; /* for jumps from within its loop, and for all others */
+    code_label_t entry;
+    cpu_tally_t entry_owed;
+} op_facts_t;
+
+typedef struct {
+    register_set_t held;             /* those that are not at home */
+    operand_t at[TRACKED_REGISTERS]; /* an 8-byte value is under its first register alone */
+    cpu_tally_t skew;                /* the true tally is TALLY + the op's `spent` + this */
+} state_t;
+
+typedef struct {
+    runtime_t *rt;
+    assembler_t *as;
+    const thunks_t *thunks;
+    const body_t *body;
+    bool is_direct;
+    uint32_t first_tracked;
+    op_facts_t *facts;
+    GPtrArray *loops;
+    code_label_t prologue;
+
+    const ir_op_t *op;
+    op_facts_t *here;
+    state_t state;
+    bool is_reachable;
+} translator_t;
+
+/* ---- flow.c: what each op reads and writes, and where control goes ---- */
+
+/* An op of one of the families that come in several forms. */
+typedef struct {
+    ir_opcode_t first; /* its family's first form; for any other op, its own opcode */
+    uint8_t size;      /* of its operands; 0 for any other op */
+    bool is_float, is_immediate;
+} form_t;
+
+typedef struct {
+    uint8_t to_size, from_size; /* in whole words; 0 for an op that is not unary */
+    bool to_float, from_float;
+} conversion_t;
+
+form_t form_of(const ir_op_t *op);
+conversion_t conversion_of(const ir_op_t *op);
+unsigned load_size(const ir_op_t *op);  /* in memory; 0 for any other op */
+unsigned store_size(const ir_op_t *op); /* likewise */
+bool is_comparison(const ir_op_t *op);
+bool is_jump(const ir_op_t *op);
+
+register_set_t register_span(const translator_t *t, uint32_t first, uint32_t words);
+
+/* The next op after `after` at which the finally block that `op` ends may go on; 0 for none. */
+uint32_t next_continuation(const translator_t *t, const ir_op_t *op, uint32_t after);
+
+/* Fills in each op's sets, and whether it is a target. */
+void analyse_flow(translator_t *t);
+
+/* Whether the value that the op makes is next used as a float. */
+bool feeds_float(const translator_t *t, const ir_op_t *op);
+
+/* ---- loops.c ---- */
+
+void choose_copies(translator_t *t);
+void load_copies(translator_t *t, const loop_t *loop); /* takes NULL */
+
+/* The op's loop's copy of exactly those bytes of the frame, or NULL. */
+const copy_t *find_copy(const translator_t *t, int32_t offset, unsigned size);
+
+/* ---- values.c. None of it changes the flags, RAX or RCX. Any of it may change RDX. ---- */
+
+extern const gpr_t VALUE_GPRS[7];
+enum { FIRST_VALUE_XMM = 2, XMM_COUNT = 16 };
+
+/* Moves `to.size` bytes between any two places. */
+void move_value(translator_t *t, operand_t to, operand_t from);
+
+/* Where a register's value is. Only locate_any() may give an OPERAND_GUEST_FRAME. */
+operand_t locate(translator_t *t, uint32_t reg, unsigned size);
+operand_t locate_any(translator_t *t, uint32_t reg, unsigned size);
+
+/* The size of the value that starts at the register, where at most `words` belong to it. */
+unsigned piece_size(const translator_t *t, uint32_t reg, uint32_t words);
+
+/* Each returns the operand, or else `spare` after moving it there, in a form for an instruction. */
+operand_t in_register(translator_t *t, operand_t value, operand_t spare);
+operand_t in_register_or_memory(translator_t *t, operand_t value, operand_t spare);
+operand_t as_integer_source(translator_t *t, operand_t value, gpr_t spare);
+
+/* Forgets all values but those. */
+void retain_values(translator_t *t, register_set_t kept);
+void send_home(translator_t *t, register_set_t registers);
+
+/* Copies the values that depend on those bytes of the guest's frame, which are about to change. */
+void detach_from_frame(translator_t *t, int32_t offset, uint32_t size, register_set_t wanted);
+
+/* A host register that holds no value. It is `liked` if that is free, and never `avoided`. */
+operand_t free_register(translator_t *t, operand_t like, operand_t avoided);
+
+/* Ends the op's use of its inputs, and gives a register of the kind and size of `like`. */
+operand_t result_register(translator_t *t, operand_t like, operand_t avoided);
+
+/* The register, which holds nothing now, takes a value that may stay where it is. */
+void define_value(translator_t *t, uint32_t reg, operand_t value);
+
+/* The op's result is this value, which is in scratch or in memory that may change. */
+void define_result(translator_t *t, operand_t value);
+
+/* Brings values from home back to the host registers in which the state has them. */
+void fetch_from_home(translator_t *t);
+
+bool holds_floats(const translator_t *t);
+bool translate_move(translator_t *t);
+
+#define NO_OPERAND ((operand_t){0})
+
+/* ---- translate.c: the tally, and the ways out of native code ---- */
+
+static inline cpu_tally_t owed(const translator_t *t) {
+    return t->op->spent + t->state.skew;
+}
+
+static inline cpu_tally_t hit_cost(const translator_t *t, cpu_direction_t direction,
+                                   unsigned size) {
+    return t->rt->port->hit_cost[direction][size];
+}
+
+/* Changes TALLY to suit another skew, by way of RDX. Returns whether that took any code. */
+bool set_skew(translator_t *t, cpu_tally_t skew);
+
+/* Makes TALLY the true tally plus `cost`, and jumps if that is due, before the cost is incurred. */
+void leave_if_due(translator_t *t, cpu_tally_t cost);
+
+/* Hands the op to the interpreter. The label is good while no value moves and the skew stays. */
+void leave_to_interpreter(translator_t *t);
+code_label_t interpreter_label(translator_t *t);
+
+/* Has C carry out the op. */
+void emit_operation(translator_t *t, operation_fn *operation);
+
+/* Ends an op whose usual case is in line. At `label`, where the state was `before`, C does it. */
+void emit_fallback(translator_t *t, code_label_t label, const state_t *before);
+
+/* Lets the dispatcher come in here, on the way to the op at `index`. */
+void mark_entry(translator_t *t, uint32_t index, code_label_t label);
+
+/* ---- accesses.c ---- */
+
+/* Finds the cells of a word that the op reads first, at a register's value plus an offset. The op
+ * may still be handed over afterwards, at `step`. Changes all scratch registers. */
+operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step);
+
+/* Puts the bias of the page of the address in EAX in RCX, and sets ZF if there is none. */
+void look_up_page(translator_t *t, cpu_direction_t direction);
+
+/* Whether those bytes from fp can be reached from CELLS. */
+bool is_in_frame(const translator_t *t, int64_t offset, unsigned size);
+
+/* ---- jumps.c ---- */
+
+void arrive_at_target(translator_t *t);
+
+/* ---- arithmetic.c. Returns the test that holds when the op's condition does. ---- */
+
+flags_test_t emit_compare(translator_t *t);
+
+/* ---- objects.c ---- */
+
+enum { MAX_INLINE_OBJECT_BYTES = 160 };
+
+/* ---- calls.c ---- */
+
+/* The most words that code moves one by one. */
+enum { MAX_MOVED_WORDS = 64 };
+void emit_prologue(translator_t *t);
+
+/* ---- Each translates the op if it is of its kind, and says whether it was. ---- */
+
+bool translate_arithmetic(translator_t *t);
+bool translate_division(translator_t *t);
+bool translate_access(translator_t *t);
+bool translate_jump(translator_t *t);
+bool translate_call(translator_t *t);
+bool translate_object(translator_t *t);
