@@ -43,8 +43,8 @@ static const vcd_variable_t *find(const mapper_t *mapper, const char *name, int6
                                   GError **error) {
     const vcd_variable_t *best = NULL;
     const vcd_variable_t *rival = NULL;
-    for (const vcd_variable_t *one = mapper->variables; one < mapper->variables + mapper->count;
-         one++) {
+    for (size_t i = 0; i < mapper->count; i++) {
+        const vcd_variable_t *one = &mapper->variables[i];
         if (!is_named(one, name) || !holds_index(one, index))
             continue;
         if (!best || depth_of(one) < depth_of(best)) {
