@@ -126,6 +126,17 @@ static bool parse_bytes(runtime_t *rt, const char *text, blob_t *bytes) {
     return true;
 }
 
+/* As on Mono, only the key's token is kept. */
+static bool parse_key(runtime_t *rt, const char *text, identity_t *identity) {
+    blob_t key = {0};
+    if (!parse_bytes(rt, text, &key))
+        return false;
+    uint8_t *token = scope_allocate(rt, KEY_TOKEN_BYTES);
+    public_key_token(key, token);
+    identity->token = (blob_t){token, key.size ? KEY_TOKEN_BYTES : 0, false};
+    return true;
+}
+
 static bool parse_architecture(const char *text, identity_t *identity) {
     static const char *const NAMES[] = {"None", "MSIL", "X86", "IA64", "AMD64", "Arm"};
     for (identity->architecture = 0; identity->architecture < G_N_ELEMENTS(NAMES);
@@ -142,7 +153,7 @@ static bool parse_setting(runtime_t *rt, const char *key, const char *value, ide
     if (!g_ascii_strcasecmp(key, "ProcessorArchitecture"))
         return parse_architecture(value, identity);
     if (!g_ascii_strcasecmp(key, "PublicKey"))
-        return parse_bytes(rt, value, &identity->key);
+        return parse_key(rt, value, identity);
     if (!g_ascii_strcasecmp(key, "PublicKeyToken")) {
         identity->has_token = true;
         return parse_bytes(rt, value, &identity->token) &&

@@ -2,9 +2,8 @@
  * the same folders are open to both. */
 #include "runtime/domain.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/files/sandbox.h"
 #include "runtime/reflection/reflection.h"
-
-#define GUEST_LIBRARY_FOLDER "/usr/lib/mono/4.5"
 
 const char *assembly_location(runtime_t *rt, assembly_t *assembly) {
     if (!assembly->location)

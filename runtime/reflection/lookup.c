@@ -160,7 +160,8 @@ static type_t *add_suffix(runtime_t *rt, type_t *type, suffix_t suffix) {
 static type_t *resolve_name(runtime_t *rt, const name_t *name, lookup_t lookup) {
     type_t *type = find_definition(rt, name, lookup);
     guint count = name->arguments->len;
-    if (!type || (count && !type->arguments->count))
+    if (!type || (count && !type->arguments->count) ||
+        (count && count != type->arguments->count && !lookup.must_exist))
         return NULL;
     lookup.only_there = false;
     type_t **items = scope_allocate(rt, count * sizeof(type_t *));

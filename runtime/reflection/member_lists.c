@@ -117,26 +117,24 @@ static bool is_hidden(runtime_t *rt, const GPtrArray *found, const association_t
     return false;
 }
 
-/* A property is as visible as its most visible accessor. */
-static unsigned property_flags(const association_t *property) {
+/* It is as visible as its most visible accessor. */
+static unsigned association_flags(const association_t *member) {
     unsigned flags = 0;
     for (int i = 0; i < ACCESSOR_COUNT; i++) {
-        const method_t *accessor = property->accessors[i];
+        const method_t *accessor = member->accessors[i];
         if (accessor && (accessor->flags & MEMBER_ACCESS_MASK) >= (flags & MEMBER_ACCESS_MASK))
             flags = accessor->flags;
     }
     return flags;
 }
 
-/* The library applies the BindingFlags to events itself. */
 static vaddr_t list_associations(runtime_t *rt, query_t query, table_t table) {
     GPtrArray *found = scope_own(rt, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     for (type_t *type = query.type; type; type = next_to_search(rt, &query, type)) {
         const association_list_t *list = type_associations(rt, type, table);
         for (association_t *each = list->items; each < list->items + list->count; each++) {
             if (name_matches(&query, each->name) &&
-                (table == TABLE_EVENT || flags_match(&query, type, property_flags(each))) &&
-                !is_hidden(rt, found, each)) {
+                flags_match(&query, type, association_flags(each)) && !is_hidden(rt, found, each)) {
                 g_ptr_array_add(found, each);
                 add_handle(&query, each->handle);
             }
@@ -149,8 +147,11 @@ NATIVE(list_properties) {
     return list_associations(rt, new_query(rt, args[0], args[1], args[2], args[3]), TABLE_PROPERTY);
 }
 
+/* The library applies the BindingFlags to events itself. */
 NATIVE(list_events) {
-    return list_associations(rt, new_query(rt, args[0], args[1], 0, args[2]), TABLE_EVENT);
+    word_t any =
+        BINDING_INSTANCE | BINDING_STATIC | BINDING_PUBLIC | BINDING_NON_PUBLIC | BINDING_FLATTEN;
+    return list_associations(rt, new_query(rt, args[0], args[1], any, args[2]), TABLE_EVENT);
 }
 
 NATIVE(list_nested_types) {

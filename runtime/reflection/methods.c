@@ -66,7 +66,9 @@ NATIVE(make_generic) {
                                (generic_context_t){subject->owner->arguments, arguments},
                                arguments))
         raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
-    return reflect_method(rt, instantiate_method(rt, subject, arguments), NULL);
+    vaddr_t reflected = get_field(rt, args[0], "System.Reflection.RuntimeMethodInfo:reftype");
+    return reflect_method(rt, instantiate_method(rt, subject, arguments),
+                          reflected ? reflected_type(rt, reflected) : NULL);
 }
 
 /* The method in the nearest base, or with `args[1]` the furthest, that has its slot. */

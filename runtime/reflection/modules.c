@@ -3,9 +3,13 @@
 #include "runtime/execute/initialize.h"
 #include "runtime/reflection/reflection.h"
 
-static bool names_type(token_t token) {
-    table_t table = token_table(token);
-    return table == TABLE_TYPE_DEF || table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC;
+/* Sets of tables. */
+#define TYPES (1ULL << TABLE_TYPE_DEF | 1ULL << TABLE_TYPE_REF | 1ULL << TABLE_TYPE_SPEC)
+#define FIELDS (1ULL << TABLE_FIELD | 1ULL << TABLE_MEMBER_REF)
+#define METHODS (1ULL << TABLE_METHOD | 1ULL << TABLE_MEMBER_REF | 1ULL << TABLE_METHOD_SPEC)
+
+static bool is_in(token_t token, uint64_t tables) {
+    return token_table(token) < TABLE_COUNT && tables >> token_table(token) & 1;
 }
 
 il_operand_t resolve_member(runtime_t *rt, assembly_t *assembly, token_t token,
@@ -17,7 +21,7 @@ il_operand_t resolve_member(runtime_t *rt, assembly_t *assembly, token_t token,
     if (known->pointer)
         return *(il_operand_t *)known->pointer;
     il_operand_t member = {0};
-    if (names_type(token))
+    if (is_in(token, TYPES))
         member.type = resolve_type(rt, assembly, token, context);
     else if (token_names_field(assembly, token))
         member.field = resolve_field(rt, assembly, token, context);
@@ -43,13 +47,11 @@ static uint64_t fail(runtime_t *rt, vaddr_t error, word_t reason) {
     return 0;
 }
 
-/* No member is set if the token is out of range or names none. */
-static il_operand_t resolve_arguments(runtime_t *rt, const word_t *args) {
+/* No member is set if the token is out of range, or of none of the tables. */
+static il_operand_t resolve_arguments(runtime_t *rt, const word_t *args, uint64_t tables) {
     enum { MODULE, TOKEN, TYPE_ARGUMENTS, METHOD_ARGUMENTS, ERROR };
     assembly_t *assembly = assembly_at_handle(rt, args[MODULE]);
-    table_t table = token_table(args[TOKEN]);
-    bool is_member = names_type(args[TOKEN]) || table == TABLE_FIELD || table == TABLE_METHOD ||
-                     table == TABLE_MEMBER_REF || table == TABLE_METHOD_SPEC;
+    bool is_member = is_in(args[TOKEN], tables);
     bool exists = is_member && metadata_has(&assembly->image.metadata, args[TOKEN]);
     fail(rt, args[ERROR], is_member && !exists ? OUT_OF_RANGE : BAD_TABLE);
     if (!exists)
@@ -60,22 +62,22 @@ static il_operand_t resolve_arguments(runtime_t *rt, const word_t *args) {
 }
 
 NATIVE(resolve_type_token) {
-    type_t *type = resolve_arguments(rt, args).type;
+    type_t *type = resolve_arguments(rt, args, TYPES).type;
     return type ? type_object(rt, type) : 0;
 }
 
 NATIVE(resolve_field_token) {
-    field_t *field = resolve_arguments(rt, args).field;
+    field_t *field = resolve_arguments(rt, args, FIELDS).field;
     return field ? field_handle(rt, field) : 0;
 }
 
 NATIVE(resolve_method_token) {
-    method_t *found = resolve_arguments(rt, args).method;
+    method_t *found = resolve_arguments(rt, args, METHODS).method;
     return found ? method_stub(rt, found) : 0;
 }
 
 NATIVE(resolve_member_token) {
-    il_operand_t member = resolve_arguments(rt, args);
+    il_operand_t member = resolve_arguments(rt, args, TYPES | FIELDS | METHODS);
     if (member.method)
         return reflect_method(rt, member.method, NULL);
     return member.field ? reflect_field(rt, member.field, NULL) : reflect_type(rt, member.type);

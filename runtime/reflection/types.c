@@ -27,10 +27,12 @@ NATIVE(from_handle) {
 
 TYPE_NATIVE(attributes) {
     if (type_is_array(type))
-        return (innermost(type)->definition ? innermost(type)->flags & TYPE_VISIBILITY_MASK
-                                            : TYPE_PUBLIC) |
-               TYPE_SEALED | TYPE_SERIALIZABLE;
-    return type->definition ? type->flags : type->inner ? 0 : TYPE_PUBLIC;
+        return TYPE_PUBLIC | TYPE_SEALED | TYPE_SERIALIZABLE;
+    if (type->element == ELEMENT_POINTER)
+        return attributes_of(rt, type->inner, args) & TYPE_VISIBILITY_MASK;
+    if (type->element == ELEMENT_BYREF)
+        return attributes_of(rt, type->inner, args);
+    return type->definition ? type->flags : TYPE_PUBLIC;
 }
 
 TYPE_NATIVE(element_kind) {
@@ -169,7 +171,7 @@ TYPE_NATIVE(name_space) {
 
 TYPE_NATIVE(full_name) {
     name_style_t style = !args[1] ? NAME_DISPLAY : args[2] ? NAME_QUALIFIED : NAME_FULL;
-    if (style != NAME_DISPLAY && type->is_open && innermost(type)->definition != innermost(type))
+    if (style != NAME_DISPLAY && type_is_parameter(type))
         return 0;
     return string_from_c(rt, reflection_name(rt, type, style));
 }
