@@ -101,7 +101,9 @@ static bool find_catcher(runtime_t *rt, search_t *search, catcher_t *catcher) {
     const thread_t *thread = rt->thread;
     for (const frame_t *frame = thread->frame; frame != thread->activation->base;
          frame = frame->caller) {
-        if (search->count < MAX_TRACE_FRAMES)
+        /* The frame that says `throw;` already ends the trace, at the line that first threw. */
+        bool is_listed = search->earlier_trace && frame->op->opcode == IR_THROW;
+        if (search->count < MAX_TRACE_FRAMES && !is_listed)
             search->addresses[search->count++] = frame_address(frame);
         for (uint32_t i = 0; i < frame->body->clause_count; i++) {
             const clause_t *clause = &frame->body->clauses[i];

@@ -211,8 +211,11 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value) {
     if (inner) {
         uint8_t *bytes = memset(value, 0, (size_t)type_words(rt, type) * WORD_BYTES);
         bytes[nullable_offset(rt, type, 0)] = box != 0;
+        /* An enum and its integer stand for one another only without the Nullable. */
+        if (box && object_type(rt, box) != inner)
+            raise_default(rt, "System.InvalidCastException");
         if (box)
-            memory_read(rt, unbox_address(rt, box, inner), bytes + nullable_offset(rt, type, 1),
+            memory_read(rt, box + BOX_DATA, bytes + nullable_offset(rt, type, 1),
                         type_size(rt, inner));
     } else if (type->is_value_type) {
         load_value(rt, type, unbox_address(rt, box, type), value);
