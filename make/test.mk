@@ -39,6 +39,7 @@ test: $(filter $(VARIANTS:%=%/results/%),\
 test-long: $(LONG_TESTS:%=build/results/%.result)
 
 test test-long:
-	@awk '{ passed += $$1; failed += $$2 } \
-	      END { print passed + 0 " passed, " failed + 0 " failed"; exit failed || !passed }' \
+	@awk '{ passed += $$1; failed += $$2; skipped += $$3 } \
+	      END { print passed + 0 " passed, " failed + 0 " failed" (skipped ? ", " skipped " skipped" : ""); \
+	            exit failed || !passed }' \
 	    $(filter %.result,$^) /dev/null

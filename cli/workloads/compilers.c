@@ -144,7 +144,7 @@ static bool find_roslyn(compiler_t *compiler, const char *class_library, GError 
     *compiler = (compiler_t){
         .command = STRV(dotnet, "exec", csc, "-noconfig", "-nologo", "-nostdlib", SHARED_OPTIONS,
                         "-debug:portable", "-deterministic", "-nullable:annotations", "-utf8output",
-                        "\"" USINGS_FILE "\""),
+                        "\"" COMPILER_FOLDER "/" USINGS_FILE "\""),
         /* It then needs no ICU, speaks English, opens no socket, and starts sooner. */
         .environment = environment_with((const char *[]){
             "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1", "DOTNET_EnableDiagnostics", "0",

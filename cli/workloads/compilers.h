@@ -7,6 +7,10 @@
 typedef enum { COMPILER_MCS, COMPILER_ROSLYN } compiler_id_t;
 #define COMPILER_NAMES "mcs|roslyn"
 
+/* The compiler's working folder, by a name that is the same for every build and needs no quoting.
+ */
+#define COMPILER_FOLDER "/proc/self/cwd"
+
 /* Something that the compiler needs in its working folder. */
 typedef struct {
     const char *name;

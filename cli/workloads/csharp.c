@@ -7,7 +7,6 @@
 #include <ftw.h>
 #include <gio/gio.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -103,7 +102,7 @@ static bool add_source(build_t *build, const char *path, GError **error) {
         }
     }
     g_array_append_val(build->sources, source);
-    add_argument(build, "./", source.copy);
+    add_argument(build, COMPILER_FOLDER "/", source.copy);
     return true;
 }
 
@@ -124,7 +123,7 @@ static bool plan(build_t *build, const csharp_job_t *job, GError **error) {
     g_autofree char *stem = plain_name(job->sources[0]);
     stem[strlen(stem) - strlen(".cs")] = '\0';
     build->assembly = g_strconcat(*stem ? stem : "program", ".exe", NULL);
-    add_argument(build, "-out:./", build->assembly);
+    add_argument(build, "-out:" COMPILER_FOLDER "/", build->assembly);
     return true;
 }
 
@@ -170,10 +169,7 @@ static bool attempt(const build_t *build, char **libraries, const char *folder, 
     g_strv_builder_addv(builder, (const char **)libraries);
     for (guint i = 0; i < build->arguments->len; i++)
         g_strv_builder_add(builder, build->arguments->pdata[i]);
-    /* The compiler sees its folder with the links resolved. */
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *path_map = g_strdup_printf("-pathmap:%s=.", real ? real : folder);
-    g_strv_builder_add(builder, path_map);
+    g_strv_builder_add(builder, "-pathmap:" COMPILER_FOLDER "=.");
     g_auto(GStrv) command = g_strv_builder_end(builder);
 
     g_autofree char *out = NULL;
@@ -197,8 +193,8 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
     if (!complaints)
         return true;
 
-    g_autoptr(GRegex) place =
-        g_regex_new("^(?:\\./)?(.+?)\\((\\d+,\\d+)\\):", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) place = g_regex_new("^(?:\\./|" COMPILER_FOLDER "/)?(.+?)\\((\\d+,\\d+)\\):",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *errors =
         g_regex_replace_eval(place, complaints, -1, 0, 0, locate_diagnostic, build->sources, NULL);
     return FAIL(error, "the C# does not compile:\n%s%s", g_strchomp(errors),

@@ -117,7 +117,7 @@ NATIVE(entry_exists) {
     return found && S_ISDIR(status.st_mode) == (args[KIND] == S_IFDIR);
 }
 
-/* So has this, which hides a refusal: FileStream would go on to say that the folder is missing. */
+/* So has this, which hides a refusal, so that FileStream would say that the folder is missing. */
 NATIVE(folder_exists) {
     const char *path = string_to_utf8(rt, args[0]);
     struct stat status;
@@ -125,8 +125,9 @@ NATIVE(folder_exists) {
         return false;
     if (sandbox_stat(rt, path, &status) == 0)
         return S_ISDIR(status.st_mode);
-    if (errno == REFUSED &&
-        type_is_core(rt, rt->thread->frame->body->method->owner, "System.IO", "FileStream"))
+    const type_t *caller = rt->thread->frame->body->method->owner;
+    if (errno == REFUSED && caller->assembly == rt->loader->core &&
+        !strcmp(caller->space, "System.IO"))
         sandbox_refuse(rt, path);
     return false;
 }

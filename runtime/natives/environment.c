@@ -79,6 +79,11 @@ NATIVE(get_temporary_folder) {
     return string_from_c(rt, temporary_folder(rt));
 }
 
+NATIVE(describe_system) {
+    memory_write(rt, args[0], "Linux", sizeof "Linux");
+    return 0;
+}
+
 NATIVE(list_drives) {
     return string_vector(rt, (const char *const[]){"/", NULL});
 }
@@ -175,6 +180,7 @@ const native_t ENVIRONMENT_NATIVES[] = {
     {"System.Diagnostics.Debugger:Log(int,string,string)", native_zero},
     {"System.Diagnostics.Stopwatch:GetTimestamp()", ticks},
     {"System.IO.Path:get_temp_path()", get_temporary_folder},
+    {"System.Platform:uname(intptr)", describe_system},
     {"System.Security.SecurityManager:get_SecurityEnabled()", native_zero},
     {"System.Text.EncodingHelper:InternalCodePage(int&)", code_page},
     {"System.TimeZoneInfo:TryGetLocalTzFile(byte[]&,string&)", native_zero},
