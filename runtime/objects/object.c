@@ -226,17 +226,10 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value) {
     }
 }
 
-typedef struct {
-    uint32_t handle_offset;
-} reflection_t;
-
-static void find_handle_offset(runtime_t *rt, void *part) {
-    ((reflection_t *)part)->handle_offset = known_offset(rt, "System.Type:_impl");
-}
-
 static uint32_t type_handle_offset(runtime_t *rt) {
-    static const runtime_part_t PART = {sizeof(reflection_t), find_handle_offset, NULL};
-    return ((const reflection_t *)runtime_part(rt, &PART))->handle_offset;
+    if (!rt->loader->type_handle_offset)
+        rt->loader->type_handle_offset = known_offset(rt, "System.Type:_impl");
+    return rt->loader->type_handle_offset;
 }
 
 vaddr_t reflect_type(runtime_t *rt, type_t *type) {

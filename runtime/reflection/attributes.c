@@ -36,31 +36,60 @@ uint64_t native_metadata_token(runtime_t *rt, word_t *args, G_GNUC_UNUSED method
     return provider_of(rt, args[0]).token;
 }
 
-/* A reader for each of the object's attributes, or for those of a type if that is not null. */
-static GArray *attributes_of(runtime_t *rt, vaddr_t object, vaddr_t type) {
+static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, uint32_t row) {
+    const metadata_t *metadata = &assembly->image.metadata;
+    token_t token = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);
+    attribute_reader_t reader = {
+        .assembly = assembly,
+        .constructor = resolve_member(rt, assembly, token, (generic_context_t){0}).method,
+        .rest = metadata_blob(metadata, ATTRIBUTE_VALUE, row)};
+    if (!reader.constructor || !method_is_constructor(reader.constructor) || reader.rest.overrun)
+        raise_bad_image(rt, assembly, "a malformed custom attribute");
+    return reader;
+}
+
+typedef struct {
+    uint32_t count;
+    attribute_reader_t items[];
+} attribute_list_t;
+
+/* Kept, because formatting an enum asks for FlagsAttribute every time. */
+static const attribute_list_t *all_attributes(runtime_t *rt, vaddr_t object) {
     provider_t provider = provider_of(rt, object);
-    type_t *wanted = type ? reflected_type(rt, type) : NULL;
     const metadata_t *metadata = &provider.assembly->image.metadata;
-    GArray *found = scope_array(rt, sizeof(attribute_reader_t));
-    rows_t rows = metadata_find(metadata, ATTRIBUTE_PARENT, provider.token);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
-        token_t token = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);
-        attribute_reader_t reader = {
-            .assembly = provider.assembly,
-            .constructor =
-                resolve_member(rt, provider.assembly, token, (generic_context_t){0}).method,
-            .rest = metadata_blob(metadata, ATTRIBUTE_VALUE, row)};
-        if (!reader.constructor || !method_is_constructor(reader.constructor) ||
-            reader.rest.overrun)
-            raise_bad_image(rt, provider.assembly, "a malformed custom attribute");
-        if (!wanted || type_is_assignable(rt, reader.constructor->owner, wanted))
-            g_array_append_val(found, reader);
+    memo_answer_t *known = runtime_memo(rt, metadata, GUINT_TO_POINTER(provider.token));
+    if (!known->pointer) {
+        rows_t rows = metadata_find(metadata, ATTRIBUTE_PARENT, provider.token);
+        attribute_list_t *list =
+            runtime_allocate(rt, sizeof *list + (rows.end - rows.first) * sizeof *list->items);
+        for (uint32_t row = rows.first; row < rows.end; row++)
+            list->items[list->count++] = open_attribute(rt, provider.assembly, row);
+        known->pointer = list;
     }
+    return known->pointer;
+}
+
+/* A null type stands for any. */
+static bool is_wanted(runtime_t *rt, const attribute_reader_t *reader, vaddr_t type) {
+    return !type || type_is_assignable(rt, reader->constructor->owner, reflected_type(rt, type));
+}
+
+/* A fresh reader for each, in an array that the open scope owns. */
+static GArray *attributes_of(runtime_t *rt, vaddr_t object, vaddr_t type) {
+    const attribute_list_t *all = all_attributes(rt, object);
+    GArray *found = scope_array(rt, sizeof(attribute_reader_t));
+    for (uint32_t i = 0; i < all->count; i++)
+        if (is_wanted(rt, &all->items[i], type))
+            g_array_append_val(found, all->items[i]);
     return found;
 }
 
 NATIVE(is_defined) {
-    return attributes_of(rt, args[0], args[1])->len > 0;
+    const attribute_list_t *all = all_attributes(rt, args[0]);
+    for (uint32_t i = 0; i < all->count; i++)
+        if (is_wanted(rt, &all->items[i], args[1]))
+            return true;
+    return false;
 }
 
 static vaddr_t create_attribute(runtime_t *rt, attribute_reader_t *reader) {

@@ -2,6 +2,16 @@
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 
+/* Natives ask for the same literals over and over, so a name's address picks a guess that spares
+ * hashing it. No name is of two kinds. */
+static void *recall(runtime_t *rt, GHashTable *table, const char *name) {
+    known_guess_t *guess = &rt->loader->guesses[(uintptr_t)name / 8 % KNOWN_GUESSES];
+    if (guess->name && !strcmp(guess->name, name))
+        return guess->found;
+    return g_hash_table_lookup_extended(table, name, &guess->name, &guess->found) ? guess->found
+                                                                                  : NULL;
+}
+
 static void *remember(runtime_t *rt, GHashTable *table, const char *name, void *found) {
     if (!found)
         runtime_stop(rt, RUNTIME_FAILED, "the class library is not supported: %s has no %s",
@@ -16,7 +26,7 @@ static type_t *known_prefix(runtime_t *rt, const char *name, const char *end) {
 }
 
 type_t *known_type(runtime_t *rt, const char *name) {
-    type_t *type = g_hash_table_lookup(rt->loader->known_types, name);
+    type_t *type = recall(rt, rt->loader->known_types, name);
     if (type)
         return type;
     const char *slash = strrchr(name, '/');
@@ -32,7 +42,7 @@ type_t *known_type(runtime_t *rt, const char *name) {
 }
 
 field_t *known_field(runtime_t *rt, const char *name) {
-    field_t *field = g_hash_table_lookup(rt->loader->known_fields, name);
+    field_t *field = recall(rt, rt->loader->known_fields, name);
     if (field)
         return field;
     const char *colon = strchr(name, ':');
@@ -41,7 +51,7 @@ field_t *known_field(runtime_t *rt, const char *name) {
 }
 
 method_t *known_method(runtime_t *rt, const char *name) {
-    method_t *method = g_hash_table_lookup(rt->loader->known_methods, name);
+    method_t *method = recall(rt, rt->loader->known_methods, name);
     if (method)
         return method;
     const char *colon = strchr(name, ':');

@@ -16,6 +16,12 @@ struct assembly {
     uint32_t *next_with_name;  /* by row: the next one with the same name */
 };
 
+typedef struct {
+    void *name, *found;
+} known_guess_t;
+
+enum { KNOWN_GUESSES = 509 };
+
 /* Shared by the files of types/. */
 typedef struct loader {
     GPtrArray *assemblies;
@@ -26,10 +32,12 @@ typedef struct loader {
     type_t *builtins[ELEMENT_METHOD_PARAMETER];
     GHashTable *lists, *constructed, *method_instances; /* sets, for identity */
     GHashTable *known_types, *known_fields, *known_methods;
+    known_guess_t guesses[KNOWN_GUESSES]; /* see known.c */
     GPtrArray *stubs, *field_handles;
-    vaddr_t heap_next;       /* in the loader heap */
-    uint32_t thread_statics; /* how many there are */
-    uint32_t depth;          /* see loader_enter() */
+    vaddr_t heap_next;           /* in the loader heap */
+    uint32_t type_handle_offset; /* in a System.Type; 0 until it is needed */
+    uint32_t thread_statics;     /* how many there are */
+    uint32_t depth;              /* see loader_enter() */
 } loader_t;
 
 void loader_create(runtime_t *rt);

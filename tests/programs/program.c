@@ -61,19 +61,3 @@ json_t *load_stats(const char *path) {
         fail_msg("%s: %s", path, error.text);
     return stats;
 }
-
-void assert_same_lines(const char *actual, const char *expected) {
-    size_t line = 1, start = 0;
-    for (size_t i = 0; actual[i] == expected[i]; i++) {
-        if (actual[i] == '\0')
-            return;
-        if (actual[i] == '\n') {
-            line++;
-            start = i + 1;
-        }
-    }
-    actual += start;
-    expected += start;
-    fail_msg("line %zu differs:\n  expected: %.*s\n  actual:   %.*s", line,
-             (int)strcspn(expected, "\n"), expected, (int)strcspn(actual, "\n"), actual);
-}

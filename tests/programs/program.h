@@ -17,7 +17,4 @@ outcome_t run_program_on_mono(const char *name);
 json_t *load_stats(const char *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* Fails at the first line that differs, and shows it. */
-void assert_same_lines(const char *actual, const char *expected);
-
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})

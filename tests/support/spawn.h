@@ -34,6 +34,9 @@ const char *tenpin_path(void);
             fail_msg("status %d, not %d:\n%s", (outcome).status, (expected), (outcome).err); \
     } while (0)
 
+/* Fails at the first line that differs, and shows it. */
+void assert_same_lines(const char *actual, const char *expected);
+
 /* The integer at a dotted path, such as "tlb.misses", of a file written by --stats. */
 int64_t read_stat(const char *file, const char *path);
 
