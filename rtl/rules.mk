@@ -9,7 +9,7 @@ build/objects/rtl/sources.o build/sanitize/objects/rtl/sources.o: $(RTL_EMBEDDED
 
 # tenpin looks for models beside itself before it looks in its cache.
 PRODUCTS += build/models/.built
-build/models/.built: $(RTL_EMBEDDED) rtl/build.c rtl/model.c | build/tenpin
+build/models/.built: $(RTL_EMBEDDED) rtl/build.c rtl/model.c mmu/config.c | build/tenpin
 	@echo "MODEL $(@D)"
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@model=$$(XDG_CACHE_HOME='$(RTL_CACHE)' build/tenpin compare --build-only) && cp "$$model" $(@D)

@@ -35,7 +35,8 @@ module tenpin_walker (
     input  logic        mem_done_i,
     input  logic [31:0] mem_rdata_i
 );
-  localparam int Present = 0, Writable = 1, User = 2, Accessed = 5, Dirty = 6, Large = 7, Global = 8;
+  localparam int Present = 0, Writable = 1, User = 2, Accessed = 5, Dirty = 6, Large = 7;
+  localparam int Global = 8;
 
   logic in_table_q;  // at the second level
   logic writing_q;  // writing back the entry that was just read

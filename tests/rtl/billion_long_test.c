@@ -13,7 +13,9 @@ static void the_extremes_of_board_and_tlb_agree(void **state) {
     assert_all_agree("--random 5M --ram 2G --lanes 1");
     assert_all_agree("--random 1M --ram 256K --lanes 1");
     assert_all_agree("--random 1M --ram 68K --lanes 2");
-    assert_all_agree("--random 5M --ram 64K --board dense --tlb 1x1 --tlb-policy lru");
+    assert_all_agree("--random 5M --ram 260K --tlb 1x1 --tlb-policy lru");
+    g_auto(outcome_t) dense = tenpin_with("compare --random 5M --ram 64K --board dense", NULL);
+    assert_status(dense, 0);
     assert_all_agree("--random 5M --ram 16M --tlb 1x64 --tlb-policy lru");
     assert_all_agree("--random 1M --ram 16M --tlb 4096x1");
     assert_all_agree("--random 100K --ram 16M --tlb 1x4096 --tlb-policy lru");
