@@ -62,9 +62,10 @@ void run_main_thread(runtime_t *rt) {
 
     const signature_t *signature = method_signature(rt, entry);
     vaddr_t arguments = signature->parameters->count ? string_vector(rt, rt->options.arguments) : 0;
-    int result = (int)invoke_unguarded(rt, entry, &arguments);
-    if (signature->result->element != ELEMENT_VOID)
-        program_state(rt)->exit_code = result;
+    word_t result = 0;
+    bool has_result = type_words(rt, signature->result) == 1;
+    if (run_abortable(rt, entry, &arguments, has_result ? &result : NULL) && has_result)
+        program_state(rt)->exit_code = (int)result;
     outlive_foreground_threads(rt);
     shut_down(rt);
 }

@@ -62,24 +62,15 @@ vaddr_t try_invoke(runtime_t *rt, method_t *method, const word_t *arguments, wor
     return exception;
 }
 
-static uint64_t invoke_or(runtime_t *rt, method_t *method, const word_t *arguments,
-                          void (*on_exception)(runtime_t *rt, vaddr_t exception)) {
+uint64_t invoke(runtime_t *rt, method_t *method, const word_t *arguments) {
     word_t result[2] = {0};
     if (shape_result(method_shape(rt, method)) > G_N_ELEMENTS(result))
         raise_exception(rt, "System.InvalidProgramException", "'%s' returns a struct.",
                         method->name);
     vaddr_t exception = try_invoke(rt, method, arguments, result);
     if (exception)
-        on_exception(rt, exception);
+        rethrow_exception(rt, exception);
     return result[0] | (uint64_t)result[1] << 32;
-}
-
-uint64_t invoke(runtime_t *rt, method_t *method, const word_t *arguments) {
-    return invoke_or(rt, method, arguments, rethrow_exception);
-}
-
-uint64_t invoke_unguarded(runtime_t *rt, method_t *method, const word_t *arguments) {
-    return invoke_or(rt, method, arguments, report_unhandled);
 }
 
 method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments) {

@@ -36,6 +36,3 @@ method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments);
 /* Calls a constructor, named as for known_method(), on a new object. The arguments are the words
  * after `this`; those that the signature says are references are kept up to date meanwhile. */
 vaddr_t construct(runtime_t *rt, const char *constructor, const word_t *arguments);
-
-/* Runs the program's code on a thread that has no managed caller. An exception ends the run. */
-uint64_t invoke_unguarded(runtime_t *rt, method_t *method, const word_t *arguments);

@@ -98,7 +98,8 @@ static uint64_t report_status(runtime_t *rt, int result, const char *path, struc
  * asks it about every link. */
 NATIVE(get_status) {
     bool is_string = method_signature(rt, method)->parameters->items[0]->element == ELEMENT_STRING;
-    const char *path = is_string ? path_argument(rt, args[0]) : read_c_string(rt, args[0]);
+    const char *path =
+        is_string ? path_argument(rt, args[0]) : read_c_string(rt, non_null(rt, args[0], "path"));
     struct stat status;
     int result =
         method->name[0] == 'L' ? stat_link(rt, path, &status) : sandbox_stat(rt, path, &status);

@@ -6,6 +6,7 @@
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/objects/delegate.h"
+#include "runtime/threads/alerts.h"
 
 #define ASYNC_RESULT "System.Runtime.Remoting.Messaging.AsyncResult"
 
@@ -91,6 +92,7 @@ NATIVE(make_the_call) {
         next += type_words(rt, type);
     }
     vaddr_t exception = try_invoke(rt, target, words, words);
+    rt->thread->alerts &= ~ALERT_ABORT; /* it ends the call, and not the worker */
     store_reference(rt, held_slot(rt, args[0], HELD_EXCEPTION), exception);
     if (!exception && shape_result(shape))
         store_value(rt, signature->result, held_value(rt, args[0], HELD_RESULT), words);
@@ -112,7 +114,7 @@ uint64_t end_invoke(runtime_t *rt, word_t *args, method_t *method) {
                       signature->result == called->result);
     const vaddr_t *call = &args[1 + byrefs];
     if (!is_instance(rt, *call, known_type(rt, ASYNC_RESULT)) ||
-        !is_instance(rt, get_field(rt, *call, ASYNC_RESULT ":async_delegate"), method->owner))
+        get_field(rt, *call, ASYNC_RESULT ":async_delegate") != args[0])
         raise_exception(rt, "System.InvalidOperationException",
                         "The IAsyncResult object provided does not match this delegate.");
     if (get_field(rt, *call, ASYNC_RESULT ":endinvoke_called"))

@@ -6,7 +6,8 @@
 
 NATIVE(refuse_name) {
     raise_exception(rt, "System.Globalization.CultureNotFoundException",
-                    "Culture '%s' " ONLY_INVARIANT, string_to_utf8(rt, args[1]));
+                    "Culture '%s' " ONLY_INVARIANT,
+                    string_to_utf8(rt, non_null(rt, args[1], "name")));
 }
 
 NATIVE(refuse_number) {

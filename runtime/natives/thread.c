@@ -1,4 +1,5 @@
 /* natives/thread.c: System.Threading.Thread. */
+#include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/natives/native.h"
 #include "runtime/objects/delegate.h"
@@ -43,7 +44,7 @@ static void run_started_thread(runtime_t *rt) {
     if (call != delegate_invoke_method(rt, known_type(rt, "System.Threading.ThreadStart")))
         call =
             delegate_invoke_method(rt, known_type(rt, "System.Threading.ParameterizedThreadStart"));
-    bool completed = run_abortable(rt, call, arguments);
+    bool completed = run_abortable(rt, call, arguments, NULL);
     /* The Thread must not keep alive what it ran. */
     set_field(rt, thread->object, THREAD "m_Delegate", 0);
     finish_managed_thread(rt, completed ? STATE_STOPPED : STATE_STOPPED | STATE_ABORTED);
@@ -173,11 +174,14 @@ NATIVE(abort_thread) {
     thread_t *thread = live_thread(rt, args[0]);
     if (stored_state(rt, args[0]) & STATE_UNSTARTED)
         change_thread_state(rt, args[0], STATE_ABORTED, 0);
-    if (!thread || !thread->object || thread->alerts & ALERT_ABORT)
+    if (!thread || !thread->object || (thread != rt->thread && thread->alerts & ALERT_ABORT))
         return 0;
     set_field(rt, args[0], INTERNAL_THREAD "abort_exc", exception);
     set_field(rt, args[0], ABORT_STATE_FIELD, args[1]);
     thread_alert(rt, thread, ALERT_ABORT);
+    /* A thread that aborts itself knows where it is, so even a handler does not put it off. */
+    if (thread == rt->thread)
+        throw_exception(rt, exception);
     return 0;
 }
 

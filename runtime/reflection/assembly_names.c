@@ -187,7 +187,7 @@ const char *simple_assembly_name(runtime_t *rt, const char *display_name) {
 
 NATIVE(parse_name) {
     identity_t identity;
-    if (!parse_identity(rt, read_c_string(rt, args[0]), &identity))
+    if (!parse_identity(rt, read_c_string(rt, non_null(rt, args[0], "name")), &identity))
         return false;
     export_identity(rt, identity, args[1]);
     store_sized(rt, args[2], 1, identity.has_version);

@@ -104,8 +104,8 @@ NATIVE(load_bytes) {
 }
 
 static const char *full_path(runtime_t *rt, vaddr_t path) {
-    return string_to_utf8(
-        rt, (vaddr_t)invoke(rt, known_method(rt, "System.IO.Path:GetFullPath(string)"), &path));
+    path = (vaddr_t)invoke(rt, known_method(rt, "System.IO.Path:GetFullPath(string)"), &path);
+    return string_to_utf8(rt, non_null(rt, path, "path"));
 }
 
 NATIVE(load_file) {
@@ -123,7 +123,7 @@ static vaddr_t code_base(runtime_t *rt, const char *location, bool is_escaped) {
 }
 
 NATIVE(get_name_of_file) {
-    const char *location = string_to_utf8(rt, args[0]);
+    const char *location = string_to_utf8(rt, non_null(rt, args[0], "assemblyFile"));
     const assembly_t *assembly = loaded_at(rt, location);
     const image_t *image = assembly ? &assembly->image : read_file(rt, args[0]);
     export_assembly_name(rt, image, args[1]);

@@ -19,7 +19,7 @@ static const runtime_part_t FINALIZER = {.size = sizeof(finalizer_t)};
 static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
     method_t *finalize = known_method(rt, "System.Object:Finalize()");
     for (vaddr_t object; (object = gc_next_finalizable(rt)); finalizer->finished++)
-        run_abortable(rt, bind_virtual(rt, finalize, &object), &object);
+        run_abortable(rt, bind_virtual(rt, finalize, &object), &object, NULL);
 }
 
 static void run_finalizer_thread(runtime_t *rt) {

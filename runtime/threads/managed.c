@@ -47,8 +47,8 @@ vaddr_t current_thread_object(runtime_t *rt) {
     return thread->object = object;
 }
 
-bool run_abortable(runtime_t *rt, method_t *method, const word_t *arguments) {
-    vaddr_t exception = try_invoke(rt, method, arguments, NULL);
+bool run_abortable(runtime_t *rt, method_t *method, const word_t *arguments, word_t *result) {
+    vaddr_t exception = try_invoke(rt, method, arguments, result);
     if (exception && !is_abort(rt, exception))
         report_unhandled(rt, exception);
     rt->thread->alerts &= ~ALERT_ABORT;

@@ -29,7 +29,7 @@ static void answer_request(runtime_t *rt, pool_t *pool) {
     pool->busy++;
     run_abortable(
         rt, known_method(rt, "System.Threading._ThreadPoolWaitCallback:PerformWaitCallback()"),
-        NULL);
+        NULL, NULL);
     pool->busy--;
     /* An idle worker must not keep the program alive, whatever its last work did. */
     if (!rt->thread->is_background) {

@@ -45,8 +45,12 @@ static inline void scope_root(runtime_t *rt, vaddr_t *variable) {
     scope_own(rt, variable, NULL);
 }
 
+/* Zeroed. The size may be the guest's, so one that cannot be had is its OutOfMemoryException. */
 static inline void *scope_allocate(runtime_t *rt, size_t size) {
-    return scope_own(rt, g_malloc0(MAX(size, 1)), g_free);
+    void *memory = size < USER_END ? g_try_malloc0(MAX(size, 1)) : NULL;
+    if (!memory)
+        raise_default(rt, "System.OutOfMemoryException");
+    return scope_own(rt, memory, g_free);
 }
 
 static inline GArray *scope_array(runtime_t *rt, guint element_size) {

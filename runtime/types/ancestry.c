@@ -4,7 +4,7 @@
 #include "runtime/types/resolve.h"
 
 const type_list_t *parameter_constraints(runtime_t *rt, type_t *parameter) {
-    if (!parameter->row)
+    if (!type_is_parameter(parameter) || !parameter->row)
         return type_list(rt, NULL, 0);
     const metadata_t *metadata = type_metadata(parameter);
     generic_context_t context = parameter->owner_type ? type_context(parameter->owner_type)

@@ -50,11 +50,16 @@ TEST(scribbling_never_crashes_the_emulator) {
     assert_true(diagnosed >= 18);
 }
 
+TEST(wrong_arguments_to_natives_never_crash_the_emulator) {
+    assert_true(abuse_natives(0, 16) >= 25);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damage_is_diagnosed),
         cmocka_unit_test(damage_throws),
         cmocka_unit_test(scribbling_never_crashes_the_emulator),
+        cmocka_unit_test(wrong_arguments_to_natives_never_crash_the_emulator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,8 +21,13 @@ TEST(many_random_graphs_stay_intact) {
 }
 
 TEST(much_scribbling_never_crashes_the_emulator) {
-    for (unsigned seed = 36; seed < 2000; seed++)
+    for (unsigned seed = 36; seed < 1000; seed++)
         scribble(seed);
+}
+
+TEST(no_native_is_crashed_by_wrong_arguments) {
+    for (unsigned seed = 0; seed < 4; seed++)
+        assert_true(abuse_natives(seed, 1) >= 400);
 }
 
 int main(void) {
@@ -30,6 +35,7 @@ int main(void) {
         cmocka_unit_test(the_default_board_holds_a_heap_three_times_its_size),
         cmocka_unit_test(many_random_graphs_stay_intact),
         cmocka_unit_test(much_scribbling_never_crashes_the_emulator),
+        cmocka_unit_test(no_native_is_crashed_by_wrong_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

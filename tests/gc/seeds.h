@@ -8,3 +8,6 @@ void assert_stress_leaves_graphs_intact(unsigned seed, const char *steps);
 
 /* Asserts that the emulator survives it, and returns the status. */
 int scribble(unsigned seed);
+
+/* The same for wrong arguments to every `stride`th native method. Returns how many it tried. */
+unsigned abuse_natives(unsigned seed, unsigned stride);

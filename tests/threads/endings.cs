@@ -73,6 +73,7 @@ class Endings
             new Thread(() => { lock (Console.Out) for (;;) { } }) { IsBackground = true }.Start();
             Thread.Sleep(1);
             return 4;
+        case "abort": Thread.CurrentThread.Abort(); break;
         case "deadlock": Deadlock(); break;
         case "sleep":
             DateTime start = DateTime.UtcNow;

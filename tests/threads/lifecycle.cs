@@ -99,6 +99,11 @@ class Lifecycle
         AwaitBlocked(survivor);
         survivor.Abort();
         survivor.Join();
+
+        Start(() => {
+            try { Thread.CurrentThread.Abort(); }
+            finally { Say("aborting itself"); Thread.CurrentThread.Abort(); Say("not reached"); }
+        }).Join();
     }
 
     [MethodImpl(MethodImplOptions.Synchronized)]

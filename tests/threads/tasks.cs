@@ -83,6 +83,12 @@ class Tasks
         Say(divide.EndInvoke(ref divisor, out said, call) + " " + divisor + " " + said + " " + call.IsCompleted);
         try { divide.EndInvoke(ref divisor, out said, call); }
         catch (InvalidOperationException) { Say("only once"); }
+        Action first = () => { }, second = () => Thread.CurrentThread.Abort();
+        call = second.BeginInvoke(null, null);
+        try { first.EndInvoke(call); }
+        catch (InvalidOperationException) { Say("another delegate's"); }
+        try { second.EndInvoke(call); }
+        catch (ThreadAbortException) { Say("aborted"); }
         divisor = 0;
         try { divide.EndInvoke(ref divisor, out said, divide.BeginInvoke(1, ref divisor, out said, null, null)); }
         catch (DivideByZeroException) { Say("passed on"); }

@@ -74,6 +74,7 @@ static void assert_ending(const char *ending, int status, const char *output) {
 
 TEST(the_exit_event_and_then_the_finalizers_come_last) {
     assert_ending("return", 5, "exit\nfinalized\n");
+    assert_ending("abort", 0, "exit\nfinalized\n");
     assert_ending("exit", 3, "exit\nfinalized\n");
 }
 
