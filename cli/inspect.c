@@ -34,7 +34,7 @@ typedef struct {
     char *file; /* NULL for any */
     uint64_t line, arrivals;
     bool is_line_checked;
-    GHashTable *visits; /* by frame that is on the line: its last IL offset there, plus 1 */
+    GHashTable *visits; /* line_visit_t, by frame that is on the line */
 } inspection_t;
 
 static void inspection_clear(inspection_t *inspection) {
@@ -150,9 +150,12 @@ static bool arrives(inspection_t *inspection, const program_step_t *step) {
             g_hash_table_remove(inspection->visits, frame);
         return false;
     }
-    guint last = GPOINTER_TO_UINT(g_hash_table_lookup(inspection->visits, frame));
-    g_hash_table_insert(inspection->visits, frame, GUINT_TO_POINTER(place.il_offset + 1));
-    return !last || place.il_offset < last;
+    line_visit_t *visit = g_hash_table_lookup(inspection->visits, frame);
+    if (visit)
+        return line_begins_again(visit, place.il_offset);
+    g_hash_table_insert(inspection->visits, frame, visit = g_new0(line_visit_t, 1));
+    visit->il_offset = place.il_offset;
+    return true;
 }
 
 static void await_line(inspection_t *inspection, const program_step_t *step) {
@@ -193,7 +196,7 @@ static void on_step(void *context, const program_step_t *step) {
         (inspection->options->at ? await_line : await_end)(inspection, step);
     if (inspection->profile && step->kind == STEP_END && !inspection->costs)
         inspection->costs = profile_report(inspection->profile);
-    if (inspection->error) {
+    if (inspection->error && step->kind != STEP_END) {
         stop_following(step->runtime);
         machine_halt(inspection->machine, HALT_REQUESTED, "the report cannot be made");
     }
@@ -256,8 +259,9 @@ static int conclude(const inspection_t *inspection, ending_t ending, sink_t *sin
 int command_inspect(const options_t *options) {
     g_autoptr(GError) error = NULL;
     g_autoptr(session_t) session = NULL; /* outlives the profile, which may hold a probe */
-    g_auto(inspection_t) inspection = {
-        .options = options, .kinds = g_ptr_array_new(), .visits = g_hash_table_new(NULL, NULL)};
+    g_auto(inspection_t) inspection = {.options = options,
+                                       .kinds = g_ptr_array_new(),
+                                       .visits = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     if (!read_options(&inspection, &error) || !(session = session_open(options, &error)))
         return cannot(error);
     g_autoptr(sink_t) sink = sink_open(options->output ? options->output : "-", &error);

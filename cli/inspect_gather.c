@@ -47,15 +47,14 @@ static bool answers_to(const char *name, const char *given, const char *stops) {
     return true;
 }
 
-/* The types that --of names, or without it the program's own. */
-static json_t *chosen_types(const scene_t *scene) {
-    const char *of = scene->options->of;
+/* The types of that name, or for NULL the program's own. */
+static json_t *types_named(const scene_t *scene, const char *wanted) {
+    json_auto_t *all = inspect_types(scene->rt, !wanted && !scene->options->all);
     json_t *types = json_array();
-    for (vaddr_t at = 0; (at = inspect_next_type(scene->rt, at, !of && !scene->options->all));) {
-        json_auto_t *type = inspect_type(scene->rt, at);
+    FOR_EACH (type, all) {
         g_autofree char *name =
             g_strconcat(text_at(type, "namespace"), ".", text_at(type, "name"), NULL);
-        if (!of || answers_to(name, of, "<"))
+        if (!wanted || answers_to(name, wanted, "<"))
             json_array_append(types, type);
     }
     return types;
@@ -110,7 +109,7 @@ static void select_reachable(const scene_t *scene, selection_t *selection) {
 }
 
 static bool select_instances(const scene_t *scene, selection_t *selection) {
-    json_auto_t *types = chosen_types(scene);
+    json_auto_t *types = types_named(scene, scene->options->of);
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     FOR_EACH (type, types)
         g_hash_table_add(wanted, GUINT_TO_POINTER(number_at(type, "address")));
@@ -151,17 +150,20 @@ json_t *gather_object(const scene_t *scene, GError **error) {
 }
 
 json_t *gather_type(const scene_t *scene, GError **error) {
-    json_auto_t *types = chosen_types(scene);
+    json_auto_t *types = types_named(scene, scene->options->of);
     if (json_array_size(types) || !scene->options->of)
         return json_incref(types);
     vaddr_t address = 0;
     object_info_t info;
     json_auto_t *variable = subject_variable(scene);
+    if (variable && !number_at(variable, "target"))
+        return types_named(scene, text_at(variable, "type"));
     subject_address(scene, &address);
     if (inspect_object_at(scene->rt, variable ? number_at(variable, "target") : address, &info))
         address = info.type_object;
     json_t *type = inspect_type(scene->rt, address);
-    return type ? json_pack("[o]", type) : unknown_subject(scene, "such type object", error);
+    return type ? json_pack("[o]", type)
+                : unknown_subject(scene, "such variable or loaded type", error);
 }
 
 json_t *gather_statics(const scene_t *scene, GError **error) {

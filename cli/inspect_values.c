@@ -98,9 +98,9 @@ static void print_layout(page_t *page, const json_t *type) {
     const json_t *layout = json_object_get(type, "layout");
     page_table(page, "rr");
     if (has(type, "value_size"))
-        page_row(page,
-                 "A value takes %s bytes, and a box %s:", page_count(page, type, "value_size"),
-                 page_count(page, type, "instance_size"));
+        page_row(page, "A value takes %s bytes%s%s:", page_count(page, type, "value_size"),
+                 if_has(type, "address", ", and a box "),
+                 if_has(type, "address", page_count(page, type, "instance_size")));
     else if (json_array_size(layout))
         page_row(page, "An instance takes %s bytes%s:", page_count(page, type, "instance_size"),
                  if_has(type, "element_size", " and its elements"));
@@ -147,13 +147,20 @@ void print_type(page_t *page, const json_t *report) {
     FOR_EACH (type, report) {
         const json_t *bases = json_object_get(type, "bases");
         page_table(page, "");
-        page_row(page, "== Type object at 0x%08x: %s%s %s%s%s ==", number_at(type, "address"),
-                 if_has(type, "sealed", "sealed "), text_at(type, "kind"), text_at(type, "name"),
-                 json_array_size(bases) ? " : " : "", page_join(page, bases));
+        g_autofree char *where = has(type, "address") ? g_strdup_printf("type object at 0x%08x",
+                                                                        number_at(type, "address"))
+                                                      : g_strdup("no type object yet");
+        page_row(page, "== %s%s %s%s%s; %s ==", if_has(type, "sealed", "sealed "),
+                 text_at(type, "kind"), text_at(type, "name"), json_array_size(bases) ? " : " : "",
+                 page_join(page, bases), where);
         print_layout(page, type);
-        print_slots(page, type);
+        if (has(type, "address"))
+            print_slots(page, type);
         print_static_values(page, text_at(type, "name"), json_object_get(type, "statics"));
     }
+    page_table(page, "");
+    if (!json_array_size(report))
+        page_row(page, "No such type is loaded yet.");
 }
 
 void print_statics(page_t *page, const json_t *report) {

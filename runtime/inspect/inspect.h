@@ -40,6 +40,21 @@ place_t inspect_caller_place(runtime_t *rt);
 bool inspect_in_own_code(runtime_t *rt);
 bool inspect_site_is_own(runtime_t *rt, uint32_t site);
 
+/* One stay of a frame on a line, which may have several statements, or a whole loop. */
+typedef struct {
+    uint32_t il_offset;
+    bool has_jumped_back;
+} line_visit_t;
+
+/* Moves on to another statement of the line, and says whether the line has begun again. The first
+ * jump back does not count: a loop's test is compiled below the brace that shares its line. */
+static inline bool line_begins_again(line_visit_t *visit, uint32_t il_offset) {
+    bool jumps_back = il_offset <= visit->il_offset;
+    bool again = il_offset == visit->il_offset || (jumps_back && visit->has_jumped_back);
+    *visit = (line_visit_t){il_offset, visit->has_jumped_back || jumps_back};
+    return again;
+}
+
 /* Whether the running thread is in the call of Main that started the program, and no other thread
  * will keep the program going when that call returns. */
 bool inspect_is_last_call(runtime_t *rt);
@@ -129,6 +144,10 @@ vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only);
  * a struct from its first byte statics a reference has no address, and is null, until code that
  * names it is compiled */
 json_t *inspect_type(runtime_t *rt, vaddr_t type_object);
+
+/* Every type that has a type object. Then each struct that has only been used as a value, and so
+ * has none: it has no address, size, instance_size, bases or slots. */
+json_t *inspect_types(runtime_t *rt, bool own_only);
 
 /* Only those statics, which is quicker. */
 json_t *inspect_statics(runtime_t *rt, vaddr_t type_object);

@@ -5,6 +5,8 @@
 
 enum { CYCLES, INSTRUCTIONS, TRANSFERS, TLB_MISSES, BYTES, OBJECTS, BOXES, COLLECTIONS, MEASURES };
 
+#define NO_STATEMENT UINT32_MAX
+
 static const char *const MEASURE_NAMES[MEASURES] = {"cycles",     "instructions", "transfers",
                                                     "tlb_misses", "bytes",        "objects",
                                                     "boxes",      "collections"};
@@ -29,13 +31,14 @@ typedef struct {
 typedef struct {
     vaddr_t frame;
     line_t *from; /* NULL if none of the program's own code is below it */
+    line_visit_t visit;
     call_t *call;
     cost_t before;
 } open_call_t;
 
 typedef struct {
     line_t *line;
-    uint32_t il_offset; /* of its last statement */
+    line_visit_t visit;
     uint32_t preparing;
     cost_t spent; /* on lines */
     GArray *open; /* open_call_t */
@@ -218,7 +221,7 @@ static void close_calls(strand_t *strand, vaddr_t below) {
         if (open->call)
             add_cost(&open->call->cost, &strand->spent, &open->before);
         strand->line = open->from;
-        strand->il_offset = 0;
+        strand->visit = open->visit;
         strand->open->len--;
     }
 }
@@ -246,14 +249,15 @@ static void follow_own_code(profile_t *profile, step_kind_t kind) {
         return;
     line_t *line = current_line(profile);
     if (kind == STEP_CALL) {
-        open_call_t open = {fp, strand->line, strand->line ? count_call(strand->line, line) : NULL,
-                            strand->spent};
+        open_call_t open = {fp, strand->line, strand->visit,
+                            strand->line ? count_call(strand->line, line) : NULL, strand->spent};
         g_array_append_val(strand->open, open);
-        strand->il_offset = UINT32_MAX;
+        strand->visit.il_offset = NO_STATEMENT;
+    } else if (line == strand->line && strand->visit.il_offset != NO_STATEMENT) {
+        line->runs += line_begins_again(&strand->visit, frame_il_offset(frame));
     } else {
-        uint32_t il_offset = frame_il_offset(frame);
-        line->runs += line != strand->line || il_offset <= strand->il_offset;
-        strand->il_offset = il_offset;
+        line->runs++;
+        strand->visit = (line_visit_t){.il_offset = frame_il_offset(frame)};
     }
     strand->line = line;
 }

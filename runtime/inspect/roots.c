@@ -102,8 +102,8 @@ static int own_first(const void *left, const void *right) {
 
 static GArray *gather_roots(runtime_t *rt) {
     gatherer_t gatherer = new_gatherer(rt);
-    gather_frames_and_handles(&gatherer);
     gather_statics(&gatherer);
+    gather_frames_and_handles(&gatherer);
     gather_the_runtimes(&gatherer);
     g_array_sort(gatherer.roots, own_first);
     return gatherer.roots;

@@ -10,8 +10,12 @@ type_t *type_with_object(const runtime_t *rt, vaddr_t address) {
 
 /* It is the program's, and not one that the compiler adds to every assembly. */
 static bool is_declared_by_program(const type_t *type) {
-    return type->definition && type_is_own(type) && strcmp(type->name, "<Module>") != 0 &&
-           !g_str_has_prefix(type->name, "<PrivateImplementationDetails>");
+    static const char *const ADDED[] = {"<Module>", "<PrivateImplementationDetails>",
+                                        "$ArrayType=", "__StaticArrayInitTypeSize="};
+    for (size_t i = 0; type->definition && i < G_N_ELEMENTS(ADDED); i++)
+        if (g_str_has_prefix(type->name, ADDED[i]))
+            return false;
+    return type->definition && type_is_own(type);
 }
 
 vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only) {
@@ -119,7 +123,7 @@ static void describe_slots(runtime_t *rt, json_t *rows, const type_t *type) {
 }
 
 static const char *type_kind(const type_t *type) {
-    if (!type->base_size)
+    if (type->is_open || !(type->definition || type_is_array(type)))
         return "other";
     if (type->is_value_type)
         return type->is_enum ? "enum" : "struct";
@@ -128,35 +132,76 @@ static const char *type_kind(const type_t *type) {
     return type_is_interface(type) ? "interface" : "class";
 }
 
-json_t *inspect_type(runtime_t *rt, vaddr_t type_object) {
-    type_t *type = type_with_object(rt, type_object);
-    if (!type)
-        return NULL;
-    json_t *report = json_object();
+static bool is_laid_out_struct(const type_t *type) {
+    return type->is_value_type && type->layout && !type->is_open;
+}
+
+static void describe_type_object(runtime_t *rt, json_t *report, const type_t *type) {
     uint32_t slots = type->base_size ? type->method_table->count : 0;
-    set_number(report, "address", type_object);
+    set_number(report, "address", type->object);
+    set_number(report, "size", TYPE_OBJECT_SLOTS + slots * WORD_BYTES);
+    set_number(report, "instance_size", type->base_size);
+    if (type->element_size)
+        set_number(report, "element_size", type->element_size);
+    if (peek_word(rt, type->object))
+        set_number(report, "base", peek_word(rt, type->object));
+    if (type->base_size)
+        describe_slots(rt, json_object_get(report, "slots"), type);
+}
+
+static json_t *describe_type(runtime_t *rt, type_t *type) {
+    json_t *report = json_object();
     set_text(report, "name", inspect_type_name(rt, type));
     set_text(report, "namespace", type->space && *type->space ? type->space : NULL);
     set_text(report, "kind", type_kind(type));
     set_flag(report, "own", type_is_own(type));
     set_flag(report, "sealed", type->definition && type->flags & TYPE_SEALED);
-    set_number(report, "size", TYPE_OBJECT_SLOTS + slots * WORD_BYTES);
-    set_number(report, "instance_size", type->base_size);
-    if (type->is_value_type && type->base_size)
+    if (is_laid_out_struct(type))
         set_number(report, "value_size", type_size(rt, type));
-    if (type->element_size)
-        set_number(report, "element_size", type->element_size);
-    if (peek_word(rt, type_object))
-        set_number(report, "base", peek_word(rt, type_object));
     json_t *bases = add_list(report, "bases");
     for (const type_t *base = type->base_size ? type->base : NULL; base; base = base->base)
         json_array_append_new(bases, valid_text(inspect_type_name(rt, base)));
     json_t *layout = add_list(report, "layout");
-    json_t *table = add_list(report, "slots");
-    if (type->base_size && !type_is_interface(type))
+    if (is_laid_out_struct(type) || (type->base_size && !type_is_interface(type)))
         describe_layout(rt, layout, type);
-    if (type->base_size)
-        describe_slots(rt, table, type);
-    json_object_set_new(report, "statics", inspect_statics(rt, type_object));
+    add_list(report, "slots");
+    json_object_set_new(report, "statics", inspect_statics(rt, type->object));
+    if (type->object)
+        describe_type_object(rt, report, type);
     return report;
+}
+
+json_t *inspect_type(runtime_t *rt, vaddr_t type_object) {
+    type_t *type = type_with_object(rt, type_object);
+    return type ? describe_type(rt, type) : NULL;
+}
+
+static void add_if_bare_struct(void *type, G_GNUC_UNUSED void *unused, void *list) {
+    if (type && is_laid_out_struct(type) && !((type_t *)type)->object)
+        g_ptr_array_add(list, type);
+}
+
+static int compare_names(const void *left, const void *right, void *rt) {
+    return strcmp(inspect_type_name(rt, *(type_t *const *)left),
+                  inspect_type_name(rt, *(type_t *const *)right));
+}
+
+json_t *inspect_types(runtime_t *rt, bool own_only) {
+    json_t *list = json_array();
+    for (vaddr_t at = 0; (at = inspect_next_type(rt, at, own_only));)
+        json_array_append_new(list, inspect_type(rt, at));
+    g_autoptr(GPtrArray) structs = g_ptr_array_new();
+    for (guint i = 0; i < rt->loader->assemblies->len; i++) {
+        const assembly_t *assembly = rt->loader->assemblies->pdata[i];
+        uint32_t rows = metadata_rows(&assembly->image.metadata, TABLE_TYPE_DEF);
+        for (uint32_t row = 1; row <= rows; row++)
+            add_if_bare_struct(assembly->types[row], NULL, structs);
+    }
+    if (rt->loader->constructed)
+        g_hash_table_foreach(rt->loader->constructed, add_if_bare_struct, structs);
+    g_ptr_array_sort_with_data(structs, compare_names, rt);
+    for (guint i = 0; i < structs->len; i++)
+        if (!own_only || is_declared_by_program(structs->pdata[i]))
+            json_array_append_new(list, describe_type(rt, structs->pdata[i]));
+    return list;
 }
