@@ -41,6 +41,11 @@ ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t
     return op;
 }
 
+void note_moved(lowering_t *l, uint32_t first, type_t *type) {
+    if (type_storage(l->rt, type) == STORAGE_STRUCT)
+        g_array_index(l->notes, ir_note_t, first).moved = type;
+}
+
 void emit_move(lowering_t *l, uint32_t to, uint32_t from, uint32_t words) {
     if (to == from || !words)
         return;

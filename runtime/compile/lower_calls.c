@@ -32,6 +32,7 @@ static ir_op_t *emit_with_arguments(lowering_t *l, ir_opcode_t opcode, const sig
     uint32_t count = value_count(signature);
     uint32_t first = count ? peek(l, count - 1)->at : scratch(l, 0);
     ir_op_t *op = emit_collecting(l, opcode, first, first, b);
+    note_moved(l, l->ops->len - 1, signature->result);
     drop(l, count);
     push_type(l, signature->result);
     return op;

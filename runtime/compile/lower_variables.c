@@ -28,9 +28,11 @@ void push_from(lowering_t *l, type_t *type, address_t from) {
         }
         for (uint32_t i = 0; i < value.words; i++)
             emit_load(l, STORAGE_I4, value.at + i, offset_by(from, i * WORD_BYTES));
+        note_moved(l, l->ops->len - value.words, type);
     } else {
         emit(l, IR_LOAD_BLOCK, value.at, from.base, 0, from.offset)->extra =
             (int32_t)type_size(l->rt, type);
+        note_moved(l, l->ops->len - 1, type);
     }
 }
 
@@ -46,6 +48,7 @@ void pop_into(lowering_t *l, type_t *type, address_t to) {
     coerce_to_type(l, 0, type);
     value_t value = pop(l);
     pointer_map_t pointers = value_pointers(l->rt, type);
+    uint32_t first = l->ops->len;
     if (storage != STORAGE_STRUCT) {
         emit_store(l, storage, to, value.at);
     } else if (is_unrolled(l, type)) {
@@ -57,6 +60,7 @@ void pop_into(lowering_t *l, type_t *type, address_t to) {
         emit(l, IR_STORE_BLOCK, pointers.count > 0, to.base, value.at, to.offset)->extra =
             (int32_t)type_size(l->rt, type);
     }
+    note_moved(l, first, type);
 }
 
 void emit_zeroing(lowering_t *l, address_t at, uint32_t size) {

@@ -86,6 +86,9 @@ ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_
 /* For an op that may collect garbage: all that is on the stack now stays alive and up to date. */
 ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b);
 
+/* Notes that the ops from `first` on move a value of that type, if it is a struct. */
+void note_moved(lowering_t *l, uint32_t first, type_t *type);
+
 void emit_move(lowering_t *l, uint32_t to, uint32_t from, uint32_t words);
 void emit_load(lowering_t *l, storage_t storage, uint32_t to, address_t from);
 void emit_store(lowering_t *l, storage_t storage, address_t to, uint32_t from);

@@ -38,7 +38,6 @@ static void emit_address(translator_t *t, const lookup_t *lookup) {
 static code_label_t emit_opening(translator_t *t, const lookup_t *lookup, code_label_t found) {
     assembler_t *as = t->as;
     code_label_t start = asm_begin_aside(as);
-    emit_address(t, lookup);
     ASM(as, MOV, r32(RCX), imm(lookup->size));
     ASM(as, MOV, r64(RDX), imm((int64_t)owed(t)));
     asm_call(as, asm_label_at(as, t->thunks->open[lookup->direction][holds_floats(t)]));
@@ -48,19 +47,18 @@ static code_label_t emit_opening(translator_t *t, const lookup_t *lookup, code_l
     return start;
 }
 
-/* Unless the address is a constant, it is left in EAX. */
+/* The address is left in EAX. */
 static operand_t find_cells(translator_t *t, lookup_t lookup) {
     assembler_t *as = t->as;
     code_label_t found = asm_label(as);
     code_label_t open = emit_opening(t, &lookup, found);
-    operand_t cells = indexed(RCX, RAX, 1, 0, lookup.size);
     vaddr_t constant = (vaddr_t)lookup.base.value + (vaddr_t)lookup.offset;
     if (lookup.base.kind == OPERAND_IMMEDIATE && constant < USER_END &&
         cpu_is_plain(constant, lookup.size)) {
         int64_t entry = table_offset(t->rt, lookup.direction) + (constant >> PAGE_SHIFT) * 8LL;
+        ASM(as, MOV, r32(RAX), imm(constant));
         ASM(as, MOV, r64(RCX), mem(TABLES, entry, 8));
         ASM(as, TEST, r64(RCX), r64(RCX));
-        cells = mem(RCX, constant, lookup.size);
     } else {
         emit_address(t, &lookup);
         if (lookup.size > 1) {
@@ -76,11 +74,15 @@ static operand_t find_cells(translator_t *t, lookup_t lookup) {
     }
     asm_jump(as, IF_EQUAL, open);
     asm_bind(as, found);
-    return cells;
+    return indexed(RCX, RAX, 1, 0, lookup.size);
 }
 
 operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step) {
     return find_cells(t, (lookup_t){CPU_READ, WORD_BYTES, base, offset, step, true});
+}
+
+operand_t find_first_written(translator_t *t, operand_t base, int32_t offset, code_label_t step) {
+    return find_cells(t, (lookup_t){CPU_WRITE, WORD_BYTES, base, offset, step, true});
 }
 
 static void define_loaded(translator_t *t, operand_t cells) {
@@ -120,6 +122,16 @@ static void emit_load(translator_t *t, unsigned size) {
         retain_values(t, ~t->here->defines);
 }
 
+void refresh_copies(translator_t *t, int32_t offset, uint32_t size, const copy_t *except) {
+    const loop_t *loop = t->here->loop;
+    for (uint32_t i = 0; loop && i < loop->copy_count; i++) {
+        const copy_t *copy = &loop->copies[i];
+        if (copy != except && copy->offset < offset + (int32_t)size &&
+            offset < copy->offset + copy->host.size)
+            move_value(t, copy->host, mem(CELLS, copy->offset, copy->host.size));
+    }
+}
+
 static void store_to_frame(translator_t *t, int32_t offset, unsigned size) {
     detach_from_frame(t, offset, size, t->here->live_out);
     operand_t value = locate_any(t, t->op->b, size);
@@ -129,19 +141,15 @@ static void store_to_frame(translator_t *t, int32_t offset, unsigned size) {
         value = exact->host;
     }
     move_value(t, mem(CELLS, offset, size), value);
-    const loop_t *loop = t->here->loop;
-    for (uint32_t i = 0; loop && i < loop->copy_count; i++) {
-        const copy_t *copy = &loop->copies[i];
-        if (copy != exact && copy->offset < offset + (int32_t)size &&
-            offset < copy->offset + copy->host.size)
-            move_value(t, copy->host, mem(CELLS, copy->offset, copy->host.size));
-    }
+    refresh_copies(t, offset, size, exact);
 }
 
 /* Any pointer may lead into the frame. The cells' own addresses tell, whatever the page tables. */
-static void reload_copies_if_hit(translator_t *t, operand_t cells) {
+void reload_copies_if_hit(translator_t *t, operand_t cells, uint32_t size) {
     assembler_t *as = t->as;
-    int64_t below = t->body->local_bytes + cells.size - 1;
+    if (!t->here->loop)
+        return;
+    int64_t below = t->body->local_bytes + size - 1;
     ASM(as, LEA, r64(RDX), cells);
     ASM(as, SUB, r64(RDX), r64(CELLS));
     ASM(as, ADD, r64(RDX), imm(below));
@@ -155,12 +163,11 @@ static void reload_copies_if_hit(translator_t *t, operand_t cells) {
     asm_bind(as, done);
 }
 
-static void mark_card(translator_t *t, operand_t cells) {
-    if (!cells.scale)
-        ASM(t->as, MOV, r32(RAX), imm(cells.value));
-    ASM(t->as, SHR, r32(RAX), imm(CARD_SHIFT));
-    ASM(t->as, ADD, r64(RAX), FIELD(RUNTIME, runtime_t, cards));
-    ASM(t->as, MOV, mem(RAX, 0, 1), imm(1));
+void mark_card(translator_t *t, int32_t offset) {
+    ASM(t->as, LEA, r32(RDX), mem(RAX, offset, 4));
+    ASM(t->as, SHR, r32(RDX), imm(CARD_SHIFT));
+    ASM(t->as, ADD, r64(RDX), FIELD(RUNTIME, runtime_t, cards));
+    ASM(t->as, MOV, mem(RDX, 0, 1), imm(1));
 }
 
 static void emit_store(translator_t *t, unsigned size) {
@@ -177,10 +184,9 @@ static void emit_store(translator_t *t, unsigned size) {
     operand_t cells = find_cells(
         t, (lookup_t){CPU_WRITE, size, base, op->immediate, interpreter_label(t), false});
     move_value(t, cells, value);
-    if (t->here->loop)
-        reload_copies_if_hit(t, cells);
+    reload_copies_if_hit(t, cells, size);
     if (op->opcode == IR_STORE_REFERENCE)
-        mark_card(t, cells);
+        mark_card(t, 0);
 }
 
 static void emit_element(translator_t *t) {
@@ -193,8 +199,6 @@ static void emit_element(translator_t *t) {
     index = in_register(t, index, r32(RDX));
     ASM(as, CMP, index, length);
     asm_jump(as, IF_ABOVE_OR_EQUAL, step);
-    if (!length.scale)
-        ASM(as, MOV, r32(RAX), imm(length.value));
     unsigned scale = (unsigned)op->immediate;
     if (scale != 1 && scale != 2 && scale != 4 && scale != 8) {
         ASM(as, IMUL, r32(RCX), index, imm(op->immediate));

@@ -67,6 +67,10 @@ static inline operand_t mem(unsigned base, int64_t offset, unsigned size) {
     return indexed(base, 0, 0, offset, size);
 }
 
+static inline operand_t displaced(operand_t memory, int64_t bytes, unsigned size) {
+    return indexed(memory.reg, memory.index, memory.scale, memory.value + bytes, size);
+}
+
 static inline operand_t imm(int64_t value) {
     return (operand_t){.kind = OPERAND_IMMEDIATE, .size = 8, .value = value};
 }

@@ -40,7 +40,7 @@ static void *direct_cells(const runtime_t *rt, const frame_t *frame) {
     const native_body_t *native = frame->body->native;
     const thread_t *thread = rt->thread;
     vaddr_t fp = frame->registers[REGISTER_FP];
-    if (!native->can_be_direct || fp - thread->stack_limit < 2 * PAGE_BYTES ||
+    if (!native->can_be_direct || fp - thread->stack_limit < DIRECT_CALLS_GUEST_ROOM ||
         thread->frames_end - (const char *)frame < DIRECT_CALLS_HOST_ROOM)
         return NULL;
     char *cells = memory_direct(rt->port->direct[CPU_WRITE], fp - native->below,
@@ -53,7 +53,8 @@ static const entry_point_t *entries_of(backend_t *backend, body_t *body, frame_k
     if (native->entries[kind] || backend->is_refused)
         return native->entries[kind];
     /* The other translation may be what made it hot. */
-    if (kind == FRAME_LOOKED_UP && native->offers[kind]++ < patience_of(backend->rt))
+    if (kind == FRAME_LOOKED_UP && native->can_be_direct &&
+        native->offers++ < patience_of(backend->rt))
         return NULL;
     backend->is_refused = !translate_body(backend, body, kind);
     return native->entries[kind];

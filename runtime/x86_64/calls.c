@@ -1,37 +1,15 @@
-/* x86_64/calls.c: calls and returns between direct frames, which share one page.
+/* x86_64/calls.c: calls and returns.
  *
  * The caller writes the arguments and the link, and makes the tally true. It calls with CELLS at
  * the callee's frame, the callee's fp in EAX and its frame_t in RDX. The callee returns with the
- * true tally, and with FRAME and CELLS still its own. */
+ * true tally, with FRAME and CELLS still its own, and with that page open. A direct caller shares
+ * the page, and so needs no lookup on either side of the call. */
+#include "runtime/threads/thread.h"
 #include "runtime/types/type_object.h"
 #include "runtime/x86_64/translator.h"
 
-enum { UNROLLED_ZERO_BYTES = 256 };
-
 static cpu_tally_t writes_cost(const translator_t *t, uint32_t bytes) {
     return hit_cost(t, CPU_WRITE, WORD_BYTES) * (bytes / WORD_BYTES);
-}
-
-static void zero_locals(assembler_t *as, int32_t bytes) {
-    int32_t done = 0;
-    if (bytes >= 16)
-        ASM(as, XORPS, xmm(0, 8), xmm(0, 8));
-    if (bytes > UNROLLED_ZERO_BYTES) {
-        done = bytes & -16;
-        ASM(as, MOV, r64(RAX), imm(-done));
-        code_label_t again = asm_here(as);
-        ASM(as, MOVUPS, indexed(CELLS, RAX, 1, 0, 16), xmm(0, 8));
-        ASM(as, ADD, r64(RAX), imm(16));
-        asm_jump(as, IF_NOT_EQUAL, again);
-    }
-    while (done < bytes) {
-        int32_t size = bytes - done >= 16 ? 16 : bytes - done >= 8 ? 8 : 4;
-        done += size;
-        if (size == 16)
-            ASM(as, MOVUPS, mem(CELLS, -done, 16), xmm(0, 8));
-        else
-            ASM(as, MOV, mem(CELLS, -done, size), imm(0));
-    }
 }
 
 void emit_prologue(translator_t *t) {
@@ -53,16 +31,51 @@ void emit_prologue(translator_t *t) {
     _Static_assert(REGISTER_ZERO == REGISTER_SP + 1, "one store sets both");
     ASM(as, LEA, r32(RCX), mem(RAX, -(int64_t)body->local_bytes, 4));
     ASM(as, MOV, home(REGISTER_SP, 8), r64(RCX));
-    if (body->native->below) {
+    uint32_t below = t->is_direct ? body->native->below : body->local_bytes;
+    if (below) {
         ASM(as, AND, r32(RAX), imm(PAGE_BYTES - 1));
-        ASM(as, CMP, r32(RAX), imm(body->native->below));
+        ASM(as, CMP, r32(RAX), imm(below));
         asm_jump(as, IF_BELOW, unfinished);
     }
     if (!set_skew(t, 0))
         ASM(as, TEST, r64(TALLY), r64(TALLY));
     asm_jump(as, IF_NO_SIGN, due);
-    zero_locals(as, (int32_t)body->local_bytes);
+    write_zeros(t, mem(CELLS, -(int64_t)body->local_bytes, 8), body->local_bytes);
     t->is_reachable = true;
+}
+
+/* Makes CELLS those of the `bytes` from an address in ECX, if they lie in one open page. */
+static void look_up_stack(translator_t *t, uint32_t bytes, code_label_t step) {
+    assembler_t *as = t->as;
+    ASM(as, MOV, r32(CELLS), r32(RCX));
+    ASM(as, AND, r32(CELLS), imm(PAGE_BYTES - 1));
+    ASM(as, CMP, r32(CELLS), imm(PAGE_BYTES - bytes));
+    asm_jump(as, IF_ABOVE, step);
+    ASM(as, MOV, r32(CELLS), r32(RCX));
+    ASM(as, SHR, r32(CELLS), imm(PAGE_SHIFT));
+    ASM(as, MOV, r64(CELLS), indexed(TABLES, CELLS, 8, table_offset(t->rt, CPU_WRITE), 8));
+    ASM(as, TEST, r64(CELLS), r64(CELLS));
+    asm_jump(as, IF_EQUAL, step);
+    ASM(as, ADD, r64(CELLS), r64(RCX));
+}
+
+/* For a frame that is not direct: makes the checks that the dispatcher makes for one that is, and
+ * leaves CELLS at sp. */
+static void find_room_below(translator_t *t) {
+    assembler_t *as = t->as;
+    uint32_t written = FRAME_ARGUMENTS + shape_arguments(t->op->extra) * WORD_BYTES;
+    code_label_t step = interpreter_label(t);
+    ASM(as, MOV, r64(RDX), FIELD(RUNTIME, runtime_t, thread));
+    ASM(as, LEA, r64(RAX), mem(FRAME, t->body->host_frame_bytes + DIRECT_CALLS_HOST_ROOM, 8));
+    ASM(as, CMP, r64(RAX), FIELD(RDX, thread_t, frames_end));
+    asm_jump(as, IF_ABOVE, step);
+    ASM(as, MOV, r32(RCX), home(REGISTER_SP, 4));
+    ASM(as, SUB, r32(RCX), imm(written));
+    ASM(as, LEA, r32(RAX), mem(RCX, -DIRECT_CALLS_GUEST_ROOM, 4));
+    ASM(as, CMP, r32(RAX), FIELD(RDX, thread_t, stack_limit));
+    asm_jump(as, IF_BELOW, step);
+    look_up_stack(t, written, step);
+    ASM(as, ADD, r64(CELLS), imm(written));
 }
 
 /* Writes the callee's frame and calls it: at `known`, or else at RCX. If `adjusts`, EAX is added to
@@ -73,16 +86,13 @@ static void emit_transfer(translator_t *t, code_label_t known, uint32_t skipped,
     uint32_t first = op->a + skipped;
     uint32_t words = shape_arguments(op->extra) - skipped;
     uint32_t written = FRAME_ARGUMENTS + words * WORD_BYTES;
-    int64_t fp = -(int64_t)(t->body->local_bytes + written);
-    for (uint32_t i = 0, size = 0; i < words; i += size / WORD_BYTES) {
-        size = piece_size(t, first + i, i == 0 && adjusts ? 1 : words - i);
-        operand_t value = locate_any(t, first + i, size);
-        if (i == 0 && adjusts) {
-            ASM(as, ADD, r32(RAX), as_integer_source(t, value, RDX));
-            value = r32(RAX);
-        }
-        move_value(t, mem(CELLS, fp + FRAME_ARGUMENTS + i * WORD_BYTES, size), value);
+    int64_t fp = -(int64_t)((t->is_direct ? t->body->local_bytes : 0) + written);
+    operand_t arguments = mem(CELLS, fp + FRAME_ARGUMENTS, WORD_BYTES);
+    if (adjusts) {
+        ASM(as, ADD, r32(RAX), as_integer_source(t, locate_any(t, first, WORD_BYTES), RDX));
+        ASM(as, MOV, arguments, r32(RAX));
     }
+    write_words(t, displaced(arguments, adjusts * WORD_BYTES, 8), first + adjusts, words - adjusts);
     t->state.held = 0;
     t->state.skew += writes_cost(t, written);
     set_skew(t, -op->spent);
@@ -94,6 +104,8 @@ static void emit_transfer(translator_t *t, code_label_t known, uint32_t skipped,
     ASM(as, ADD, r64(CELLS), imm(fp));
     ASM(as, MOV, mem(CELLS, 0, 8), r64(RDX));
     ASM(as, PUSH, r64(RDX));
+    if (!t->is_direct)
+        ASM(as, MOV, r32(RAX), home(REGISTER_SP, 4));
     ASM(as, ADD, r32(RAX), imm(fp));
     ASM(as, LEA, r64(RDX), mem(FRAME, t->body->host_frame_bytes, 8));
     if (known)
@@ -115,7 +127,7 @@ static void call_method_directly(translator_t *t) {
     method_t *method = t->op->method;
     const body_t *callee = method->body;
     code_label_t known = 0;
-    if (callee == t->body) {
+    if (callee == t->body && t->prologue) {
         known = t->prologue;
     } else if (callee && callee->native_entry) {
         known = asm_label_at(t->as, callee->native_entry);
@@ -175,11 +187,7 @@ static void take_result(translator_t *t) {
     const ir_op_t *op = t->op;
     uint32_t words = shape_result(op->extra);
     if (words > RESULT_WORDS_IN_RAX) {
-        for (uint32_t i = 0; i < words; i++) {
-            operand_t word = free_register(t, r32(RAX), NO_OPERAND);
-            move_value(t, word, mem(RAX, i * WORD_BYTES, WORD_BYTES));
-            define_value(t, op->d + i, word);
-        }
+        define_struct(t, mem(RAX, 0, 8), words);
     } else if (words) {
         define_result(t, gpr(RAX, words * WORD_BYTES));
     }
@@ -192,7 +200,10 @@ static void emit_call(translator_t *t) {
         return;
     }
     send_home(t, register_span(t, 0, op->a) | (t->here->live_out & ~t->here->defines));
-    if (!t->is_direct || shape_arguments(op->extra) > MAX_MOVED_WORDS)
+    bool is_short = shape_arguments(op->extra) <= MAX_MOVED_WORDS;
+    if (is_short && !t->is_direct)
+        find_room_below(t);
+    if (!is_short)
         leave_to_interpreter(t);
     else if (op->opcode == IR_CALL)
         call_method_directly(t);
@@ -206,21 +217,40 @@ static void emit_call(translator_t *t) {
     take_result(t);
 }
 
+/* Memory that holds all of the registers' values: a local that they came from, or else home. */
+static operand_t gather(translator_t *t, uint32_t first, uint32_t words) {
+    operand_t start = locate_any(t, first, WORD_BYTES);
+    for (uint32_t i = 0, size = 0; i < words; i += size / WORD_BYTES) {
+        size = piece_size(t, first + i, words - i);
+        operand_t piece = locate_any(t, first + i, size);
+        if (piece.kind != OPERAND_MEMORY || piece.reg != CELLS ||
+            piece.value != start.value + i * WORD_BYTES) {
+            send_home(t, register_span(t, first, words));
+            return home(first, 8);
+        }
+    }
+    return start;
+}
+
 static void emit_return(translator_t *t) {
     assembler_t *as = t->as;
     const ir_op_t *op = t->op;
     uint32_t words = (uint32_t)op->extra;
-    if (!t->is_direct || op->immediate) {
+    if (op->immediate) {
         leave_to_interpreter(t);
         return;
     }
     leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
+    code_label_t step = interpreter_label(t);
+    if (!t->is_direct) {
+        ASM(as, MOV, r32(RCX), home(REGISTER_FP, 4));
+        look_up_stack(t, FRAME_ARGUMENTS, step);
+    }
     ASM(as, MOV, r64(RAX), mem(CELLS, 0, 8));
     ASM(as, CMP, r64(RAX), FIELD(RSP, level_t, link));
-    asm_jump(as, IF_NOT_EQUAL, interpreter_label(t));
+    asm_jump(as, IF_NOT_EQUAL, step);
     if (words > RESULT_WORDS_IN_RAX) {
-        send_home(t, t->here->uses);
-        ASM(as, LEA, r64(RAX), home(op->a, 8));
+        ASM(as, LEA, r64(RAX), gather(t, op->a, words));
     } else if (words == 2 && piece_size(t, op->a, 2) == WORD_BYTES &&
                t->state.held & t->here->uses) {
         /* The host would stall on one load of two stores. */

@@ -16,8 +16,9 @@ enum {
  * the calls that it makes, and is reached from CELLS. Any other frame is looked up each time. */
 typedef enum { FRAME_DIRECT, FRAME_LOOKED_UP, FRAME_KINDS } frame_kind_t;
 
-/* A direct frame calls only within its page, so it can check its host frames' room just once. */
+/* A direct frame calls only within its page, so it can check for room just once. */
 enum {
+    DIRECT_CALLS_GUEST_ROOM = 2 * PAGE_BYTES,
     MAX_DIRECT_HOST_FRAME = 1024,
     DIRECT_CALLS_HOST_ROOM = PAGE_BYTES / FRAME_ARGUMENTS * MAX_DIRECT_HOST_FRAME,
 };
@@ -33,8 +34,9 @@ typedef struct {
 
 typedef struct native_body {
     uint32_t below, above; /* the bytes on each side of fp that a direct frame needs */
+    bool has_prologue;     /* native code may call it */
     bool can_be_direct;
-    uint32_t offers[FRAME_KINDS];
+    uint32_t offers;                           /* of frames that cannot be direct */
     const entry_point_t *entries[FRAME_KINDS]; /* by op, once translated */
 } native_body_t;
 

@@ -89,6 +89,8 @@ static effect_t effect_of_other(const translator_t *t, const ir_op_t *op) {
     case IR_UNBOX:
     case IR_AS:
     case IR_FIND_SLOT: return (effect_t){.a = 1, .d = 1};
+    case IR_FILL:
+    case IR_COPY:
     case IR_CHECK_INDEX:
     case IR_CHECK_STORE: return (effect_t){.a = 1, .b = 1};
     case IR_CHECK_RANGE:
@@ -98,6 +100,7 @@ static effect_t effect_of_other(const translator_t *t, const ir_op_t *op) {
         return (effect_t){.a = words_for((uint32_t)(op->immediate + op->extra)),
                           .d = (uint32_t)op->extra / WORD_BYTES};
     case IR_LOAD_BLOCK: return (effect_t){.a = 1, .d = block};
+    case IR_STACK_ALLOCATE: return (effect_t){.a = 1, .d = 1};
     case IR_STORE_BLOCK: return (effect_t){.a = 1, .b = block};
     case IR_BOX: return (effect_t){.a = type_words(t->rt, op->type), .d = 1};
     case IR_RETURN: return (effect_t){.a = (uint32_t)op->extra};
@@ -141,6 +144,8 @@ static void note_effect(const translator_t *t, uint32_t index) {
     facts->uses = effect.reads_anything
                       ? ~0ULL
                       : register_span(t, op->a, effect.a) | register_span(t, op->b, effect.b);
+    if (op->opcode == IR_FILL || op->opcode == IR_COPY)
+        facts->uses |= register_span(t, op->d, 1);
     /* The collector reads its roots, even those that the program is about to discard. */
     pointer_map_t roots = t->body->notes[index].pointers;
     for (uint32_t i = 0; i < roots.count; i++)

@@ -48,7 +48,7 @@ static void define_object(translator_t *t) {
 /* Longer runs of writes must settle on the way, so they stay in C. */
 static bool is_small_and_plain(const translator_t *t, const type_t *type) {
     return type->object && type->base_size && !type->element_size && !type->has_finalizer &&
-           type->base_size <= MAX_INLINE_OBJECT_BYTES &&
+           type->base_size <= MAX_CHARGED_WORDS * WORD_BYTES &&
            type->base_size / WORD_BYTES <= t->rt->bulk_accesses;
 }
 
@@ -70,8 +70,7 @@ static bool emit_new_object(translator_t *t) {
     state_t before = begin_charged(t, hit_cost(t, CPU_WRITE, WORD_BYTES) * (size / WORD_BYTES));
     emit_bump(t, size, slow);
     write_header(t, type);
-    for (uint32_t offset = HEADER_BYTES + WORD_BYTES; offset < size; offset += 8)
-        move_value(t, mem(RCX, offset, MIN(size - offset, 8)), imm(0));
+    write_zeros(t, mem(RCX, HEADER_BYTES + WORD_BYTES, 8), size - HEADER_BYTES - WORD_BYTES);
     define_object(t);
     emit_fallback(t, slow, &before);
     return true;
@@ -92,11 +91,11 @@ static bool emit_box(translator_t *t) {
                                           hit_cost(t, CPU_WRITE, unit) * (size / unit));
     emit_bump(t, type->base_size, slow);
     write_header(t, type);
-    for (uint32_t done = 0, piece = 0; done < size; done += piece) {
-        uint32_t reg = op->a + done / WORD_BYTES;
-        piece = MIN(size, piece_size(t, reg, (size - done) / WORD_BYTES));
-        move_value(t, mem(RCX, HEADER_BYTES + BOX_DATA + done, piece), locate_any(t, reg, piece));
-    }
+    operand_t data = mem(RCX, HEADER_BYTES + BOX_DATA, unit);
+    if (size < WORD_BYTES)
+        move_value(t, data, locate_any(t, op->a, size));
+    else
+        write_words(t, data, op->a, size / WORD_BYTES);
     define_object(t);
     emit_fallback(t, slow, &before);
     return true;

@@ -82,8 +82,9 @@ void mark_entry(translator_t *t, uint32_t index, code_label_t label) {
 }
 
 static void translate_op(translator_t *t) {
-    if (translate_move(t) || translate_access(t) || translate_jump(t) || translate_division(t) ||
-        translate_arithmetic(t) || translate_call(t) || translate_object(t))
+    if (translate_move(t) || translate_struct(t) || translate_access(t) || translate_jump(t) ||
+        translate_division(t) || translate_arithmetic(t) || translate_call(t) ||
+        translate_object(t))
         return;
     if (operation_of(t->op) && t->op->opcode != IR_THROW)
         emit_operation(t, operation_of(t->op));
@@ -97,7 +98,7 @@ static bool runtime_ops_are_costly(const translator_t *t) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < t->body->op_count; i++)
         count += operation_of(&t->body->ops[i]) != NULL;
-    return count * (MAX_INLINE_OBJECT_BYTES / WORD_BYTES) > 2ULL * t->rt->bulk_accesses;
+    return count * MAX_CHARGED_WORDS > 2ULL * t->rt->bulk_accesses;
 }
 
 static void translate_ops(translator_t *t) {
@@ -114,6 +115,7 @@ static void translate_ops(translator_t *t) {
         if (checks_runtime_ops && operation_of(t->op))
             leave_if_due(t, 0);
         translate_op(t);
+        i = (uint32_t)(t->op - t->body->ops);
     }
 }
 
@@ -128,8 +130,9 @@ native_body_t *measure_body(runtime_t *rt, const body_t *body) {
     native_body_t *native = RUNTIME_NEW(rt, native_body_t, 1);
     native->below = body->local_bytes + passed;
     native->above = FRAME_ARGUMENTS + shape_arguments(body->shape) * WORD_BYTES;
-    native->can_be_direct = !moves_sp && body->entry_bytes <= PAGE_BYTES &&
-                            body->host_frame_bytes <= MAX_DIRECT_HOST_FRAME;
+    native->has_prologue =
+        body->entry_bytes <= PAGE_BYTES && body->host_frame_bytes <= MAX_DIRECT_HOST_FRAME;
+    native->can_be_direct = native->has_prologue && !moves_sp;
     return native;
 }
 
@@ -140,7 +143,7 @@ static void publish(const translator_t *t, body_t *body, frame_kind_t kind) {
             entries[i] =
                 (entry_point_t){asm_installed(t->as, t->facts[i].entry), t->facts[i].entry_owed};
     body->native->entries[kind] = entries;
-    if (kind == FRAME_DIRECT)
+    if (t->prologue)
         body->native_entry = asm_installed(t->as, t->prologue);
 }
 
@@ -158,7 +161,7 @@ bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind) {
     asm_reset(t.as);
     analyse_flow(&t);
     choose_copies(&t);
-    if (t.is_direct)
+    if (body->native->has_prologue && t.is_direct == body->native->can_be_direct)
         emit_prologue(&t);
     translate_ops(&t);
     bool installed = asm_install(t.as);

@@ -37,6 +37,7 @@ typedef struct {
 } op_facts_t;
 
 typedef struct {
+    register_set_t wide_at_home;     /* those that last went there as the start of 8 bytes */
     register_set_t held;             /* those that are not at home */
     operand_t at[TRACKED_REGISTERS]; /* an 8-byte value is under its first register alone */
     cpu_tally_t skew;                /* the true tally is TALLY + the op's `spent` + this */
@@ -111,7 +112,8 @@ void move_value(translator_t *t, operand_t to, operand_t from);
 operand_t locate(translator_t *t, uint32_t reg, unsigned size);
 operand_t locate_any(translator_t *t, uint32_t reg, unsigned size);
 
-/* The size of the value that starts at the register, where at most `words` belong to it. */
+/* How best to move what starts at the register, where at most `words` belong to it: 4 or 8 bytes.
+ * The host stalls on a load that spans two recent stores, so a value keeps its size as it moves. */
 unsigned piece_size(const translator_t *t, uint32_t reg, uint32_t words);
 
 /* Each returns the operand, or else `spare` after moving it there, in a form for an instruction. */
@@ -182,11 +184,32 @@ void mark_entry(translator_t *t, uint32_t index, code_label_t label);
  * may still be handed over afterwards, at `step`. Changes all scratch registers. */
 operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step);
 
+/* The same for a write. */
+operand_t find_first_written(translator_t *t, operand_t base, int32_t offset, code_label_t step);
+
+/* For bytes of the frame that have just been written; the second is for any cells at all. */
+void refresh_copies(translator_t *t, int32_t offset, uint32_t size, const copy_t *except);
+void reload_copies_if_hit(translator_t *t, operand_t cells, uint32_t size);
+
+/* Marks the card of the address in EAX plus `offset`. */
+void mark_card(translator_t *t, int32_t offset);
+
 /* Puts the bias of the page of the address in EAX in RCX, and sets ZF if there is none. */
 void look_up_page(translator_t *t, cpu_direction_t direction);
 
 /* Whether those bytes from fp can be reached from CELLS. */
 bool is_in_frame(const translator_t *t, int64_t offset, unsigned size);
+
+/* ---- structs.c ---- */
+
+/* The op's result is those words of memory, in the pieces that its note's struct has. */
+void define_struct(translator_t *t, operand_t from, uint32_t words);
+
+/* Writes the registers' values to memory. */
+void write_words(translator_t *t, operand_t to, uint32_t first, uint32_t words);
+
+/* Writes zeros; may change XMM0 and RDX. */
+void write_zeros(translator_t *t, operand_t to, uint32_t bytes);
 
 /* ---- jumps.c ---- */
 
@@ -196,9 +219,8 @@ void arrive_at_target(translator_t *t);
 
 flags_test_t emit_compare(translator_t *t);
 
-/* ---- objects.c ---- */
-
-enum { MAX_INLINE_OBJECT_BYTES = 160 };
+/* The most accesses that a runtime op makes in line. */
+enum { MAX_CHARGED_WORDS = 40 };
 
 /* ---- calls.c ---- */
 
@@ -211,6 +233,7 @@ void emit_prologue(translator_t *t);
 bool translate_arithmetic(translator_t *t);
 bool translate_division(translator_t *t);
 bool translate_access(translator_t *t);
+bool translate_struct(translator_t *t); /* may take several ops, and leaves t->op at the last */
 bool translate_jump(translator_t *t);
 bool translate_call(translator_t *t);
 bool translate_object(translator_t *t);

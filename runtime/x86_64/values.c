@@ -62,6 +62,8 @@ void send_home(translator_t *t, register_set_t registers) {
         if (covered_by(t, slot) & registers) {
             move_value(t, home_of_slot(t, slot), t->state.at[slot]);
             t->state.held &= ~(1ULL << slot);
+            t->state.wide_at_home &= ~covered_by(t, slot);
+            t->state.wide_at_home |= (register_set_t)(t->state.at[slot].size == 8) << slot;
         }
     }
 }
@@ -92,7 +94,10 @@ static const operand_t *held_value(const translator_t *t, uint32_t reg) {
 
 unsigned piece_size(const translator_t *t, uint32_t reg, uint32_t words) {
     const operand_t *value = held_value(t, reg);
-    return value && words > 1 ? value->size : WORD_BYTES;
+    if (words < 2 || value)
+        return words < 2 ? WORD_BYTES : value->size;
+    bool was_wide = t->state.wide_at_home & register_span(t, reg, 1);
+    return was_wide && !held_value(t, reg + 1) ? 8 : WORD_BYTES;
 }
 
 operand_t locate_any(translator_t *t, uint32_t reg, unsigned size) {
