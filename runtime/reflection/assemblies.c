@@ -1,5 +1,6 @@
 /* reflection/assemblies.c: what an Assembly tells. Each has one module. */
-#include "runtime/compile/ir.h"
+#include "runtime/compile/code.h"
+#include "runtime/execute/invoke.h"
 #include "runtime/reflection/reflection.h"
 
 NATIVE(get_executing) {
@@ -35,6 +36,17 @@ NATIVE(get_entry_point) {
     return reflect_method(
         rt, resolve_method(rt, assembly, assembly->image.entry_point, (generic_context_t){0}),
         NULL);
+}
+
+/* Takes the domain, an assembly that has an entry point, and a string[] or null. */
+NATIVE(execute) {
+    method_t *entry = reflected_method(rt, (vaddr_t)get_entry_point(rt, &args[1], method));
+    if (shape_arguments(method_shape(rt, entry)) > 1)
+        raise_bad_image(rt, entry->owner->assembly, "an entry point with the wrong signature");
+    if (!args[2])
+        args[2] = *new_rooted_array(rt, "System.String", 0);
+    uint64_t status = invoke(rt, entry, &args[2]);
+    return method_signature(rt, entry)->result->element == ELEMENT_VOID ? 0 : status;
 }
 
 NATIVE(get_runtime_version) {
@@ -138,6 +150,7 @@ NATIVE(get_resource) {
 #define OWN "System.Reflection.RuntimeAssembly:"
 
 const native_t ASSEMBLY_NATIVES[] = {
+    {"System.AppDomain:ExecuteAssembly(System.Reflection.Assembly,string[])", execute},
     {ASSEMBLY "GetCallingAssembly()", get_calling},
     {ASSEMBLY "GetEntryAssembly()", get_entry},
     {ASSEMBLY "GetExecutingAssembly()", get_executing},

@@ -283,6 +283,8 @@ TYPE_NATIVE(packing) {
     return 0;
 }
 
+/* There is no code access security, so every level is the lowest. */
+#define SECURITY_LEVEL ":get_core_clr_security_level()"
 #define HANDLE "System.RuntimeTypeHandle:"
 #define TYPE "System.RuntimeType:"
 
@@ -291,6 +293,10 @@ const native_t TYPE_NATIVES[] = {
     {"System.Runtime.Remoting.Activation.ActivationServices:AllocateUninitializedClassInstance("
      "System.Type)",
      create_blank},
+    {"System.Reflection.RuntimeConstructorInfo" SECURITY_LEVEL, native_zero},
+    {"System.Reflection.RuntimeFieldInfo" SECURITY_LEVEL, native_zero},
+    {"System.Reflection.RuntimeMethodInfo" SECURITY_LEVEL, native_zero},
+    {"System.RuntimeType" SECURITY_LEVEL, native_zero},
     {"System.Type:internal_from_handle(intptr)", from_handle},
     {HANDLE "GetArrayRank(System.RuntimeType)", array_rank},
     {HANDLE "GetAssembly(System.RuntimeType)", assembly},

@@ -147,11 +147,14 @@ const signature_t *method_signature(runtime_t *rt, method_t *method) {
 }
 
 const type_list_t *method_arguments(runtime_t *rt, method_t *method) {
-    if (!method->arguments)
-        method->arguments = method_pattern(rt, method)->generic_count
-                                ? declared_parameters(rt, NULL, method)
-                                : type_list(rt, NULL, 0);
-    return method->arguments;
+    if (method->arguments)
+        return method->arguments;
+    if (!method_pattern(rt, method)->generic_count)
+        return method->arguments = type_list(rt, NULL, 0);
+    /* Every instantiation of the owner shares them. */
+    method_t *declared = method_in(rt, method, method->owner->definition);
+    return method->arguments = declared == method ? declared_parameters(rt, NULL, method)
+                                                  : method_arguments(rt, declared);
 }
 
 generic_context_t method_context(runtime_t *rt, method_t *method) {

@@ -21,7 +21,13 @@ static class Program {
     [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
     public static string Caller() => Assembly.GetCallingAssembly().GetName().Name;
 
-    static void Main() {
+    static int Main(string[] arguments) {
+        if (arguments.Length == 0)
+            Ask();
+        return arguments.Length;
+    }
+
+    static void Ask() {
         foreach (string name in new[] {
                      "System.Int32", "Alley.Lane", "Alley.Lane+Pin`1+Head", "Alley.Lane+Pin`1[System.String]",
                      " System.Int32[][,]*&", "System.Int32[*]", "System.Action`1[[Alley.Lane]]",
@@ -54,6 +60,7 @@ static class Program {
         It(() => All(own.GetManifestResourceNames(), own.GetManifestResourceInfo("lane.txt").ResourceLocation));
         It(() => new StreamReader(own.GetManifestResourceStream("lane.txt")).ReadLine());
         It(() => All(own.GetManifestResourceStream("none"), own.GetManifestResourceInfo("none")));
+        It(() => AppDomain.CurrentDomain.ExecuteAssembly(own.Location, new[] {"a", "b"}));
         It(() => own.CreateInstance("Alley.Lane"));
         foreach (string name in new[] {"a", "a b, Version=1.2.3.4, Culture=neutral, PublicKeyToken=null", "a, version=1.2",
                                        "a, PublicKeyToken=0123456789ABCDEF, ProcessorArchitecture=MSIL",

@@ -122,6 +122,8 @@ static class Program {
         It(() => pick.MakeGenericMethod(typeof(string), typeof(int)));
         It(() => pick.MakeGenericMethod(square, typeof(int)).GetGenericMethodDefinition() == pick);
         It(() => square.GetMethod("Echo").MakeGenericMethod(typeof(int)).ReflectedType);
+        It(() => typeof(Base<int>).GetMethod("Echo").ReturnType == open.GetMethod("Echo").ReturnType);
+        It(() => All(square.IsSecurityCritical, square.IsSecuritySafeCritical, pick.IsSecurityTransparent));
         It(() => typeof(Nullable<>).MakeGenericType(typeof(string)));
         It(() => typeof(List<>).MakeGenericType(typeof(void)));
         It(() => square.GetMethod("Draw").GetBaseDefinition().DeclaringType);
