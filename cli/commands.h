@@ -4,6 +4,7 @@
 
 int command_run(const options_t *options);
 int command_trace(const options_t *options);
+int command_explain(const options_t *options);
 int command_compare(const options_t *options);
 int command_inspect(const options_t *options);
 int command_check(const options_t *options);

@@ -26,6 +26,11 @@ static const command_t COMMANDS[] = {
     {"compare", "WORKLOAD [-- ARGS]", "Run a workload in lock-step with the RTL.",
      WORKLOADS "\nThe status is 0 for agreement and 1 for a difference.\n", COMMAND_COMPARE,
      command_compare},
+    {"explain", "PROGRAM -o FILE.html [-- ARGS]",
+     "Write a page that steps from each line of C# to the pins.",
+     "The page is one file, and works offline. It has the program's first 2000 steps,\n"
+     "unless --steps, --method, --from or --to picks others.\n",
+     COMMAND_EXPLAIN, command_explain},
     {"inspect", "PROGRAM [-- ARGS]", "Report on a program's stack, heap, types and costs.",
      "The reports, and what --of chooses in each:\n"
      "  stack      each thread's frames, word by word\n"

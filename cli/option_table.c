@@ -94,6 +94,18 @@ static bool set_waits(const option_t *option, const char *text, void *field, GEr
     return true;
 }
 
+/* N, FIRST-LAST or FIRST-. */
+static bool set_steps(const option_t *option, const char *text, void *field, GError **error) {
+    step_range_t *steps = field;
+    *steps = (step_range_t){.first = 1};
+    g_auto(GStrv) words = g_strsplit(text, "-", 2);
+    if (!words[0] || !words[1])
+        return quantity_parse(QUANTITY_COUNT, text, 1, option->most, &steps->last, error);
+    return quantity_parse(QUANTITY_COUNT, words[0], 1, option->most, &steps->first, error) &&
+           (!*words[1] || quantity_parse(QUANTITY_COUNT, words[1], steps->first, option->most,
+                                         &steps->last, error));
+}
+
 static bool add_fault(const option_t *option, const char *text, void *field, GError **error) {
     (void)option;
     machine_config_t *machine = field;
@@ -108,7 +120,7 @@ static bool add_fault(const option_t *option, const char *text, void *field, GEr
 }
 
 enum {
-    RUNNING = COMMAND_RUN | COMMAND_INSPECT | COMMAND_TRACE | COMMAND_COMPARE,
+    RUNNING = COMMAND_RUN | COMMAND_EXPLAIN | COMMAND_INSPECT | COMMAND_TRACE | COMMAND_COMPARE,
     PROGRAMS = WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY,
     PAGED = PROGRAMS | WORKLOAD_ACCESS_TRACE | WORKLOAD_MEMORY_SCRIPT,
     BOARD = PAGED | WORKLOAD_RANDOM,
@@ -159,6 +171,17 @@ const option_t option_table[] = {
      COMMAND_INSPECT, ANY, INTO(set_flag, traffic)},
     {"callgrind", "FILE", "write the profile for KCachegrind",
      COMMAND_INSPECT, ANY, INTO(set_text, callgrind)},
+
+    {"output", "FILE.html", "the page",
+     COMMAND_EXPLAIN, ANY, INTO(set_text, output), .letter = 'o'},
+    {"steps", "N|FIRST-[LAST]", "the steps to record (2000)",
+     COMMAND_EXPLAIN, ANY, INTO(set_steps, steps), .most = INT64_MAX},
+    {"method", "NAME", "only the steps inside Name, Type.Name or Namespace.Type.Name",
+     COMMAND_EXPLAIN, ANY, INTO(set_text, method)},
+    {"from", "CYCLE", "only the steps that start at or after this cycle",
+     COMMAND_EXPLAIN, ANY, NUMBER(COUNT, from, 0, INT64_MAX)},
+    {"to", "CYCLE", "only the steps that start before this cycle",
+     COMMAND_EXPLAIN, ANY, NUMBER(COUNT, to, 1, INT64_MAX)},
 
     {"rtl", "DIR", "the .sv files in DIR replace Tenpin's of the same name",
      COMMAND_COMPARE, BOARD, INTO(set_text, rtl)},

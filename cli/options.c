@@ -191,6 +191,7 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         .output_kind = NO_CHOICE,
         .board = NO_CHOICE,
         .to = NO_NUMBER,
+        .steps.first = 1,
         .chip = NO_NUMBER,
     };
     g_autoptr(GPtrArray) given = g_ptr_array_new();

@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_COMPARE = 1 << 2,
     COMMAND_CHECK = 1 << 3,
     COMMAND_RTL_EXPORT = 1 << 4,
+    COMMAND_EXPLAIN = 1 << 5,
     COMMAND_INSPECT = 1 << 6,
 } command_id_t;
 
@@ -31,6 +32,10 @@ enum { OPTION_BOARD_CHIPS, OPTION_BOARD_DENSE };
 /* The value of an option that was not given and has no default. */
 #define NO_CHOICE UINT32_MAX
 #define NO_NUMBER UINT64_MAX
+
+typedef struct {
+    uint64_t first, last; /* `last` is 0 unless given */
+} step_range_t;
 
 /* Lists end with NULL, and are NULL when empty. Text is NULL unless given. */
 typedef struct {
@@ -68,6 +73,8 @@ typedef struct {
     char *rtl;
     bool build_only;
     uint32_t match, board;
+
+    step_range_t steps; /* explain */
 
     /* inspect */
     char **reports;

@@ -113,7 +113,7 @@ ending_t session_run(session_t *session, const workload_watch_t *watch) {
     ending_t ending = session->kind->run(workload, &error);
     cpu_settle(machine_port(workload->machine));
     progress_erase(&workload->progress);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
+    if ((fflush(NULL) != 0 || ferror(stdout)) && !error)
         g_set_error(&error, TENPIN_ERROR, 0, "cannot write the workload's standard output");
     return explain(session, ending, error);
 }

@@ -129,8 +129,11 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
     if (options->to != NO_NUMBER)
         machine_schedule(machine, options->to, on_to, &window);
 
-    ending_t ending = session_run(
-        session, &(workload_watch_t){&window, on_method, on_pins, watch->path ? on_step : NULL});
+    ending_t ending =
+        session_run(session, &(workload_watch_t){.context = &window,
+                                                 .on_method = on_method,
+                                                 .on_pins = on_pins,
+                                                 .on_step = watch->path ? on_step : NULL});
     uint64_t cycles = machine_stats(machine).cycles;
     on_to(&window, cycles);
     recorder_finish(recorder);

@@ -8,10 +8,12 @@ if ! command -v apt-get >/dev/null; then
     exit 0
 fi
 
+# One package may stand in for another: some builds of nodejs provide npm, and conflict with it.
+present=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/^installed //p' | tr ', ' '[\n*]')
 set --
 for package in $packages; do
-    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
-        grep -qx installed || set -- "$@" "$package"
+    echo "$present" | grep -qxF "$package" || set -- "$@" "$package"
 done
 [ $# -gt 0 ] || exit 0
 

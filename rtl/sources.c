@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "waveforms/io/embed.h"
+
 #define EMBEDDED_FILES(X)                           \
     X(MODULE, "rtl/sv/", tenpin_board_chips, ".sv") \
     X(MODULE, "rtl/sv/", tenpin_board_dense, ".sv") \
@@ -18,10 +20,7 @@
     X(BRIDGE, "rtl/bridge/", bridge, ".cpp")        \
     X(BRIDGE, "rtl/bridge/", library, ".cpp")
 
-#define EMBED(kind, folder, stem, suffix)                                              \
-    __asm__(".pushsection .rodata\nembedded_" #stem ": .incbin \"" folder #stem suffix \
-            "\"\n.byte 0\n.popsection");                                               \
-    extern const char embedded_##stem[] __attribute__((visibility("hidden")));
+#define EMBED(kind, folder, stem, suffix) EMBED_TEXT(embedded_##stem, folder #stem suffix)
 EMBEDDED_FILES(EMBED)
 
 static const struct {

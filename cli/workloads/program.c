@@ -76,8 +76,9 @@ static ending_t conclude(const program_t *program, size_t index, GError **error)
     case RUNTIME_CYCLE_LIMIT: return (ending_t){STATUS_CYCLE_LIMIT, true};
     case RUNTIME_UNHANDLED:
     case RUNTIME_CRASHED:
-        fflush(stdout);
-        fprintf(stderr, "%s%s%s\n", name, colon, result.message);
+        fflush(NULL);
+        fprintf(program->base.watch.error ? program->base.watch.error : stderr, "%s%s%s\n", name,
+                colon, result.message);
         return (ending_t){result.outcome == RUNTIME_CRASHED ? STATUS_CRASHED : STATUS_UNHANDLED,
                           false};
     case RUNTIME_FAILED: break;
@@ -99,8 +100,8 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
         .folders = (const char *const *)options->folders,
         .environment = (const char *const *)options->environment,
         .input = stdin,
-        .output = stdout,
-        .error = stderr,
+        .output = workload->watch.output ? workload->watch.output : stdout,
+        .error = workload->watch.error ? workload->watch.error : stderr,
         .stack_size = (options->stack_size + PAGE_BYTES - 1) & -PAGE_BYTES,
         .heap_limit = options->heap_limit,
         .seed = options->seed,

@@ -16,7 +16,8 @@ typedef struct {
     void (*on_method)(void *context, bool inside);
     /* The 22 pins of a pin script's lone chip, after each step and each change of its own. */
     void (*on_pins)(void *context, picoseconds_t time, wires_t pins, uint32_t site);
-    step_fn *on_step; /* of a program; may be NULL */
+    step_fn *on_step;     /* of a program; may be NULL */
+    FILE *output, *error; /* for a program to write to; NULL for the standard streams */
 } workload_watch_t;
 
 typedef struct {

@@ -1,0 +1,130 @@
+#include "cli/explain/listings.h"
+
+#include <sys/stat.h>
+
+#include "cli/explain/members.h"
+
+enum { MOST_SOURCE_BYTES = 2 << 20 };
+
+typedef struct {
+    json_t *il;
+    GHashTable *braces; /* IL offsets */
+    int64_t index;      /* among the page's methods, or -1 */
+} listing_t;
+
+struct listings {
+    const options_t *options;
+    GHashTable *by_method, *files_tried;
+    json_t *methods, *sources;
+};
+
+static void free_listing(void *element) {
+    listing_t *listing = element;
+    json_decref(listing->il);
+    g_hash_table_unref(listing->braces);
+    g_free(listing);
+}
+
+listings_t *listings_new(const options_t *options) {
+    listings_t *listings = g_new0(listings_t, 1);
+    *listings = (listings_t){options, g_hash_table_new_full(NULL, NULL, NULL, free_listing),
+                             g_hash_table_new(NULL, NULL), json_array(), json_object()};
+    return listings;
+}
+
+void listings_free(listings_t *listings) {
+    g_hash_table_unref(listings->by_method);
+    g_hash_table_unref(listings->files_tried);
+    json_decref(listings->methods);
+    json_decref(listings->sources);
+    g_free(listings);
+}
+
+static listing_t *listing_of(listings_t *listings, runtime_t *rt, const place_t *place) {
+    listing_t *listing = g_hash_table_lookup(listings->by_method, place->method);
+    if (listing)
+        return listing;
+    listing = g_new0(listing_t, 1);
+    *listing = (listing_t){inspect_il(rt, place->method), g_hash_table_new(NULL, NULL), -1};
+    g_hash_table_insert(listings->by_method, (void *)place->method, listing);
+    const json_t *code = json_object_get(listing->il, "instructions");
+    for (size_t i = 0; i < json_array_size(code); i++) {
+        const json_t *instruction = json_array_get(code, i);
+        if (strcmp(member_text(instruction, "opcode"), "nop") == 0 &&
+            member_flag(json_array_get(code, i + 1), "starts_statement"))
+            g_hash_table_add(listing->braces,
+                             GUINT_TO_POINTER(member_number(instruction, "offset")));
+    }
+    return listing;
+}
+
+bool listings_is_brace(listings_t *listings, runtime_t *rt, const place_t *place) {
+    return g_hash_table_contains(listing_of(listings, rt, place)->braces,
+                                 GUINT_TO_POINTER(place->il_offset));
+}
+
+/* As the compilers read it: by its byte order mark, or else as UTF-8. */
+static json_t *decode_source(const char *bytes, gsize size) {
+    g_autofree char *converted = NULL;
+    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))
+        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (!bytes)
+        return NULL;
+    gsize mark = g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0;
+    g_autofree char *valid = g_utf8_make_valid(bytes + mark, (gssize)(size - mark));
+    return json_string(valid);
+}
+
+static json_t *read_source(const char *path) {
+    struct stat status;
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > MOST_SOURCE_BYTES || !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    return decode_source(bytes, size);
+}
+
+/* Symbols, and a #line directive, can name any file. A page is made to be sent to others, so only
+ * what is named like source goes into it. */
+static json_t *find_source(const options_t *options, const char *name) {
+    if (!has_extension(name, ".cs") && !has_extension(name, ".vb") && !has_extension(name, ".fs") &&
+        !has_extension(name, ".il"))
+        return NULL;
+    json_t *text = read_source(name);
+    if (text)
+        return text;
+    /* The assembly may have been built elsewhere, perhaps on Windows. */
+    g_autofree char *portable = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *base = g_path_get_basename(portable);
+    g_autofree char *folder = g_path_get_dirname(options->files[0]);
+    g_autofree char *beside = g_build_filename(folder, base, NULL);
+    return read_source(beside);
+}
+
+void listings_describe(listings_t *listings, runtime_t *rt, const place_t *place, json_t *step) {
+    listing_t *listing = listing_of(listings, rt, place);
+    if (listing->index < 0) {
+        listing->index = (int64_t)json_array_size(listings->methods);
+        json_array_append(listings->methods, listing->il);
+    }
+    json_object_update_new(step, json_pack("{sI sI sI}", "method", (json_int_t)listing->index,
+                                           "il_offset", (json_int_t)place->il_offset, "frame",
+                                           (json_int_t)place->frame));
+    if (!place->file)
+        return;
+    json_object_update_new(step,
+                           json_pack("{ss si si si si}", "file", place->file, "line",
+                                     (int)place->line, "column", (int)place->column, "end_line",
+                                     (int)place->end_line, "end_column", (int)place->end_column));
+    json_t *source = g_hash_table_add(listings->files_tried, (void *)place->file)
+                         ? find_source(listings->options, place->file)
+                         : NULL;
+    if (source)
+        json_object_set_new(listings->sources, place->file, source);
+}
+
+void listings_add(const listings_t *listings, json_t *head) {
+    json_object_set(head, "methods", listings->methods);
+    json_object_set(head, "sources", listings->sources);
+}

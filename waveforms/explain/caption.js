@@ -1,0 +1,73 @@
+// The figure's caption: what the step did, and what it cost.
+
+/** @import { View } from "page/model.js" */
+import { html, present } from "page/dom.js";
+import { brief, counted, size } from "page/format.js";
+
+/** @param {View} view */
+function subject({ step, recording, state }) {
+  if (step.kind === "start") return "Start-up.";
+  if (step.kind === "skip") return "Not recorded.";
+  const method = brief(recording.head.methods[step.method ?? -1]?.method ?? "").replace(/\(.*/, "");
+  const where = step.line ? `Line ${step.line}, in ${method}` : `In ${method}`;
+  const hasThreads =
+    Object.values(state.threads).filter((thread) => Object.keys(thread.frames).length).length > 1;
+  return `${where}${hasThreads ? `, on thread ${step.thread}` : ""}${step.kind !== "line" ? ", goes on" : ""}.`;
+}
+
+/** @param {View} view */
+function calls({ now, before, step }) {
+  const entered = now.frames.find((holder) => holder.source.own && !before.byKey.has(holder.key));
+  const left = before.frames.filter((holder) => holder.source.own && !now.byKey.has(holder.key));
+  if (step.kind === "skip") return "This is memory as the recording resumes.";
+  const thrown = now.state.objects[now.objectKeys.get(step.thrown ?? 0) ?? ""];
+  if (thrown) return `${brief(thrown.type)} is thrown.`;
+  if (entered) return `${entered.name} is called.`;
+  if (left.length > 1) return `${counted(left.length, "frame")} end.`;
+  if (!left.length) return step.kind === "unwind" && "The exception seeks its handler.";
+  return `${left[0].name} ${step.kind === "unwind" ? "is unwound" : "returns"}.`;
+}
+
+/** @param {View} view */
+function collections({ step, state, before }) {
+  if (!step.collections) return false;
+  const moved = Object.entries(state.objects).filter(
+    ([key, { address }]) => (before.state.objects[key]?.address ?? address) !== address,
+  );
+  const who =
+    step.collections > 1 ? `${counted(step.collections, "collection")}, up to` : "A collection of";
+  return (
+    `${who} generation ${step.generation}: ${step.freed?.length ?? 0} freed and ${moved.length} moved of those recorded; ` +
+    `the heap goes from ${size(before.state.heap_bytes)} to ${size(state.heap_bytes)}.`
+  );
+}
+
+/** @param {View} view */
+function allocations({ step }) {
+  if (!step.objects || step.kind === "skip") return false;
+  if (step.boxes === step.objects) return `It allocates ${counted(step.boxes, "box", "boxes")}.`;
+  const boxes = step.boxes ? `, with ${counted(step.boxes, "box", "boxes")}` : "";
+  return `It allocates ${counted(step.objects, "object")}${boxes}.`;
+}
+
+/** @param {View} view */
+export function drawCaption(view) {
+  const { step, recording, choice } = view;
+  const isLast = choice.index === recording.steps.length - 1;
+  const story = present([
+    isLast && recording.head.ending,
+    calls(view),
+    collections(view),
+    allocations(view),
+  ]).join(" ");
+  const cost = present([
+    counted(step.to_cycle - step.from_cycle, "cycle"),
+    counted(step.transfers, "transfer"),
+    step.tlb_misses > 0 && counted(step.tlb_misses, "TLB miss", "TLB misses"),
+    step.faults > 0 && counted(step.faults, "page fault"),
+  ]);
+  return [
+    html("span.clip", { title: story }, html("b", {}, subject(view)), " ", story),
+    html("span.cost", { "data-from": step.from_cycle, "data-to": step.to_cycle }, cost.join(" · ")),
+  ];
+}
