@@ -15,12 +15,14 @@ typedef enum {
     CAUSE_COUNT,
 } cause_t;
 
+/* How many of each a step keeps. Writes to objects have their own share, since they are what the
+ * figure shows, and come after much else. */
 static const struct {
     const char *name;
-    uint32_t most_per_step;
+    uint32_t most_others, most_heap_writes;
 } CAUSES[CAUSE_COUNT] = {
-    {"program", 256}, {"walker", 16},    {"kernel", 6},
-    {"compiler", 4},  {"collector", 32}, {"library", 12},
+    {"program", 256, 256}, {"walker", 16, 0},     {"kernel", 6, 0},
+    {"compiler", 4, 0},    {"collector", 16, 48}, {"library", 8, 24},
 };
 
 /* Each step earns a little of two credits, so that the page's size and the time taken to record it
@@ -66,7 +68,7 @@ struct transfers {
 
     struct {
         uint64_t start, watched_until, seen, skipped[CAUSE_COUNT];
-        uint32_t kept[CAUSE_COUNT], in_a_row;
+        uint32_t kept[CAUSE_COUNT][2], in_a_row;
         vaddr_t next_in_row;
         bool wants_pins;
     } step;
@@ -101,8 +103,11 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
         step->in_a_row = transfer->vaddr == step->next_in_row ? step->in_a_row + 1 : 0;
         step->next_in_row = transfer->vaddr + transfer->size;
     }
-    step->wants_pins = step->kept[cause] < CAUSES[cause].most_per_step &&
-                       step->in_a_row < MOST_IN_A_ROW &&
+    bool writes_heap =
+        transfer->write && (transfer->origin == ORIGIN_HEAP || transfer->origin == ORIGIN_GC);
+    uint32_t most = writes_heap ? CAUSES[cause].most_heap_writes : CAUSES[cause].most_others;
+    step->wants_pins = step->kept[cause][writes_heap] < most &&
+                       (cause != CAUSE_PROGRAM || step->in_a_row < MOST_IN_A_ROW) &&
                        transfers->transfer_credit > (cause == CAUSE_PROGRAM ? 0 : PROGRAMS_RESERVE);
     if (!step->wants_pins) {
         step->skipped[cause]++;
@@ -112,7 +117,7 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
     memcpy(kept.skipped, step->skipped, sizeof kept.skipped);
     memset(step->skipped, 0, sizeof step->skipped);
     g_array_append_val(transfers->kept, kept);
-    step->kept[cause]++;
+    step->kept[cause][writes_heap]++;
     transfers->transfer_credit--;
 }
 

@@ -37,7 +37,8 @@ function chosenPlace(view) {
   if (holder && row) return { holder, row };
   const transfer = view.transfers[chosenTransfer(view)];
   const touched = transfer && touchedBy(view, transfer);
-  if (touched && now.byKey.get(touched.holder.key) === touched.holder) return touched;
+  const current = touched && now.at(transfer.vaddr ?? 0);
+  if (current && current.holder.key === touched.holder.key) return current;
   const frame = now.frames.find(({ source }) => source.own);
   return frame && { holder: frame, row: frame.rows[0] };
 }

@@ -52,8 +52,13 @@ function gatherNets(columns, links) {
     if (!start || !finish || Math.abs(start.column - finish.column) > 1) continue;
     const gap = Math.min(start.column, finish.column);
     const source = endAt(start, gap);
-    if (source.y < panes[start.column].top || source.y > panes[start.column].bottom) continue;
     const target = endAt(finish, gap);
+    // Arrows both leave and reach a folded card's one line, so those that leave do so lower down.
+    const isFolded = (/** @type {Element} */ element) =>
+      gap === 1 && element.matches("#heap [aria-expanded=false]");
+    if (isFolded(start.element)) source.y += start.element.clientHeight / 4;
+    if (isFolded(finish.element)) target.y -= finish.element.clientHeight / 4;
+    if (source.y < panes[start.column].top || source.y > panes[start.column].bottom) continue;
     const { top, bottom } = panes[finish.column];
     const beyond = target.y < top ? -1 : Number(target.y > bottom);
     if (beyond) target.y = beyond < 0 ? top - 8 : bottom - 1;

@@ -2,7 +2,7 @@
 
 /** @import { View } from "page/model.js" */
 import { html, present } from "page/dom.js";
-import { brief, counted, size } from "page/format.js";
+import { brief, counted, grouped } from "page/format.js";
 
 /** @param {View} view */
 function subject({ step, recording, state }) {
@@ -36,10 +36,8 @@ function collections({ step, state, before }) {
   );
   const who =
     step.collections > 1 ? `${counted(step.collections, "collection")}, up to` : "A collection of";
-  return (
-    `${who} generation ${step.generation}: ${step.freed?.length ?? 0} freed and ${moved.length} moved of those recorded; ` +
-    `the heap goes from ${size(before.state.heap_bytes)} to ${size(state.heap_bytes)}.`
-  );
+  const effect = `${step.freed?.length ?? 0} freed, ${moved.length} moved here`;
+  return `${who} generation ${step.generation}: ${effect}; the whole heap goes from ${grouped(before.state.heap_bytes)} to ${grouped(state.heap_bytes)} bytes.`;
 }
 
 /** @param {View} view */
@@ -55,10 +53,10 @@ export function drawCaption(view) {
   const { step, recording, choice } = view;
   const isLast = choice.index === recording.steps.length - 1;
   const story = present([
-    isLast && recording.head.ending,
     calls(view),
     collections(view),
     allocations(view),
+    isLast && recording.head.ending,
   ]).join(" ");
   const cost = present([
     counted(step.to_cycle - step.from_cycle, "cycle"),

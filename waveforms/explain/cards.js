@@ -51,19 +51,18 @@ export const badge = (text, isEvent = false) =>
  * @param {View} view
  * @param {Holder} holder
  * @param {boolean} open
- * @param {{badges?: Child[], detail?: string, place: string}} parts
+ * @param {{badges?: Child[], detail?: string, place: string, isGone?: boolean}} parts
  */
-export function title(view, holder, open, { badges = [], detail, place }) {
-  return toggle(
-    view,
-    "title",
-    holder.key,
-    open,
+export function title(view, holder, open, { badges = [], detail, place, isGone }) {
+  const parts = [
     html("b.clip", { title: holder.name }, holder.name),
     detail && html("span.detail.clip", { title: detail }, detail),
     ...badges,
     html("span.place", {}, place),
-  );
+  ];
+  return isGone
+    ? html("div.title", {}, ...parts)
+    : toggle(view, "title", holder.key, open, ...parts);
 }
 
 /**

@@ -71,12 +71,17 @@ function chooseObjects(view) {
  * @returns {Link[]}
  */
 function linksThrough(view, holder, shown) {
-  const reached = new Set(targetsOf(view, holder));
+  const direct = targetsOf(view, holder);
+  const reached = new Set(direct);
   for (const inner of reached)
     if (!shown.has(inner)) for (const target of targetsOf(view, inner)) reached.add(target);
   return [...reached]
     .filter((target) => shown.has(target) && target !== holder)
-    .map((target) => ({ from: holder.key, to: [target.key], kind: "through" }));
+    .map((target) => ({
+      from: holder.key,
+      to: [target.key],
+      kind: direct.includes(target) ? "reference" : "through",
+    }));
 }
 
 /**
@@ -89,8 +94,8 @@ function summary({ now, state }, { kind, preview, length, fields = [], own }) {
   if (kind === "array") return `length ${length?.text}`;
   if (kind === "box" || own)
     return present(
-      fields.map(({ target, text }) =>
-        target ? state.objects[now.objectKeys.get(target) ?? ""]?.preview : text,
+      fields.map(({ target = 0, text, kind: held }) =>
+        held === "reference" ? state.objects[now.objectKeys.get(target) ?? ""]?.preview : text,
       ),
     ).join(", ");
   const count = fields.find((field) => /^_?(size|count)$/.test(field.name));
@@ -162,7 +167,7 @@ function drawObject(view, holder, open, freed) {
   return html(
     `div.card${style}`,
     { "data-address": object.address },
-    title(view, holder, open, { badges, detail, place: digits(object.address) }),
+    title(view, holder, open, { badges, detail, place: digits(object.address), isGone: freed }),
     moved && html("p.note.moved", {}, `↑ moved from ${hex(old.address)}`),
     ...(open ? drawFields(view, holder) : []),
   );
@@ -186,9 +191,10 @@ export function drawHeap(view) {
   const parts = present([view.step.collections > 0 && drawCompaction(view, holders)]);
   let heading = "";
   for (const holder of holders) {
-    const { large, generation } = objectOf(holder);
+    const living = holders.slice(holders.indexOf(holder)).find((other) => !freed.has(other));
+    const { large, generation } = objectOf(living ?? holder);
     const name = large ? "Large objects" : `Generation ${generation}`;
-    if (name !== heading && !freed.has(holder)) parts.push(html("h3", {}, (heading = name)));
+    if (living && name !== heading) parts.push(html("h3", {}, (heading = name)));
     parts.push(drawObject(view, holder, open.has(holder), freed.has(holder)));
   }
   if (!holders.length) parts.push(note("The program has no objects of its own."));

@@ -233,7 +233,7 @@ export function describe({ holder, row }) {
  * @param {View} view
  * @param {Transfer} transfer
  */
-export function touchedBy(view, { vaddr, origin, cause }) {
+export function touchedBy(view, { vaddr, origin, cause, write }) {
   if (vaddr === undefined) return undefined;
   // The library's frames come and go within a step, and a collection puts other objects in place.
   if (
@@ -242,5 +242,8 @@ export function touchedBy(view, { vaddr, origin, cause }) {
       : origin !== "type" && origin !== "static" && view.step.collections
   )
     return undefined;
-  return view.now.at(vaddr) ?? view.before.at(vaddr);
+  // Where one frame has taken another's place, the old one was read and the new one written.
+  const [first, second] =
+    origin === "stack" && !write ? [view.before, view.now] : [view.now, view.before];
+  return first.at(vaddr) ?? second.at(vaddr);
 }

@@ -16,14 +16,18 @@ const PURPOSES = {
   gc: "collector",
 };
 
+/** @type {Record<string, string>} */
+const REGIONS = { stack: "a frame", heap: "an object", static: "a static", type: "a type object" };
+
 /**
- * The reader's choice; or else the program's last write that changed a value: the line's point.
+ * The reader's choice; or else the last write that changed a value, which is the step's point.
  * @param {View} view
  */
 export function chosenTransfer(view) {
   const { transfers, choice } = view;
   if (choice.transfer !== undefined) return choice.transfer;
-  const own = transfers.filter(({ cause }) => cause === "program");
+  const actor = view.step.collections ? "collector" : "program";
+  const own = transfers.filter(({ cause }) => cause === actor);
   const writes = own.filter(({ write }) => write);
   const change = writes.findLast((transfer) => {
     const place = touchedBy(view, transfer);
@@ -48,9 +52,10 @@ function purpose(view, transfer) {
   const place = touchedBy(view, transfer);
   if (PURPOSES[transfer.origin]) return PURPOSES[transfer.origin];
   if (place) return describe(place);
+  const region = REGIONS[transfer.origin] ?? transfer.origin;
   return transfer.cause === "library"
-    ? `${transfer.origin}, in ${brief(transfer.method).replace(/\(.*/, "")}`
-    : transfer.origin;
+    ? `${region}, by ${brief(transfer.method).replace(/\(.*/, "")}`
+    : region;
 }
 
 /** @param {Record<string, number>} skipped */
