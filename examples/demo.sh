@@ -1,5 +1,5 @@
 #!/bin/sh
-# demo.sh TENPIN FOLDER: follows one C# program down to the pins. The traces go in FOLDER.
+# demo.sh TENPIN FOLDER: follows one C# program down to the pins. Its traces and page go in FOLDER.
 set -eu
 
 tenpin=$1
@@ -21,5 +21,8 @@ tail -n 16 "$folder/boxing.txt"
 
 show trace $program --method Box -o "$folder/boxing.vcd"
 echo "To see it: gtkwave $folder/boxing.vcd waveforms/layouts/bus.gtkw"
+
+show explain examples/lessons/boxing.cs -o "$folder/boxing.html"
+echo "To step from each line to the stack, the heap and the pins, open $folder/boxing.html"
 
 show compare $program

@@ -164,7 +164,7 @@ function drawNet({ sources, target, beyond, kind, chosen }, x, unit) {
     {},
     svg("path.halo", { d }),
     svg("path.wire", { d }),
-    svg("path", { d: tip }),
+    svg("path.tip", { d: tip }),
     ...sources.map((source) => svg("circle", { cx: source.x, cy: source.y, r: 0.19 * unit })),
   );
 }

@@ -1,0 +1,1 @@
+build/results/tests/explain/page_test.sh.result: $(PAGE_TOOLS)
