@@ -56,11 +56,14 @@ static const char *span_argument(runtime_t *rt, const word_t *args, method_t *me
 }
 
 /* The library's links are no business of the guest's. */
+static int link_flags(runtime_t *rt, const char *path) {
+    return sandbox_is_read_only(rt, path) ? 0 : AT_SYMLINK_NOFOLLOW;
+}
+
 static int stat_link(runtime_t *rt, const char *path, struct stat *status) {
     const char *name = NULL;
     int folder = sandbox_parent(rt, path, false, &name);
-    int flags = sandbox_is_read_only(rt, path) ? 0 : AT_SYMLINK_NOFOLLOW;
-    return folder < 0 ? -1 : fstatat(folder, name, status, flags);
+    return folder < 0 ? -1 : fstatat(folder, name, status, link_flags(rt, path));
 }
 
 static void store_long(runtime_t *rt, vaddr_t value, const char *field, int64_t number) {
@@ -232,6 +235,7 @@ static int by_name(const struct dirent **left, const struct dirent **right) {
  * then for each entry its type and its name with a zero, then an empty name. */
 NATIVE(open_listing) {
     const char *path = path_argument(rt, args[0]);
+    int flags = link_flags(rt, path);
     int folder = sandbox_open(rt, path, O_RDONLY | O_DIRECTORY);
     struct dirent **entries = NULL;
     int count = folder < 0 ? -1 : scandirat(folder, ".", &entries, NULL, by_name);
@@ -240,7 +244,6 @@ NATIVE(open_listing) {
     for (int i = 0; i < count; i++) {
         /* Some file systems leave the type out, and the guest must not be able to tell. */
         struct stat status = {0};
-        int flags = sandbox_is_read_only(rt, path) ? 0 : AT_SYMLINK_NOFOLLOW;
         if (strcmp(entries[i]->d_name, "..") != 0 &&
             fstatat(folder, entries[i]->d_name, &status, flags) == 0) {
             g_array_append_vals(block, &(uint8_t){IFTODT(status.st_mode)}, 1);

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "runtime/domain.h"
 #include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 
@@ -12,7 +13,8 @@
 
 typedef struct {
     char *path; /* what a guest's path starts with, once WORK_FOLDER is spelt out */
-    char *real; /* on the host, without links; NULL for the class library */
+    char *real; /* on the host, without links; NULL for a folder that is only read */
+    char *only; /* NULL, or the one file in it that can be seen */
     int folder;
 } mount_t;
 
@@ -31,16 +33,18 @@ static const char *within(const char *folder, const char *path) {
     return path[length] && path[length + 1] ? path + length + 1 : ".";
 }
 
-static void add_mount(sandbox_t *sandbox, const char *path, const char *host, bool is_library) {
-    mount_t mount = {g_strdup(path), is_library ? NULL : g_strdup(host),
+static mount_t *add_mount(sandbox_t *sandbox, const char *path, const char *host, bool read_only) {
+    mount_t mount = {g_strdup(path), read_only ? NULL : g_strdup(host), NULL,
                      open(host, O_PATH | O_DIRECTORY | O_CLOEXEC)};
     g_array_append_val(sandbox->mounts, mount);
+    return &g_array_index(sandbox->mounts, mount_t, sandbox->mounts->len - 1);
 }
 
 static void clear_mount(void *item) {
     mount_t *mount = item;
     g_free(mount->path);
     g_free(mount->real);
+    g_free(mount->only);
     if (mount->folder >= 0)
         close(mount->folder);
 }
@@ -83,6 +87,9 @@ static void init_sandbox(runtime_t *rt, void *part) {
                            ? g_canonicalize_filename(within(sandbox->work, current), WORK_FOLDER)
                            : g_strdup(current);
     add_mount(sandbox, GUEST_LIBRARY_FOLDER, rt->loader->library, true);
+    g_autofree char *home = g_path_get_dirname(rt->options.assembly_path);
+    add_mount(sandbox, GUEST_PROGRAM_FOLDER, home, true)->only =
+        g_path_get_basename(rt->options.assembly_path);
 }
 
 static void clear_sandbox(void *part) {
@@ -112,6 +119,8 @@ static place_t innermost_mount(const sandbox_t *sandbox, const char *path) {
     for (guint i = 0; i < sandbox->mounts->len; i++) {
         const mount_t *mount = &g_array_index(sandbox->mounts, mount_t, i);
         const char *rest = within(mount->path, path);
+        if (rest && mount->only && strcmp(rest, ".") != 0 && strcmp(rest, mount->only) != 0)
+            continue;
         if (rest && (!place.mount || strlen(mount->path) > strlen(place.mount->path)))
             place = (place_t){mount, rest};
     }
@@ -127,7 +136,8 @@ static place_t locate(runtime_t *rt, const char *path) {
 
 /* Distributions link the library's files into another folder, so its links are trusted. */
 static int open_beneath(runtime_t *rt, place_t place, int flags, bool changes) {
-    if (!place.mount || (changes && !place.mount->real)) {
+    if (!place.mount || (changes && !place.mount->real) ||
+        (place.mount->only && !(flags & O_PATH) && strcmp(place.rest, place.mount->only) != 0)) {
         errno = REFUSED;
         return -1;
     }

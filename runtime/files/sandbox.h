@@ -1,7 +1,7 @@
 /* files/sandbox.h: the guest's paths, and the host files that they may reach.
  *
  *     /usr/lib/mono/4.5    the class library, to read
- *     /app                 where the program seems to be; it holds nothing
+ *     /app                 the program's own assembly, to read, and nothing that lies beside it
  *     /sandbox             the host folder that holds both the working folder and every --dir
  *     each --dir           also at its absolute path on the host
  *

@@ -27,6 +27,7 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
         type = find_nested_type(rt, outer, name);
         type_t *additions = type ? NULL : shim_additions(rt, outer);
         type = additions ? find_nested_type(rt, additions, name) : type;
+        space = type ? space : type_name(rt, outer);
     } else if (token_table(scope) == TABLE_ASSEMBLY_REF &&
                shim_covers(metadata, token_row(scope))) {
         const char *home_name = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
@@ -42,8 +43,8 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     }
     if (!type)
         raise_exception(rt, "System.TypeLoadException",
-                        "Could not load type '%s%s%s' from assembly '%s'.", space,
-                        *space ? "." : "", name, home->name);
+                        "Could not load type '%s%s%s' from assembly '%s'.%s", space,
+                        *space ? "." : "", name, home->name, home->in_library ? SHIM_LIMIT : "");
     return type;
 }
 

@@ -107,13 +107,15 @@ TEST(nothing_leads_out_of_a_folder) {
     assert_string_equal(after, before);
 }
 
-TEST(without_a_folder_only_the_library_can_be_read) {
+TEST(without_a_folder_only_the_library_and_the_program_can_be_read) {
     // clang-format off
     ASSERT_WORLD("top/in", LIST("--seed=0"),
         "read:file", REFUSAL,  "write:new", REFUSAL,  "list:.", REFUSAL,  "exists:file", "False",
         "places", "^/sandbox /app/world.exe /usr/lib/mono/4.5/mscorlib.dll$",
         "size:/usr/lib/mono/4.5/System.Core.dll", "True",
-        "list:/usr/lib/mono/4.5/..", REFUSAL);
+        "list:/usr/lib/mono/4.5/..", REFUSAL,  "size:/app/world.exe", "True",
+        "write:/app/world.exe", REFUSAL,       "read:/app/world.cs", REFUSAL,
+        "exists:/app/world.cs", "False",       "list:/app", REFUSAL);
     // clang-format on
 }
 
@@ -174,6 +176,7 @@ TEST(the_rest_of_the_host_is_out_of_sight) {
         "fold", "^fi2$",
         "socket", "^PlatformNotSupportedException: .* no network",
         "resolve", "^PlatformNotSupportedException: .* no network",
+        "download", "^PlatformNotSupportedException: .* no network",
         "start", "^PlatformNotSupportedException: .* cannot start");
     // clang-format on
 }
@@ -217,7 +220,7 @@ int main(void) {
         GUEST("text"),
         GUEST("marshal"),
         IN_TREE(nothing_leads_out_of_a_folder),
-        IN_TREE(without_a_folder_only_the_library_can_be_read),
+        IN_TREE(without_a_folder_only_the_library_and_the_program_can_be_read),
         IN_TREE(the_library_cannot_be_changed),
         IN_TREE(any_spelling_of_a_path_within_a_folder_works),
         IN_TREE(the_rest_of_the_host_is_out_of_sight),

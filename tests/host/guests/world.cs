@@ -46,6 +46,7 @@ static class World
         case "culture": return new CultureInfo(path).EnglishName;
         case "socket": return new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         case "resolve": return Dns.GetHostAddresses("tenpin.invalid");
+        case "download": return WebRequest.Create("http://tenpin.invalid/");
         case "start": return Process.Start("true");
         }
         return "done";
