@@ -2,6 +2,7 @@
  * adds inherited attributes and pseudo-attributes. */
 #include "runtime/execute/invoke.h"
 #include "runtime/reflection/attribute_values.h"
+#include "runtime/shim/shim.h"
 
 provider_t provider_of(runtime_t *rt, vaddr_t object) {
     if (is_a(rt, object, "System.RuntimeType")) {
@@ -48,6 +49,18 @@ static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, ui
     return reader;
 }
 
+/* A current .NET has attributes that the library lacks. They must not hide the others. */
+static bool is_newer_than_library(runtime_t *rt, const metadata_t *metadata, uint32_t row) {
+    token_t constructor = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);
+    token_t type = metadata_value(metadata, MEMBER_REF_CLASS, token_row(constructor));
+    token_t scope = metadata_value(metadata, TYPE_REF_SCOPE, token_row(type));
+    return token_table(constructor) == TABLE_MEMBER_REF && token_table(type) == TABLE_TYPE_REF &&
+           token_table(scope) == TABLE_ASSEMBLY_REF && shim_covers(metadata, token_row(scope)) &&
+           !shim_find_type(rt, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope)),
+                           metadata_string(metadata, TYPE_REF_NAMESPACE, token_row(type)),
+                           metadata_string(metadata, TYPE_REF_NAME, token_row(type)));
+}
+
 typedef struct {
     uint32_t count;
     attribute_reader_t items[];
@@ -63,7 +76,8 @@ static const attribute_list_t *all_attributes(runtime_t *rt, vaddr_t object) {
         attribute_list_t *list =
             runtime_allocate(rt, sizeof *list + (rows.end - rows.first) * sizeof *list->items);
         for (uint32_t row = rows.first; row < rows.end; row++)
-            list->items[list->count++] = open_attribute(rt, provider.assembly, row);
+            if (!is_newer_than_library(rt, metadata, row))
+                list->items[list->count++] = open_attribute(rt, provider.assembly, row);
         known->pointer = list;
     }
     return known->pointer;

@@ -120,9 +120,30 @@ static vaddr_t refuse(runtime_t *rt, const word_t *args, const char *constructor
     return 0;
 }
 
+static bool cannot_be_boxed(type_t *type) {
+    return is_stack_only(type->element == ELEMENT_BYREF ? type->inner : type);
+}
+
+static bool boxes_what_it_cannot(runtime_t *rt, method_t *callee) {
+    const signature_t *signature = method_signature(rt, callee);
+    for (uint32_t i = 0; i < signature->parameters->count; i++)
+        if (signature->parameters->items[i]->element == ELEMENT_BYREF &&
+            cannot_be_boxed(signature->parameters->items[i]))
+            return true;
+    return cannot_be_boxed(method_is_constructor(callee) ? callee->owner : signature->result);
+}
+
+static vaddr_t refuse_boxing(runtime_t *rt, const word_t *args) {
+    return refuse(rt, args, "System.NotSupportedException:.ctor(string)",
+                  "Cannot invoke method with stack pointers via reflection");
+}
+
 NATIVE(invoke_method) {
+    method_t *callee = reflected_method(rt, args[MEMBER]);
     store_word(rt, args[REFUSAL], 0);
-    return call_with_objects(rt, reflected_method(rt, args[MEMBER]), &args[TARGET], &args[OBJECTS]);
+    if (boxes_what_it_cannot(rt, callee))
+        return refuse_boxing(rt, args);
+    return call_with_objects(rt, callee, &args[TARGET], &args[OBJECTS]);
 }
 
 NATIVE(invoke_constructor) {
@@ -134,6 +155,8 @@ NATIVE(invoke_constructor) {
         initialize_type(rt, type);
         return 0;
     }
+    if (boxes_what_it_cannot(rt, constructor))
+        return refuse_boxing(rt, args);
     if (!args[TARGET] && type->flags & TYPE_ABSTRACT)
         return refuse(rt, args, WRONG_TARGET, "Cannot invoke constructor of an abstract class.");
     if (!args[TARGET])

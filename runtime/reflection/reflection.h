@@ -174,6 +174,9 @@ const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly);
 enum { KEY_TOKEN_BYTES = 8 };
 void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]);
 
+/* Whether it is a `ref struct`, which must never be boxed. */
+bool is_stack_only(const type_t *type);
+
 /* Whether the arguments meet the constraints on a generic definition's parameters. */
 bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic_context_t context,
                            const type_list_t *arguments);

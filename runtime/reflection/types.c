@@ -110,10 +110,15 @@ TYPE_NATIVE(has_references) {
     return value_pointers(rt, type).count > 0;
 }
 
+bool is_stack_only(const type_t *type) {
+    return type->element == ELEMENT_TYPED_REFERENCE ||
+           (type->element == ELEMENT_VALUE_TYPE &&
+            metadata_find_attribute(type_metadata(type), token_make(TABLE_TYPE_DEF, type->row),
+                                    "System.Runtime.CompilerServices", "IsByRefLikeAttribute"));
+}
+
 TYPE_NATIVE(is_byref_like) {
-    return type->definition &&
-           metadata_find_attribute(type_metadata(type), token_make(TABLE_TYPE_DEF, type->row),
-                                   "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+    return is_stack_only(type);
 }
 
 TYPE_NATIVE(array_rank) {
@@ -263,7 +268,7 @@ TYPE_NATIVE(create_blank) {
     if (type->flags & TYPE_ABSTRACT || type->is_open)
         raise_exception(rt, "System.MemberAccessException", "Cannot create an instance of %s.",
                         reflection_name(rt, type, NAME_DISPLAY));
-    if (type->element == ELEMENT_VOID || is_byref_like_of(rt, type, args) ||
+    if (type->element == ELEMENT_VOID || is_stack_only(type) ||
         (type->inner && !type_is_array(type)))
         raise_exception(rt, "System.NotSupportedException", "Cannot create an instance of %s.",
                         reflection_name(rt, type, NAME_DISPLAY));

@@ -40,6 +40,7 @@ unsafe class Holder {
     }
     public static int* Next(int* p) => p + 1;
     public static T[] Pair<T>(T value) => new[] {value, value};
+    public static Span<int> View() => new Span<int>(new int[3]);
     public static void Fail() => throw new KeyNotFoundException();
     public static string Greet(string name, string end = "!") => "hello " + name + end;
 }
@@ -99,6 +100,8 @@ static unsafe class Program {
         It(() => Call("Swap", new Point(1), null, null));
         It(() => Call("Swap", null, "x", 5));
         It(() => Call("Fail"));
+        It(() => Call("View"));
+        It(() => Activator.CreateInstance(typeof(Span<int>), new int[3]));
         It(() => Call("Greet", "you", Type.Missing));
         It(() => Call("Pair", 1));
         It(() => (int)Pointer.Unbox(Type.GetMethod("Next").Invoke(null, All((IntPtr)8))));
