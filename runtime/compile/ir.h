@@ -224,6 +224,9 @@ typedef struct {
     /* A struct that the op loads, stores or gets from a call. One that takes an op for each word is
      * named by the first of them. */
     type_t *moved;
+    /* The last address that it dispatched on in the interpreter, and how often that has changed. */
+    vaddr_t seen;
+    uint32_t changes;
 } ir_note_t;
 
 /* Each clause has registers for as long as its handler runs. */
@@ -307,6 +310,12 @@ static inline frame_t *frame_after(const frame_t *frame) {
 
 static inline const ir_note_t *frame_note(const frame_t *frame) {
     return &frame->body->notes[frame->op - frame->body->ops];
+}
+
+static inline void note_dispatch(const body_t *body, const ir_op_t *op, vaddr_t address) {
+    ir_note_t *note = (ir_note_t *)&body->notes[op - body->ops];
+    note->changes += note->seen != address;
+    note->seen = address;
 }
 
 static inline vaddr_t frame_address(const frame_t *frame) {

@@ -269,6 +269,7 @@ do_SWITCH:
 
 do_CALL_INDIRECT:
     entry = r[op->b];
+    note_dispatch(frame->body, op, entry);
     callee = body_at_entry(rt, entry);
     if (G_UNLIKELY(!callee || callee->shape + !!(entry & ENTRY_DROP_FIRST) != op->extra))
         goto call_stepwise;

@@ -81,6 +81,7 @@ OPERATION(check_handle) {
 
 OPERATION(find_slot) {
     vaddr_t type_pointer = r[op->a];
+    note_dispatch(rt->thread->frame->body, op, type_pointer);
     type_cache_entry_t *entry = type_cache_entry(rt, type_pointer, op->method);
     if (entry->question != op->method || entry->type_object != type_pointer) {
         vaddr_t slot = dispatch_slot(rt, type_at(rt, type_pointer), op->method);

@@ -3,8 +3,12 @@
 #include "runtime/x86_64/translator.h"
 
 bool is_in_frame(const translator_t *t, int64_t offset, unsigned size) {
-    return t->is_direct && offset % MIN(size, WORD_BYTES) == 0 &&
-           offset >= -(int64_t)t->body->local_bytes && offset + size <= t->body->native->above;
+    int64_t start = offset - t->fp;
+    int64_t end = start + size;
+    /* The link is left out, so that only a store through a pointer can damage it. */
+    return t->is_direct && start % MIN(size, WORD_BYTES) == 0 &&
+           (start < 0 ? start >= -(int64_t)t->body->local_bytes && end <= 0
+                      : start >= FRAME_ARGUMENTS && end <= passed_bytes(t->body->shape));
 }
 
 void look_up_page(translator_t *t, cpu_direction_t direction) {
@@ -147,13 +151,14 @@ static void store_to_frame(translator_t *t, int32_t offset, unsigned size) {
 /* Any pointer may lead into the frame. The cells' own addresses tell, whatever the page tables. */
 void reload_copies_if_hit(translator_t *t, operand_t cells, uint32_t size) {
     assembler_t *as = t->as;
+    t->root->pointer_stores++;
     if (!t->here->loop)
         return;
-    int64_t below = t->body->local_bytes + size - 1;
+    int64_t below = t->root->body->local_bytes + size - 1;
     ASM(as, LEA, r64(RDX), cells);
     ASM(as, SUB, r64(RDX), r64(CELLS));
     ASM(as, ADD, r64(RDX), imm(below));
-    ASM(as, CMP, r64(RDX), imm(below + t->body->native->above));
+    ASM(as, CMP, r64(RDX), imm(below + t->root->body->native->above));
     code_label_t done = asm_label(as);
     code_label_t hit = asm_begin_aside(as);
     load_copies(t, t->here->loop);

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 enum {
-    SECTIONS = 4,
+    SECTIONS = 5,
     INSTALLED = SECTIONS,  /* stands for the section of a label in earlier code */
     SPACE_BYTES = 1 << 30, /* any jump within it fits 32 bits */
     HOST_PAGE_BYTES = 4096,

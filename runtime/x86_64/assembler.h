@@ -122,7 +122,7 @@ void asm_address_of(assembler_t *as, gpr_t to, code_label_t target);
 /* Four bytes of data: the distance from their own end to the target. */
 void asm_distance_to(assembler_t *as, code_label_t target);
 
-/* What is assembled between these goes after the rest, out of the way. They nest three deep. */
+/* What is assembled between these goes after the rest, out of the way. They nest four deep. */
 code_label_t asm_begin_aside(assembler_t *as);
 void asm_end_aside(assembler_t *as);
 

@@ -4,8 +4,9 @@
  * the callee's frame, the callee's fp in EAX and its frame_t in RDX. The callee returns with the
  * true tally, with FRAME and CELLS still its own, and with that page open. A direct caller shares
  * the page, and so needs no lookup on either side of the call. */
+#include "runtime/compile/code.h"
+#include "runtime/objects/object.h"
 #include "runtime/threads/thread.h"
-#include "runtime/types/type_object.h"
 #include "runtime/x86_64/translator.h"
 
 static cpu_tally_t writes_cost(const translator_t *t, uint32_t bytes) {
@@ -63,7 +64,7 @@ static void look_up_stack(translator_t *t, uint32_t bytes, code_label_t step) {
  * leaves CELLS at sp. */
 static void find_room_below(translator_t *t) {
     assembler_t *as = t->as;
-    uint32_t written = FRAME_ARGUMENTS + shape_arguments(t->op->extra) * WORD_BYTES;
+    uint32_t written = passed_bytes(t->op->extra);
     code_label_t step = interpreter_label(t);
     ASM(as, MOV, r64(RDX), FIELD(RUNTIME, runtime_t, thread));
     ASM(as, LEA, r64(RAX), mem(FRAME, t->body->host_frame_bytes + DIRECT_CALLS_HOST_ROOM, 8));
@@ -78,29 +79,45 @@ static void find_room_below(translator_t *t) {
     ASM(as, ADD, r64(CELLS), imm(written));
 }
 
-/* Writes the callee's frame and calls it: at `known`, or else at RCX. If `adjusts`, EAX is added to
- * the first argument. The registers from op->a on, less the `skipped`, are the arguments. */
-static void emit_transfer(translator_t *t, code_label_t known, uint32_t skipped, bool adjusts) {
+/* Stands for a flag that only the running code knows: EAX is 0 or ENTRY_UNBOX. */
+enum { ENTRY_UNBOX_BY_EAX = 1 };
+
+void write_arguments(translator_t *t, int64_t fp, vaddr_t flags) {
+    _Static_assert((int)ENTRY_UNBOX == (int)BOX_DATA, "the flag is the distance to the value");
+    uint32_t first = t->op->a + !!(flags & ENTRY_DROP_FIRST);
+    uint32_t end = t->op->a + shape_arguments(t->op->extra);
+    operand_t cells = mem(CELLS, fp + FRAME_ARGUMENTS, WORD_BYTES);
+    if (flags & ENTRY_UNBOX)
+        ASM(t->as, MOV, r32(RAX), imm(ENTRY_UNBOX));
+    if (flags & (ENTRY_UNBOX | ENTRY_UNBOX_BY_EAX)) {
+        ASM(t->as, ADD, r32(RAX), as_integer_source(t, locate_any(t, first++, WORD_BYTES), RDX));
+        ASM(t->as, MOV, cells, r32(RAX));
+        cells.value += WORD_BYTES;
+    }
+    write_words(t, cells, first, end - first);
+}
+
+void load_link(translator_t *t, const translator_t *caller, gpr_t to) {
+    ASM(t->as, MOV, r32(RAX), home(REGISTER_FP, 4));
+    if (caller->fp)
+        ASM(t->as, ADD, r32(RAX), imm(caller->fp));
+    ASM(t->as, MOV, r64(to), imm((int64_t)caller->op->immediate << 32));
+    ASM(t->as, OR, r64(to), r64(RAX));
+}
+
+/* Writes the callee's frame and calls it: at `known`, or else at RCX. */
+static void emit_transfer(translator_t *t, code_label_t known, vaddr_t flags) {
     assembler_t *as = t->as;
     const ir_op_t *op = t->op;
-    uint32_t first = op->a + skipped;
-    uint32_t words = shape_arguments(op->extra) - skipped;
-    uint32_t written = FRAME_ARGUMENTS + words * WORD_BYTES;
+    uint32_t written = passed_bytes(op->extra - !!(flags & ENTRY_DROP_FIRST));
     int64_t fp = -(int64_t)((t->is_direct ? t->body->local_bytes : 0) + written);
-    operand_t arguments = mem(CELLS, fp + FRAME_ARGUMENTS, WORD_BYTES);
-    if (adjusts) {
-        ASM(as, ADD, r32(RAX), as_integer_source(t, locate_any(t, first, WORD_BYTES), RDX));
-        ASM(as, MOV, arguments, r32(RAX));
-    }
-    write_words(t, displaced(arguments, adjusts * WORD_BYTES, 8), first + adjusts, words - adjusts);
+    write_arguments(t, fp, flags);
     t->state.held = 0;
     t->state.skew += writes_cost(t, written);
     set_skew(t, -op->spent);
     ASM(as, MOV, r64(RDX), pointer(op));
     ASM(as, MOV, FIELD(FRAME, frame_t, op), r64(RDX));
-    ASM(as, MOV, r32(RAX), home(REGISTER_FP, 4));
-    ASM(as, MOV, r64(RDX), imm((int64_t)op->immediate << 32));
-    ASM(as, OR, r64(RDX), r64(RAX));
+    load_link(t, t, RDX);
     ASM(as, ADD, r64(CELLS), imm(fp));
     ASM(as, MOV, mem(CELLS, 0, 8), r64(RDX));
     ASM(as, PUSH, r64(RDX));
@@ -123,9 +140,7 @@ static void load_or_leave(translator_t *t, operand_t from, code_label_t step) {
     asm_jump(t->as, IF_EQUAL, step);
 }
 
-static void call_method_directly(translator_t *t) {
-    method_t *method = t->op->method;
-    const body_t *callee = method->body;
+static void call_directly(translator_t *t, const body_t *callee, vaddr_t flags) {
     code_label_t known = 0;
     if (callee == t->body && t->prologue) {
         known = t->prologue;
@@ -133,12 +148,12 @@ static void call_method_directly(translator_t *t) {
         known = asm_label_at(t->as, callee->native_entry);
     } else {
         code_label_t step = interpreter_label(t);
-        ASM(t->as, MOV, r64(RCX), callee ? pointer(callee) : pointer(&method->body));
+        ASM(t->as, MOV, r64(RCX), callee ? pointer(callee) : pointer(&t->op->method->body));
         if (!callee)
             load_or_leave(t, mem(RCX, 0, 8), step);
         load_or_leave(t, FIELD(RCX, body_t, native_entry), step);
     }
-    emit_transfer(t, known, 0, false);
+    emit_transfer(t, known, flags);
 }
 
 static void load_native_entry(translator_t *t, int32_t shape, code_label_t step) {
@@ -170,16 +185,15 @@ static void call_through_pointer(translator_t *t) {
         ASM(as, CMP, r32(RAX), imm(ENTRY_DROP_FIRST));
         asm_jump(as, IF_NOT_EQUAL, step);
         load_native_entry(t, op->extra - 1, step);
-        emit_transfer(t, 0, 1, false);
+        emit_transfer(t, 0, ENTRY_DROP_FIRST);
         asm_jump(as, ALWAYS, done);
         asm_end_aside(as);
         t->state = before;
     }
-    _Static_assert((int)ENTRY_UNBOX == WORD_BYTES, "the flag is the distance to a box's value");
     ASM(as, TEST, r32(RAX), imm(has_arguments ? ~ENTRY_UNBOX : ~0));
     asm_jump(as, IF_NOT_EQUAL, flagged);
     load_native_entry(t, op->extra, step);
-    emit_transfer(t, 0, 0, has_arguments);
+    emit_transfer(t, 0, has_arguments ? ENTRY_UNBOX_BY_EAX : 0);
     asm_bind(as, done);
 }
 
@@ -193,27 +207,75 @@ static void take_result(translator_t *t) {
     }
 }
 
+callee_t likely_callee(const runtime_t *rt, const body_t *body, const ir_op_t *call) {
+    if (call->opcode == IR_CALL)
+        return (callee_t){call->method->body, 0};
+    vaddr_t entry = usual_address(&body->notes[call - body->ops]);
+    const body_t *callee = body_at_entry(rt, entry);
+    bool fits = callee && callee->shape + !!(entry & ENTRY_DROP_FIRST) == call->extra &&
+                (!(entry & ENTRY_UNBOX) || shape_arguments(callee->shape));
+    return (callee_t){fits ? callee : NULL, entry & ENTRY_FLAGS};
+}
+
+/* From a real call, or from the dispatcher in place of one, to where the call's paths meet. */
+static void come_back(translator_t *t) {
+    t->state.held = 0;
+    t->state.skew = -t->op->spent;
+    mark_entry(t, (uint32_t)(t->op + 1 - t->body->ops), asm_here(t->as));
+    load_copies(t, t->here->loop);
+    prepare_for(t, &t->after_call, 0);
+}
+
+static void call_known(translator_t *t, callee_t callee) {
+    if (emit_inline_call(t, callee))
+        return;
+    call_directly(t, callee.body, callee.flags);
+    come_back(t);
+}
+
+/* Tries the callee that the interpreter kept seeing, and sets any other aside. */
+static void call_usual(translator_t *t, callee_t callee) {
+    assembler_t *as = t->as;
+    operand_t entry = in_register_or_memory(t, locate(t, t->op->b, WORD_BYTES), r32(RAX));
+    state_t before = t->state;
+    code_label_t other = asm_label(as);
+    ASM(as, CMP, entry, imm(note_of(t, t->op)->seen));
+    asm_jump(as, IF_NOT_EQUAL, other);
+    call_known(t, callee);
+
+    asm_begin_aside(as);
+    asm_bind(as, other);
+    t->state = before;
+    call_through_pointer(t);
+    come_back(t);
+    asm_jump(as, ALWAYS, t->after_call.label);
+    asm_end_aside(as);
+}
+
 static void emit_call(translator_t *t) {
     const ir_op_t *op = t->op;
-    if (shape_result(op->extra) > MAX_MOVED_WORDS) {
+    callee_t callee = likely_callee(t->rt, t->body, op);
+    /* Within a call in line, any call that is not is one that is seldom made. */
+    if (MAX(shape_arguments(op->extra), shape_result(op->extra)) > MAX_MOVED_WORDS ||
+        (t->outer && (op->opcode != IR_CALL || !inline_stack_bytes(t->rt, callee.body)))) {
         leave_to_interpreter(t);
         return;
     }
     send_home(t, register_span(t, 0, op->a) | (t->here->live_out & ~t->here->defines));
-    bool is_short = shape_arguments(op->extra) <= MAX_MOVED_WORDS;
-    if (is_short && !t->is_direct)
+    if (!t->is_direct)
         find_room_below(t);
-    if (!is_short)
-        leave_to_interpreter(t);
-    else if (op->opcode == IR_CALL)
-        call_method_directly(t);
-    else
+    t->after_call = (op_facts_t){.label = asm_label(t->as)};
+    if (op->opcode == IR_CALL) {
+        call_known(t, callee);
+    } else if (callee.body) {
+        call_usual(t, callee);
+    } else {
         call_through_pointer(t);
-    t->is_reachable = true;
+        come_back(t);
+    }
+    asm_bind(t->as, t->after_call.label);
     t->state.held = 0;
-    t->state.skew = -op->spent;
-    mark_entry(t, (uint32_t)(op + 1 - t->body->ops), asm_here(t->as));
-    load_copies(t, t->here->loop);
+    t->state.skew = t->after_call.skew;
     take_result(t);
 }
 
@@ -226,29 +288,16 @@ static operand_t gather(translator_t *t, uint32_t first, uint32_t words) {
         if (piece.kind != OPERAND_MEMORY || piece.reg != CELLS ||
             piece.value != start.value + i * WORD_BYTES) {
             send_home(t, register_span(t, first, words));
-            return home(first, 8);
+            return home_of(t, first, 8);
         }
     }
     return start;
 }
 
-static void emit_return(translator_t *t) {
+void load_result(translator_t *t) {
     assembler_t *as = t->as;
     const ir_op_t *op = t->op;
     uint32_t words = (uint32_t)op->extra;
-    if (op->immediate) {
-        leave_to_interpreter(t);
-        return;
-    }
-    leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
-    code_label_t step = interpreter_label(t);
-    if (!t->is_direct) {
-        ASM(as, MOV, r32(RCX), home(REGISTER_FP, 4));
-        look_up_stack(t, FRAME_ARGUMENTS, step);
-    }
-    ASM(as, MOV, r64(RAX), mem(CELLS, 0, 8));
-    ASM(as, CMP, r64(RAX), FIELD(RSP, level_t, link));
-    asm_jump(as, IF_NOT_EQUAL, step);
     if (words > RESULT_WORDS_IN_RAX) {
         ASM(as, LEA, r64(RAX), gather(t, op->a, words));
     } else if (words == 2 && piece_size(t, op->a, 2) == WORD_BYTES &&
@@ -261,6 +310,24 @@ static void emit_return(translator_t *t) {
     } else if (words) {
         move_value(t, gpr(RAX, words * WORD_BYTES), locate_any(t, op->a, words * WORD_BYTES));
     }
+}
+
+static void emit_return(translator_t *t) {
+    assembler_t *as = t->as;
+    if (t->op->immediate) {
+        leave_to_interpreter(t);
+        return;
+    }
+    leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
+    code_label_t step = interpreter_label(t);
+    if (!t->is_direct) {
+        ASM(as, MOV, r32(RCX), home(REGISTER_FP, 4));
+        look_up_stack(t, FRAME_ARGUMENTS, step);
+    }
+    ASM(as, MOV, r64(RAX), mem(CELLS, 0, 8));
+    ASM(as, CMP, r64(RAX), FIELD(RSP, level_t, link));
+    asm_jump(as, IF_NOT_EQUAL, step);
+    load_result(t);
     ASM0(as, RET);
     t->is_reachable = false;
 }
@@ -268,6 +335,8 @@ static void emit_return(translator_t *t) {
 bool translate_call(translator_t *t) {
     if (is_call(t->op))
         emit_call(t);
+    else if (t->op->opcode == IR_RETURN && t->outer)
+        emit_inline_return(t);
     else if (t->op->opcode == IR_RETURN)
         emit_return(t);
     else

@@ -77,8 +77,9 @@ typedef struct {
     const void *jump, *call, *drop, *finish;
     const void *returned; /* the return address of `call` */
 
-    const void *step;  /* for REASON_STEP: takes the op in RCX, and what is owed in RDX */
-    const void *entry; /* for REASON_ENTRY */
+    const void *step;        /* for REASON_STEP: takes the op in RCX, and what is owed in RDX */
+    const void *step_within; /* the same, for the frame in RSI of a call that is in line */
+    const void *entry;       /* for REASON_ENTRY */
     /* Calls the operation_fn in RAX for the op in RSI, with nothing owed. Sets ZF if the frame's
      * page has closed meanwhile. */
     const void *operate;
@@ -114,6 +115,11 @@ static inline operand_t home(uint32_t reg, unsigned size) {
 /* From TABLES to the table for that direction. */
 static inline int64_t table_offset(const runtime_t *rt, cpu_direction_t direction) {
     return (char *)rt->port->direct[direction] - (char *)rt->port->direct[CPU_READ];
+}
+
+/* What the caller writes: the arguments and the link. */
+static inline uint32_t passed_bytes(int32_t shape) {
+    return FRAME_ARGUMENTS + shape_arguments(shape) * WORD_BYTES;
 }
 
 static inline bool is_call(const ir_op_t *op) {

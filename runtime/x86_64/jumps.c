@@ -13,8 +13,7 @@ static code_label_t way_into(translator_t *t, op_facts_t *target) {
     return label_of(t, is_outside ? &target->outer_label : &target->label);
 }
 
-/* Readies the values and the tally for a target. Going there adds `gain` to the skew. */
-static void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain) {
+void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain) {
     send_home(t, target->live_in);
     if (!target->has_skew)
         target->skew = t->state.skew + gain;
@@ -26,13 +25,15 @@ void arrive_at_target(translator_t *t) {
     op_facts_t *facts = t->here;
     if (t->is_reachable) {
         prepare_for(t, facts, 0);
-        if (facts == t->facts || facts[-1].loop != facts->loop)
+        if (!t->outer && (facts == t->facts || facts[-1].loop != facts->loop))
             load_copies(t, facts->loop);
     }
     facts->has_skew = t->is_reachable = true;
     t->state.held = 0;
     t->state.skew = facts->skew;
     asm_bind(t->as, label_of(t, &facts->label));
+    if (t->outer)
+        return;
     if (facts->loop) {
         asm_begin_aside(t->as);
         asm_bind(t->as, label_of(t, &facts->outer_label));

@@ -26,7 +26,9 @@ static bool makes_float(const ir_op_t *op) {
 }
 
 static void survey_op(const translator_t *t, survey_t *survey, const ir_op_t *op) {
-    survey->calls += is_call(op) || op->opcode == IR_NATIVE;
+    survey->calls += is_call(op)
+                         ? !inline_stack_bytes(t->rt, likely_callee(t->rt, t->body, op).body)
+                         : op->opcode == IR_NATIVE;
     bool stores = store_size(op);
     unsigned size = stores ? store_size(op) : load_size(op);
     if (size < WORD_BYTES || op->a != REGISTER_FP || !is_in_frame(t, op->immediate, size))

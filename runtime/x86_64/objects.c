@@ -119,10 +119,31 @@ static operand_t probe_type_cache(translator_t *t, code_label_t unknown) {
     return ENTRY(answer, 4);
 }
 
-static void emit_find_slot(translator_t *t) {
-    move_value(t, r32(RAX), locate(t, t->op->a, WORD_BYTES));
+static void look_up_slot(translator_t *t, code_label_t step) {
     ASM(t->as, MOV, r64(RDX), pointer(t->op->method));
-    define_result(t, probe_type_cache(t, interpreter_label(t)));
+    ASM(t->as, MOV, r32(RAX), probe_type_cache(t, step));
+}
+
+static void emit_find_slot(translator_t *t) {
+    assembler_t *as = t->as;
+    move_value(t, r32(RAX), locate(t, t->op->a, WORD_BYTES));
+    code_label_t step = interpreter_label(t);
+    vaddr_t usual = usual_address(note_of(t, t->op));
+    const type_cache_entry_t *known = type_cache_entry(t->rt, usual, t->op->method);
+    if (known->question == t->op->method && known->type_object == usual) {
+        code_label_t done = asm_label(as);
+        code_label_t other = asm_begin_aside(as);
+        look_up_slot(t, step);
+        asm_jump(as, ALWAYS, done);
+        asm_end_aside(as);
+        ASM(as, CMP, r32(RAX), imm(usual));
+        asm_jump(as, IF_NOT_EQUAL, other);
+        ASM(as, MOV, r32(RAX), imm(known->answer));
+        asm_bind(as, done);
+    } else {
+        look_up_slot(t, step);
+    }
+    define_result(t, r32(RAX));
 }
 
 /* Jumps to `done` for null, which costs none of the `reads` that the other path makes. */

@@ -15,7 +15,7 @@ static uint64_t wide_words(runtime_t *rt, type_t *type) {
 }
 
 static type_t *moved_by(const translator_t *t, const ir_op_t *op) {
-    return t->body->notes[op - t->body->ops].moved;
+    return note_of(t, op)->moved;
 }
 
 void define_struct(translator_t *t, operand_t from, uint32_t words) {

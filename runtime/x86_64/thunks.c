@@ -8,7 +8,8 @@
 static const gpr_t CALLEE_SAVED[] = {RBX, RBP, R12, R13, R14, R15};
 
 typedef struct {
-    code_label_t run, jump, call, drop, finish, returned, step, entry, operate, open[2][2];
+    code_label_t run, jump, call, drop, finish, returned, step, step_within, entry, operate,
+        open[2][2];
 } labels_t;
 
 /* Each action finds the handover's address in RDI. */
@@ -68,9 +69,12 @@ static void emit_dispatch(backend_t *backend, labels_t *labels) {
     asm_jump(as, ALWAYS, dispatch);
 
     labels->step = asm_here(as);
+    ASM(as, MOV, r64(RSI), r64(FRAME));
+    labels->step_within = asm_here(as);
     ASM(as, ADD, r64(TALLY), r64(RDX));
-    ASM(as, MOV, FIELD(FRAME, frame_t, op), r64(RCX));
+    ASM(as, MOV, FIELD(RSI, frame_t, op), r64(RCX));
     ASM(as, MOV, r64(RCX), r64(FRAME));
+    ASM(as, MOV, r64(FRAME), r64(RSI));
     ASM(as, MOV, r32(RSI), imm(REASON_STEP));
 
     asm_bind(as, dispatch);
@@ -175,9 +179,9 @@ bool make_thunks(backend_t *backend) {
 #define INSTALLED(name) .name = asm_installed(as, labels.name)
     backend->thunks = (thunks_t){
         INSTALLED(run),        INSTALLED(jump),       INSTALLED(call),       INSTALLED(drop),
-        INSTALLED(finish),     INSTALLED(returned),   INSTALLED(step),       INSTALLED(entry),
-        INSTALLED(operate),    INSTALLED(open[0][0]), INSTALLED(open[0][1]), INSTALLED(open[1][0]),
-        INSTALLED(open[1][1]),
+        INSTALLED(finish),     INSTALLED(returned),   INSTALLED(step),       INSTALLED(step_within),
+        INSTALLED(entry),      INSTALLED(operate),    INSTALLED(open[0][0]), INSTALLED(open[0][1]),
+        INSTALLED(open[1][0]), INSTALLED(open[1][1]),
     };
     return true;
 }

@@ -20,7 +20,11 @@ void leave_if_due(translator_t *t, cpu_tally_t cost) {
 static void leave_at(translator_t *t, const ir_op_t *op) {
     ASM(t->as, MOV, r64(RDX), imm((int64_t)(op->spent + t->state.skew)));
     ASM(t->as, MOV, r64(RCX), pointer(op));
-    asm_jump(t->as, ALWAYS, asm_label_at(t->as, t->thunks->step));
+    emit_framing(t);
+    if (t->outer)
+        ASM(t->as, LEA, r64(RSI), mem(FRAME, t->frame_offset, 8));
+    asm_jump(t->as, ALWAYS,
+             asm_label_at(t->as, t->outer ? t->thunks->step_within : t->thunks->step));
 }
 
 void leave_to_interpreter(translator_t *t) {
@@ -43,9 +47,16 @@ void emit_operation(translator_t *t, operation_fn *operation) {
     send_home(t, t->here->live_in);
     t->state.held = 0;
     set_skew(t, -t->op->spent);
+    emit_framing(t);
+    if (t->outer)
+        ASM(t->as, ADD, r64(FRAME), imm(t->frame_offset));
     ASM(t->as, MOV, r64(RSI), pointer(t->op));
     ASM(t->as, MOV, r64(RAX), pointer(operation));
     asm_call(t->as, asm_label_at(t->as, t->thunks->operate));
+    if (t->outer) {
+        ASM(t->as, LEA, r64(FRAME), mem(FRAME, -(int64_t)t->frame_offset, 8));
+        ASM(t->as, LEA, r64(CELLS), mem(CELLS, -t->fp, 8));
+    }
     if (t->is_direct) {
         code_label_t closed = asm_begin_aside(t->as);
         leave_at(t, t->op + 1);
@@ -55,7 +66,7 @@ void emit_operation(translator_t *t, operation_fn *operation) {
     load_copies(t, t->here->loop);
 }
 
-static operation_fn *operation_of(const ir_op_t *op) {
+operation_fn *operation_of(const ir_op_t *op) {
 #define OPERATION(name, function) [IR_##name] = operate_##function,
     static operation_fn *const OPERATIONS[IR_OPCODE_COUNT] = {IR_RUNTIME_OPS(OPERATION)};
     return OPERATIONS[op->opcode];
@@ -101,7 +112,7 @@ static bool runtime_ops_are_costly(const translator_t *t) {
     return count * MAX_CHARGED_WORDS > 2ULL * t->rt->bulk_accesses;
 }
 
-static void translate_ops(translator_t *t) {
+void translate_ops(translator_t *t) {
     bool checks_runtime_ops = runtime_ops_are_costly(t);
     for (uint32_t i = 0; i < t->body->op_count; i++) {
         t->op = &t->body->ops[i];
@@ -124,12 +135,14 @@ native_body_t *measure_body(runtime_t *rt, const body_t *body) {
     bool moves_sp = false;
     for (const ir_op_t *op = body->ops; op < body->ops + body->op_count; op++) {
         moves_sp |= op->opcode == IR_STACK_ALLOCATE;
-        if (is_call(op) && shape_arguments(op->extra) <= MAX_MOVED_WORDS)
-            passed = MAX(passed, FRAME_ARGUMENTS + shape_arguments(op->extra) * WORD_BYTES);
+        if (!is_call(op) || shape_arguments(op->extra) > MAX_MOVED_WORDS)
+            continue;
+        uint32_t in_line = inline_stack_bytes(rt, likely_callee(rt, body, op).body);
+        passed = MAX(passed, MAX(passed_bytes(op->extra), in_line));
     }
     native_body_t *native = RUNTIME_NEW(rt, native_body_t, 1);
     native->below = body->local_bytes + passed;
-    native->above = FRAME_ARGUMENTS + shape_arguments(body->shape) * WORD_BYTES;
+    native->above = passed_bytes(body->shape);
     native->has_prologue =
         body->entry_bytes <= PAGE_BYTES && body->host_frame_bytes <= MAX_DIRECT_HOST_FRAME;
     native->can_be_direct = native->has_prologue && !moves_sp;
@@ -158,6 +171,7 @@ bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind) {
         .facts = g_new0(op_facts_t, body->op_count + 1),
         .loops = g_ptr_array_new_with_free_func(g_free),
     };
+    t.root = &t;
     asm_reset(t.as);
     analyse_flow(&t);
     choose_copies(&t);

@@ -43,7 +43,7 @@ typedef struct {
     cpu_tally_t skew;                /* the true tally is TALLY + the op's `spent` + this */
 } state_t;
 
-typedef struct {
+typedef struct translator {
     runtime_t *rt;
     assembler_t *as;
     const thunks_t *thunks;
@@ -54,11 +54,34 @@ typedef struct {
     GPtrArray *loops;
     code_label_t prologue;
 
+    /* A call that is in line has a translator of its own. FRAME and CELLS stay the root's. */
+    struct translator *root, *outer;
+    int32_t fp;                           /* from CELLS */
+    uint32_t frame_offset;                /* of its frame_t, from FRAME */
+    code_label_t framing;                 /* see emit_framing() */
+    uint32_t earlier_stores;              /* the root's `pointer_stores` as the call began */
+    op_facts_t after_call;                /* where the paths of the present op's call meet */
+    uint32_t pointer_stores, inlined_ops; /* so far, in the root alone */
+
     const ir_op_t *op;
     op_facts_t *here;
     state_t state;
     bool is_reachable;
 } translator_t;
+
+static inline const ir_note_t *note_of(const translator_t *t, const ir_op_t *op) {
+    return &t->body->notes[op - t->body->ops];
+}
+
+static inline operand_t home_of(const translator_t *t, uint32_t reg, unsigned size) {
+    return displaced(home(reg, size), t->frame_offset, size);
+}
+
+/* The address that an op has nearly always dispatched on, or 0. */
+static inline vaddr_t usual_address(const ir_note_t *note) {
+    enum { FEW_CHANGES = 4 };
+    return note->changes <= FEW_CHANGES ? note->seen : 0;
+}
 
 /* ---- flow.c: what each op reads and writes, and where control goes ---- */
 
@@ -159,6 +182,11 @@ static inline cpu_tally_t hit_cost(const translator_t *t, cpu_direction_t direct
     return t->rt->port->hit_cost[direction][size];
 }
 
+void translate_ops(translator_t *t);
+
+/* The operation that carries out a runtime op; NULL for any other. */
+operation_fn *operation_of(const ir_op_t *op);
+
 /* Changes TALLY to suit another skew, by way of RDX. Returns whether that took any code. */
 bool set_skew(translator_t *t, cpu_tally_t skew);
 
@@ -215,6 +243,9 @@ void write_zeros(translator_t *t, operand_t to, uint32_t bytes);
 
 void arrive_at_target(translator_t *t);
 
+/* Readies the values and the tally for a target. Going there adds `gain` to the skew. */
+void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain);
+
 /* ---- arithmetic.c. Returns the test that holds when the op's condition does. ---- */
 
 flags_test_t emit_compare(translator_t *t);
@@ -227,6 +258,36 @@ enum { MAX_CHARGED_WORDS = 40 };
 /* The most words that code moves one by one. */
 enum { MAX_MOVED_WORDS = 64 };
 void emit_prologue(translator_t *t);
+
+/* Where a call goes. */
+typedef struct {
+    const body_t *body; /* NULL if that is not known */
+    vaddr_t flags;      /* of ENTRY_FLAGS */
+} callee_t;
+
+/* The callee of a direct call, or the usual one of an indirect call. */
+callee_t likely_callee(const runtime_t *rt, const body_t *body, const ir_op_t *call);
+
+/* Writes the call's arguments for a frame whose fp is that far from CELLS. */
+void write_arguments(translator_t *t, int64_t fp, vaddr_t flags);
+
+/* Puts in `to` the link of a call by the op of `caller`. Leaves the caller's fp in EAX. */
+void load_link(translator_t *t, const translator_t *caller, gpr_t to);
+
+/* Puts the result of the op, a return, in RAX. */
+void load_result(translator_t *t);
+
+/* ---- inlining.c ---- */
+
+/* The guest stack that a call of the body takes in line; 0 if it is not fit for that. */
+uint32_t inline_stack_bytes(const runtime_t *rt, const body_t *body);
+
+/* Puts the op's call in line if it can, and ends on the way to `after_call`. */
+bool emit_inline_call(translator_t *t, callee_t callee);
+void emit_inline_return(translator_t *t);
+
+/* Fills in the frame_t of each call in line that is under way. Changes only RAX and RDI. */
+void emit_framing(translator_t *t);
 
 /* ---- Each translates the op if it is of its kind, and says whether it was. ---- */
 

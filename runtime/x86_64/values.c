@@ -54,7 +54,7 @@ static register_set_t covered_by(const translator_t *t, register_set_t slot) {
 }
 
 static operand_t home_of_slot(const translator_t *t, register_set_t slot) {
-    return home(t->first_tracked + (uint32_t)slot, t->state.at[slot].size);
+    return home_of(t, t->first_tracked + (uint32_t)slot, t->state.at[slot].size);
 }
 
 void send_home(translator_t *t, register_set_t registers) {
@@ -104,12 +104,12 @@ operand_t locate_any(translator_t *t, uint32_t reg, unsigned size) {
     if (reg == REGISTER_ZERO && size <= WORD_BYTES)
         return resized(imm(0), size);
     if (reg == REGISTER_FP && size <= WORD_BYTES)
-        return (operand_t){.kind = OPERAND_GUEST_FRAME, .size = WORD_BYTES};
+        return (operand_t){.kind = OPERAND_GUEST_FRAME, .size = WORD_BYTES, .value = t->fp};
     const operand_t *value = held_value(t, reg);
     if (value && value->size >= size)
         return resized(*value, size);
     send_home(t, register_span(t, reg, words_for(size)));
-    return home(reg, size);
+    return home_of(t, reg, size);
 }
 
 operand_t locate(translator_t *t, uint32_t reg, unsigned size) {
@@ -117,7 +117,7 @@ operand_t locate(translator_t *t, uint32_t reg, unsigned size) {
     if (value.kind != OPERAND_GUEST_FRAME)
         return value;
     send_home(t, register_span(t, reg, 1));
-    return home(reg, size);
+    return home_of(t, reg, size);
 }
 
 operand_t in_register(translator_t *t, operand_t value, operand_t spare) {
@@ -197,7 +197,7 @@ void define_value(translator_t *t, uint32_t reg, operand_t value) {
     uint32_t words = words_for(value.size);
     register_set_t span = register_span(t, reg, words);
     if ((uint32_t)__builtin_popcountll(span) < words) {
-        move_value(t, home(reg, value.size), value);
+        move_value(t, home_of(t, reg, value.size), value);
         return;
     }
     t->state.held |= span & -span;

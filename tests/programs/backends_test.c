@@ -64,7 +64,7 @@ static void random_programs(void **state) {
         const char *program = assemble_random_program(seed);
         const char *const *machine = MACHINES[seed % G_N_ELEMENTS(MACHINES)];
         assert_agree(0, AT_ONCE, OPTIONS("run", program));
-        assert_agree(0, seed % 4 ? AT_ONCE : "--hot-count=9",
+        assert_agree(0, seed % 5 < 3 ? AT_ONCE : "--hot-count=9",
                      OPTIONS("run", program, machine[0], machine[1]));
     }
 }

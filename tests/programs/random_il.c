@@ -5,7 +5,14 @@
 
 /* Every method has the same variables, and calls only those before it. For each kind K there are
  * locals K0 to K2, an argument, a static, a field of the local `node`, and an array. */
-enum { METHODS = 7, LOCALS_PER_KIND = 3, ARRAY_LENGTH = 512, MAX_NESTING = 3, STATEMENTS = 14 };
+enum {
+    SMALL_METHODS = 14,
+    METHODS = SMALL_METHODS + 7,
+    LOCALS_PER_KIND = 3,
+    ARRAY_LENGTH = 512,
+    MAX_NESTING = 3,
+    STATEMENTS = 14
+};
 
 typedef enum { I4, I8, R4, R8, I1, U1, I2, U2, PAIR, ODD, MIXED, BIG, OBJECT, KINDS } kind_t;
 
@@ -70,8 +77,8 @@ static kind_t any_kind(writer_t *w) {
 }
 
 static kind_t result_of(unsigned method) {
-    static const kind_t RESULTS[METHODS] = {I4, R8, MIXED, PAIR, I8, BIG, ODD};
-    return RESULTS[method];
+    static const kind_t RESULTS[] = {I4, R8, MIXED, PAIR, I8, BIG, ODD};
+    return RESULTS[method % G_N_ELEMENTS(RESULTS)];
 }
 
 static void expression(writer_t *w, kind_t kind, unsigned depth);
@@ -127,7 +134,8 @@ static void address(writer_t *w, kind_t kind, unsigned depth) {
 
 static void variable(writer_t *w, kind_t kind, unsigned depth) {
     const char *type = KIND[kind].type;
-    switch (below(w, 10)) {
+    /* A small method's locals are mostly still zero. */
+    switch (w->method < SMALL_METHODS && below(w, 2) ? 0 : below(w, 10)) {
     case 0: line(w, "ldarg a%d", kind); break;
     case 1: line(w, "ldsfld %s P::static%d", type, kind); break;
     case 2: line(w, "ldloc node\nldfld %s Node::f%d", type, kind); break;
@@ -146,12 +154,13 @@ static void variable(writer_t *w, kind_t kind, unsigned depth) {
 static void parameters(writer_t *w, bool named) {
     for (kind_t kind = 0; kind < KINDS; kind++)
         line(w, named ? "%s%s a%d" : "%s%s", kind ? "," : "(", KIND[kind].type, kind);
-    line(w, ")");
+    line(w, named ? ", int8& outer)" : ", int8&)");
 }
 
 static void call(writer_t *w, unsigned method, unsigned depth) {
     for (kind_t kind = 0; kind < KINDS; kind++)
         expression(w, on_stack(kind), below(w, 4) ? 0 : depth);
+    line(w, "ldloc alias");
     const char *result = KIND[result_of(method)].type;
     bool is_indirect = !below(w, 3);
     line(w, "%s %s P::M%u", is_indirect ? "ldftn" : "call", result, method);
@@ -277,8 +286,9 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
         line(w, "box %s\nunbox.any %s", KIND[stored].type, KIND[stored].type);
     } else if (choice == 3 && kind == I4) {
         dispatch(w, depth);
-    } else if (choice < 9 && method < w->method && result_of(method) == kind && w->calls_left) {
-        w->calls_left--;
+    } else if (choice < 9 && method < w->method && result_of(method) == kind &&
+               (method < SMALL_METHODS || w->calls_left)) {
+        w->calls_left -= method >= SMALL_METHODS;
         call(w, method, depth);
     } else if (choice < 12 && on_stack(STRUCT_FIELDS[field].kind) == kind) {
         expression(w, STRUCT_FIELDS[field].owner, depth);
@@ -293,7 +303,7 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
     }
 }
 
-static void assignment(writer_t *w, kind_t kind) {
+static void assignment(writer_t *w, kind_t kind, unsigned depth) {
     const char *type = KIND[kind].type;
     unsigned choice = below(w, 12);
     if (choice == 0)
@@ -302,7 +312,7 @@ static void assignment(writer_t *w, kind_t kind) {
         element(w, kind, 1);
     else if (choice < 5)
         address(w, kind, 1);
-    expression(w, on_stack(kind), below(w, 4));
+    expression(w, on_stack(kind), depth);
     switch (choice) {
     case 0: line(w, "stfld %s Node::f%d", type, kind); break;
     case 1: line(w, "stelem %s", type); break;
@@ -376,7 +386,7 @@ static void statements(writer_t *w, unsigned count, unsigned nesting) {
             line(w, "ldsfld class Node[] P::nodes\nldc.i4.1");
             line(w, "%s\nstelem.ref", PICK(w, "ldloc node", "ldnull", "ldloc node", "ldloc v12_0"));
             break;
-        default: assignment(w, any_kind(w));
+        default: assignment(w, any_kind(w), below(w, 4));
         }
     }
 }
@@ -392,6 +402,28 @@ static void hash_locals(writer_t *w) {
     line(w, "ldsfld int32 P::hash\nldc.i4 33\nmul\nldloc hash\nadd\nstsfld int32 P::hash");
 }
 
+/* Short enough, as a rule, for a back end to put in line. */
+static void small_body(writer_t *w) {
+    w->calls_left = 0;
+    if (below(w, 2))
+        line(w, "ldloc alias\nldarg a0\nstind.i4");
+    if (below(w, 2))
+        assignment(w, any_kind(w), 1);
+    expression(w, result_of(w->method), 2);
+}
+
+static void large_body(writer_t *w) {
+    for (kind_t kind = 0; kind < KINDS; kind++)
+        line(w, "ldarg a%d\nstloc v%d_%u", kind, kind, below(w, LOCALS_PER_KIND));
+    if (!below(w, 8))
+        line(w, "ldc.i4 %u\nlocalloc\npop", below(w, 200));
+    w->calls_left = 2;
+    for (unsigned i = 0; i < STATEMENTS; i++)
+        protected_block(w, 1, 0, true);
+    hash_locals(w);
+    line(w, "ldloc v%d_0", result_of(w->method));
+}
+
 static void method(writer_t *w) {
     line(w, ".method static %s M%u", KIND[result_of(w->method)].type, w->method);
     parameters(w, true);
@@ -402,16 +434,9 @@ static void method(writer_t *w) {
         for (unsigned i = 0; i < LOCALS_PER_KIND; i++)
             line(w, ", %s v%d_%u", KIND[kind].type, kind, i);
     line(w, ")\nnewobj instance void %s::.ctor()\nstloc node", PICK(w, "Node", "Leaf"));
-    line(w, "ldloca v%d_0\nstloc alias", I8);
-    for (kind_t kind = 0; kind < KINDS; kind++)
-        line(w, "ldarg a%d\nstloc v%d_%u", kind, kind, below(w, LOCALS_PER_KIND));
-    if (!below(w, 8))
-        line(w, "ldc.i4 %u\nlocalloc\npop", below(w, 200));
-    w->calls_left = 2;
-    for (unsigned i = 0; i < STATEMENTS; i++)
-        protected_block(w, 1, 0, true);
-    hash_locals(w);
-    line(w, "ldloc v%d_0\nret }", result_of(w->method));
+    line(w, "ldarg outer\nstloc alias");
+    w->method < SMALL_METHODS ? small_body(w) : large_body(w);
+    line(w, "ret }");
 }
 
 static void declare_types(writer_t *w) {
@@ -447,16 +472,20 @@ static void declare_types(writer_t *w) {
  */
 static void write_main(writer_t *w) {
     line(w, ".method static int32 Twice(int32 n) { ldarg.0\ndup\nadd\nret }");
-    line(w, ".method static void Descend(int32 depth) { .maxstack 200\n"
+    line(w, ".method static void Descend(int32 depth) { .maxstack 200\n.locals init (int64 spare)\n"
             "ldarg.0\nbrfalse BOTTOM\nldarg.0\nldc.i4.1\nsub\ncall void "
             "P::Descend(int32)\nret\nBOTTOM:");
     for (unsigned method = 0; method < METHODS; method++) {
+        line(w, ".try {");
         for (kind_t kind = 0; kind < KINDS; kind++)
             kind <= R8 ? constant(w, kind)
                        : line(w, "ldsfld %s P::static%d", KIND[kind].type, kind);
-        line(w, "call %s P::M%u", KIND[result_of(method)].type, method);
+        line(w, "ldloca spare\ncall %s P::M%u", KIND[result_of(method)].type, method);
         parameters(w, false);
-        line(w, "pop\nldsfld int32 P::hash\ncall void [mscorlib]System.Console::WriteLine(int32)");
+        line(w,
+             "pop\nleave M%u }\ncatch [mscorlib]System.Exception { pop\nleave M%u }\nM%u:", method,
+             method, method);
+        line(w, "ldsfld int32 P::hash\ncall void [mscorlib]System.Console::WriteLine(int32)");
     }
     line(w, "ret }\n.method static void Main() { .entrypoint");
     for (kind_t kind = 0; kind < KINDS; kind++)
