@@ -131,7 +131,7 @@ static form_t structure_form(runtime_t *rt, type_t *type) {
         parts[form.count++] = part;
     }
     uint32_t least = metadata_value(metadata, CLASS_LAYOUT_SIZE, row);
-    form.size = least ? MAX(form.size, least) : MAX(align_up(form.size, form.alignment), 1);
+    form.size = least ? MAX(form.size, start + least) : MAX(align_up(form.size, form.alignment), 1);
     loader_leave(rt);
     return form;
 }
