@@ -14,8 +14,9 @@ else
 LDLIBS += -lZydis
 endif
 
-build/sanitize/%: VARIANT_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-                                   -fno-omit-frame-pointer
+# Private, or the product would inherit them when a sanitized test is the first to need it.
+build/sanitize/%: private VARIANT_FLAGS := -O1 -fsanitize=address,undefined \
+                                           -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # The sources of each layer, with those of the layers that it stands on.
 hw_SOURCES := $(call find,hw,*.c)
