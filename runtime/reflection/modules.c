@@ -77,7 +77,7 @@ NATIVE(resolve_method_token) {
 }
 
 NATIVE(resolve_member_token) {
-    il_operand_t member = resolve_arguments(rt, args, TYPES | FIELDS | METHODS);
+    il_operand_t member = resolve_arguments(rt, args, TYPES | METHODS | 1ULL << TABLE_FIELD);
     if (member.method)
         return reflect_method(rt, member.method, NULL);
     return member.field ? reflect_field(rt, member.field, NULL) : reflect_type(rt, member.type);

@@ -138,7 +138,7 @@ typedef struct {
 } lookup_t;
 
 /* From a name as Type.GetType takes it; NULL if there is none. May run the program's handlers. */
-type_t *lookup_type(runtime_t *rt, const char *name, lookup_t lookup);
+type_t *lookup_type(runtime_t *rt, const char *text, lookup_t lookup);
 
 /* From a display name, likewise. */
 assembly_t *lookup_assembly(runtime_t *rt, const char *display_name);
