@@ -170,11 +170,10 @@ static void await_line(inspection_t *inspection, const program_step_t *step) {
             g_set_error(&inspection->error, TENPIN_ERROR, 0, "--at %s: that line never ran",
                         options->at);
     }
-    if (step->kind != STEP_LINE && step->kind != STEP_CALL)
-        return;
-    if (!inspection->is_line_checked && !check_line(inspection, step->runtime, false))
-        return;
-    if (arrives(inspection, step) && ++inspection->arrivals >= options->hit)
+    if (step->kind == STEP_PREPARING && !inspection->is_line_checked)
+        check_line(inspection, step->runtime, false);
+    if ((step->kind == STEP_LINE || step->kind == STEP_CALL) && arrives(inspection, step) &&
+        ++inspection->arrivals >= options->hit)
         take_reports(inspection, step, "line");
 }
 
@@ -188,10 +187,22 @@ static void await_end(inspection_t *inspection, const program_step_t *step) {
         take_reports(inspection, step, "end");
 }
 
+/* Only the steps that can be the moment, or that tell one arrival from the next. */
+static step_filter_t steps_needed(const inspection_t *inspection) {
+    const unsigned always = 1 << STEP_END | 1 << STEP_PREPARING;
+    if (!inspection->options->at)
+        return (step_filter_t){~(always | 1 << STEP_RETURN | 1 << STEP_THROW), .only_main = true};
+    return (step_filter_t){~(always | 1 << STEP_LINE | 1 << STEP_CALL),
+                           .line = (uint32_t)inspection->line,
+                           .only_that_line = inspection->options->hit <= 1};
+}
+
 static void on_step(void *context, const program_step_t *step) {
     inspection_t *inspection = context;
     if (inspection->profile)
         profile_step(inspection->profile, step);
+    else
+        narrow_steps(step->runtime, steps_needed(inspection));
     if (!inspection->reports)
         (inspection->options->at ? await_line : await_end)(inspection, step);
     if (inspection->profile && step->kind == STEP_END && !inspection->costs)

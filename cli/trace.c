@@ -57,6 +57,7 @@ static void on_pins(void *context, picoseconds_t time, wires_t pins, uint32_t si
 /* A program's variables have names only while it is followed. */
 static void on_step(void *context, const program_step_t *step) {
     ((window_t *)context)->watch->runtime = step->runtime;
+    narrow_steps(step->runtime, (step_filter_t){.skipped_kinds = UINT_MAX});
 }
 
 static site_t describe_site(void *session, uint32_t site) {

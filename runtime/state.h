@@ -39,6 +39,7 @@ struct runtime {
     runtime_result_t result;
     uint32_t bulk_accesses; /* how many reads and writes one add to the tally may carry */
     bool collecting;
+    step_filter_t step_filter;
 
     struct loader *loader;
     struct code *code;

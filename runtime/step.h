@@ -40,6 +40,18 @@ typedef struct {
 
 typedef void step_fn(void *context, const program_step_t *step);
 
+/* Fewer steps make a faster run. All zeros leaves none out. */
+typedef struct {
+    unsigned skipped_kinds; /* 1 << kind for each */
+    /* The rest narrow down the steps of the program's own code. */
+    bool only_main;
+    uint32_t line;       /* if not 0, only methods that have a statement on that line */
+    bool only_that_line; /* and only those statements */
+} step_filter_t;
+
+/* Call it from the first step, which comes before any of the program's code is compiled. */
+void narrow_steps(struct runtime *runtime, step_filter_t filter);
+
 /* No step follows, not even STEP_END, and the rest of the run is at nearly full speed. Methods that
  * are compiled afterwards no longer count as the program's own. */
 void stop_following(struct runtime *runtime);

@@ -242,6 +242,7 @@ body_t *lower_method(runtime_t *rt, method_t *method, bool is_watched) {
         l.source = source;
         l.is_watched = is_watched;
         l.has_steps = rt->options.on_step && is_own_method(rt, method);
+        l.is_followed = l.has_steps && passes_step_filter(rt, method);
         l.widens_floats = widens_floats;
         lower_code(&l);
     } while (l.must_widen_floats);

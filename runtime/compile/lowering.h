@@ -35,6 +35,7 @@ typedef struct lowering {
     method_t *method;
     il_source_t source;
     bool is_watched, has_steps;
+    bool is_followed; /* it has steps, and the tool has not narrowed them away */
 
     variable_t *arguments, *locals;
     uint32_t argument_count;
@@ -165,6 +166,7 @@ void lower_element_address(lowering_t *l, uint32_t element_size);
 
 /* lower_steps.c. Neither of the last two emits anything unless a tool follows the program. */
 bool is_own_method(runtime_t *rt, const method_t *method);
+bool passes_step_filter(runtime_t *rt, const method_t *method);
 void emit_step(lowering_t *l, step_kind_t kind);
 void lower_statement_start(lowering_t *l);
 

@@ -15,6 +15,10 @@ void operate_step(runtime_t *rt, const ir_op_t *op, G_GNUC_UNUSED word_t *regist
     REPORT_STEP(rt, .kind = (step_kind_t)op->immediate);
 }
 
+void narrow_steps(runtime_t *runtime, step_filter_t filter) {
+    runtime->step_filter = filter;
+}
+
 void stop_following(runtime_t *runtime) {
     runtime->options.on_step = NULL;
 }

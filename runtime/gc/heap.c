@@ -185,7 +185,8 @@ static vaddr_t allocate_small(runtime_t *rt, uint32_t size) {
     }
     rt->allocation_next = start + size;
     limit = MIN(limit, MIN(heap->young_end, heap->committed_end));
-    bool watch_each = rt->options.collect_every || rt->options.on_step || rt->thread->raising;
+    bool watch_each =
+        rt->options.collect_every || wants_steps(rt, STEP_ALLOCATE) || rt->thread->raising;
     rt->allocation_limit = watch_each ? start + size : MAX(limit, start + size);
     return start;
 }

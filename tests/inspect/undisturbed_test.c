@@ -36,7 +36,7 @@ TEST(threads_switch_where_they_would_have) {
     assert_undisturbed(race, "--seed=5", "--json");
 }
 
-/* Return addresses are among the data, and the steps that a watch needs must not shift them. */
+/* Return addresses are among the data, and steps must not shift them. */
 TEST(a_followed_program_puts_the_same_data_on_the_bus) {
     const char *program = "examples/lessons/frames.cs";
     g_auto(outcome_t) watched =
@@ -47,7 +47,7 @@ TEST(a_followed_program_puts_the_same_data_on_the_bus) {
     assert_string_equal(watched.out, plain.out);
 
     g_auto(outcome_t) stack =
-        TENPIN("inspect", program, "--compiler=mcs", "--at=16", "--report=stack");
+        TENPIN("inspect", program, "--compiler=mcs", "--at=16", "--report=stack,profile");
     const char *row = g_strrstr(stack.out, "return address");
     assert_non_null(row);
     g_autofree char *written = g_strdup_printf(",4,%.10s,", strstr(row, "0x"));

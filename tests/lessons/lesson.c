@@ -28,7 +28,8 @@ static outcome_t run_with(const char *const *first, const char *const *rest) {
     g_strv_builder_addv(words, (const char **)first + 1);
     g_strv_builder_addv(words, (const char **)rest);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    return spawn("tenpin\n", (const char *const *)argv);
+    return spawn(g_str_has_suffix(lesson.path, "strings.cs") ? "tenpin\n" : NULL,
+                 (const char *const *)argv);
 }
 
 outcome_t lesson_command(const char *command, const char *const *options) {
