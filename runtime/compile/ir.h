@@ -291,7 +291,7 @@ struct body {
     bool is_watched;      /* see runtime_options_t */
 
     /* Only while a tool follows the program (runtime/step.h). */
-    bool has_steps; /* it is the program's own code */
+    bool is_own; /* it is the program's own code */
     uint32_t argument_count, local_count;
     const variable_t *arguments, *locals;
 };
@@ -325,7 +325,7 @@ static inline vaddr_t frame_address(const frame_t *frame) {
 /* The address must be one of the body's. */
 static inline const ir_note_t *note_at_address(const body_t *body, vaddr_t address) {
     uint32_t low = address - body->address;
-    for (uint32_t high = body->has_steps ? body->op_count : 0; low + 1 < high;) {
+    for (uint32_t high = body->is_own ? body->op_count : 0; low + 1 < high;) {
         uint32_t middle = low + (high - low) / 2;
         if (body->notes[middle].code_offset <= address - body->address)
             low = middle;

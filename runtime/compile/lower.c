@@ -153,7 +153,7 @@ static body_t *finish(lowering_t *l) {
         .early_types = type_list(rt, (type_t **)l->early_types->data, l->early_types->len),
         .is_watched = l->is_watched,
         .is_synchronized = method_is_synchronized(l->method),
-        .has_steps = l->has_steps,
+        .is_own = l->is_own,
     };
     if (rt->options.on_step && l->arguments) {
         body->argument_count = l->argument_count;
@@ -241,8 +241,8 @@ body_t *lower_method(runtime_t *rt, method_t *method, bool is_watched) {
         l = begin(rt, method);
         l.source = source;
         l.is_watched = is_watched;
-        l.has_steps = rt->options.on_step && is_own_method(rt, method);
-        l.is_followed = l.has_steps && passes_step_filter(rt, method);
+        l.is_own = rt->options.on_step && is_own_method(rt, method);
+        l.is_followed = l.is_own && passes_step_filter(rt, method);
         l.widens_floats = widens_floats;
         lower_code(&l);
     } while (l.must_widen_floats);

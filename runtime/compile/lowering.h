@@ -34,8 +34,8 @@ typedef struct lowering {
     runtime_t *rt;
     method_t *method;
     il_source_t source;
-    bool is_watched, has_steps;
-    bool is_followed; /* it has steps, and the tool has not narrowed them away */
+    bool is_watched, is_own;
+    bool is_followed; /* it is the program's own, and the tool wants its steps */
 
     variable_t *arguments, *locals;
     uint32_t argument_count;

@@ -46,8 +46,7 @@ static void gather_frames_and_handles(gatherer_t *gatherer) {
     for (guint i = 0; i < threads->len; i++)
         for (frame_t *frame = ((thread_t *)threads->pdata[i])->frame; frame; frame = frame->caller)
             if (has_guest_frame(frame))
-                add_slots(gatherer,
-                          (named_root_t){.is_own = frame->body->has_steps, .frame = frame},
+                add_slots(gatherer, (named_root_t){.is_own = frame->body->is_own, .frame = frame},
                           frame->registers[REGISTER_FP], frame->body->frame_pointers);
     const GArray *handles = gatherer->rt->heap->handles;
     for (guint i = 0; i < handles->len; i++) {

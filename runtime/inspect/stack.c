@@ -38,7 +38,7 @@ static place_t place_of(runtime_t *rt, const frame_t *frame) {
 }
 
 static const frame_t *own_frame(const frame_t *frame) {
-    while (frame && !frame->body->has_steps)
+    while (frame && !frame->body->is_own)
         frame = frame->caller;
     return frame;
 }
@@ -55,12 +55,12 @@ place_t inspect_caller_place(runtime_t *rt) {
 }
 
 bool inspect_in_own_code(runtime_t *rt) {
-    return rt->thread && rt->thread->frame && rt->thread->frame->body->has_steps;
+    return rt->thread && rt->thread->frame && rt->thread->frame->body->is_own;
 }
 
 bool inspect_site_is_own(runtime_t *rt, uint32_t site) {
     const body_t *body = body_containing(rt, site);
-    return body && body->has_steps;
+    return body && body->is_own;
 }
 
 bool inspect_is_last_call(runtime_t *rt) {
@@ -99,7 +99,7 @@ uint32_t inspect_next_line(runtime_t *rt, bool (*matches)(const char *file, cons
 uint32_t inspect_depth(runtime_t *rt) {
     uint32_t depth = 0;
     for (const frame_t *frame = rt->thread ? rt->thread->frame : NULL; frame; frame = frame->caller)
-        depth += frame->body->has_steps;
+        depth += frame->body->is_own;
     return depth;
 }
 
@@ -170,8 +170,7 @@ static void describe_variables(runtime_t *rt, json_t *report, const frame_t *fra
     json_t *arguments = add_list(report, "arguments");
     json_t *locals = add_list(report, "locals");
     g_autoptr(GString) name = g_string_new(NULL);
-    for (uint32_t i = 0; i < body->argument_count + (body->has_steps ? body->local_count : 0);
-         i++) {
+    for (uint32_t i = 0; i < body->argument_count + (body->is_own ? body->local_count : 0); i++) {
         const variable_t *variable = name_variable(rt, g_string_truncate(name, 0), frame, i);
         location_t at = {variable->type, frame_pointer(frame) + (uint32_t)variable->offset};
         json_t *value = describe_value(rt, name->str, at);
@@ -199,7 +198,7 @@ static json_t *describe_return_address(runtime_t *rt, vaddr_t address) {
 static void describe_frame(runtime_t *rt, json_t *report, const frame_t *frame) {
     place_t place = place_of(rt, frame);
     set_text(report, "method", place.name);
-    set_flag(report, "own", frame->body->has_steps);
+    set_flag(report, "own", frame->body->is_own);
     set_text(report, "file", place.file);
     if (place.file)
         set_number(report, "line", place.line);

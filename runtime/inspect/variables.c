@@ -115,7 +115,7 @@ static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body
 }
 
 static location_t find_in(runtime_t *rt, variable_path_t *path, const frame_t *frame) {
-    if (!frame->body->has_steps)
+    if (!frame->body->is_own)
         return NOWHERE;
     return find_in_frame(rt, path, frame->body, frame->registers[REGISTER_FP],
                          frame_il_offset(frame));
@@ -177,7 +177,7 @@ static location_t find_in_callee(runtime_t *rt, variable_path_t *path, const fra
     const body_t *body = op->opcode == IR_CALL ? op->method->body : NULL;
     if (op->opcode == IR_CALL_INDIRECT)
         body = body_at_entry(rt, caller->registers[op->b]);
-    if (!body || !body->has_steps)
+    if (!body || !body->is_own)
         return NOWHERE;
     vaddr_t fp = caller->registers[REGISTER_SP] - shape_arguments(body->shape) * WORD_BYTES -
                  FRAME_ARGUMENTS;

@@ -32,7 +32,7 @@ static bool is_seldom_made(const body_t *body, const ir_op_t *call) {
 /* Adds the body to the weight, and returns the stack that it takes, or 0. */
 static uint32_t weigh(const runtime_t *rt, const body_t *body, weight_t *weight) {
     weight->ops += body->op_count;
-    if (weight->ops > MAX_CALLEE_OPS || body->clause_count || body->has_steps ||
+    if (weight->ops > MAX_CALLEE_OPS || body->clause_count || body->is_own ||
         body->entry_bytes > MAX_STACK_BYTES || body->host_frame_bytes > MAX_DIRECT_HOST_FRAME ||
         never_returns(body))
         return 0;

@@ -1,4 +1,6 @@
 /* Inspecting changes nothing that the machine does, and survives whatever the program has done. */
+#include "mmu/machine.h"
+#include "runtime/runtime.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 
@@ -36,24 +38,56 @@ TEST(threads_switch_where_they_would_have) {
     assert_undisturbed(race, "--seed=5", "--json");
 }
 
-/* Return addresses are among the data, and steps must not shift them. */
-TEST(a_followed_program_puts_the_same_data_on_the_bus) {
-    const char *program = "examples/lessons/frames.cs";
-    g_auto(outcome_t) watched =
-        TENPIN("trace", program, "--compiler=mcs", "--watch=x", "-o", "-", "--as=csv");
-    g_auto(outcome_t) plain = TENPIN("trace", program, "--compiler=mcs", "--watch=0x7ffffff0+4",
-                                     "--method=Main", "-o", "-", "--as=csv");
-    assert_contains(watched.out, ",W,0x7ffffff0,");
-    assert_string_equal(watched.out, plain.out);
+static void add_transfer(void *checksum, const probe_transfer_t *transfer) {
+    uint64_t facts[] = {transfer->cycle, transfer->paddr, transfer->data, transfer->site};
+    g_checksum_update(checksum, (const guchar *)facts, sizeof facts);
+}
 
-    g_auto(outcome_t) stack =
-        TENPIN("inspect", program, "--compiler=mcs", "--at=16", "--report=stack,profile");
-    const char *row = g_strrstr(stack.out, "return address");
-    assert_non_null(row);
-    g_autofree char *written = g_strdup_printf(",4,%.10s,", strstr(row, "0x"));
-    g_auto(outcome_t) call =
-        TENPIN("trace", program, "--compiler=mcs", "--method=Times", "-o", "-", "--as=csv");
-    assert_contains(call.out, written);
+static void count_step(void *counts, const program_step_t *step) {
+    ((unsigned *)counts)[step->kind]++;
+}
+
+/* Of every transfer of a run. `counts` is by kind of step, or NULL for a run without them. */
+static char *bus_checksum(const char *assembly, unsigned *counts) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    machine_config_t config = machine_default_config();
+    message_t error;
+    machine_t *machine = machine_create(&config, &error);
+    probe_t probe = {.context = checksum, .transfer = add_transfer};
+    assert_true(machine_attach(machine, &probe));
+    FILE *nowhere = fopen("/dev/null", "r+");
+    runtime_options_t options = {.assembly_path = assembly,
+                                 .input = nowhere,
+                                 .output = nowhere,
+                                 .error = nowhere,
+                                 .stack_size = 1 << 20,
+                                 .heap_limit = 1 << 24,
+                                 .on_step = counts ? count_step : NULL,
+                                 .context = counts};
+    runtime_t *runtime = runtime_create(process_create(machine), &options);
+    assert_int_equal(runtime_run(runtime).outcome, RUNTIME_EXITED);
+    runtime_destroy(runtime);
+    machine_destroy(machine);
+    fclose(nowhere);
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+/* Return addresses and stack traces are among the data, so steps must not shift code addresses. */
+TEST(a_followed_program_puts_the_same_data_on_the_bus) {
+    static const char *const SOURCES[] = {"examples/lessons/survivors.cs",
+                                          "tests/programs/exception_filters.cs"};
+    const char *assembly = scratch_path("followed.exe");
+    g_autofree char *output = g_strconcat("-out:", assembly, NULL);
+    unsigned counts[STEP_END + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(SOURCES); i++) {
+        g_auto(outcome_t) built = SPAWN("mcs", "-debug", "-unsafe", output, SOURCES[i]);
+        assert_status(built, 0);
+        g_autofree char *followed = bus_checksum(assembly, counts);
+        g_autofree char *plain = bus_checksum(assembly, NULL);
+        assert_string_equal(followed, plain);
+    }
+    for (size_t kind = 0; kind < G_N_ELEMENTS(counts); kind++)
+        assert_true(counts[kind] > 0);
 }
 
 #define VANDAL                                                                                \
