@@ -34,7 +34,7 @@ static void design_clear(design_t *design) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(design_t, design_clear)
 
 static void announce_build(void) {
-    progress_start(); /* so that Ctrl-C lets the build remove its files */
+    progress_catch_signals(); /* so that Ctrl-C lets the build remove its files */
     say("building the RTL with Verilator; later runs of this design and machine will reuse it");
 }
 
@@ -126,6 +126,12 @@ static int judge(const options_t *options, session_t *session, const rtl_verdict
     return STATUS_DIFFERENCE;
 }
 
+static int report(session_t *session, int status, uint64_t cycles, bool differs) {
+    json_auto_t *stats =
+        json_pack("{s:{s:I,s:i}}", "compare", "cycles", (json_int_t)cycles, "mismatches", differs);
+    return session_report(session, status, stats);
+}
+
 static int compare(const options_t *options, session_t *session, const rtl_model_t *model,
                    sink_t *waveform) {
     g_autoptr(GError) error = NULL;
@@ -136,9 +142,7 @@ static int compare(const options_t *options, session_t *session, const rtl_model
     ending_t ending = session_run(session, NULL);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
     int status = judge(options, session, verdict, ending, waveform);
-    json_auto_t *stats = json_pack("{s:{s:I,s:i}}", "compare", "cycles",
-                                   (json_int_t)verdict->cycles, "mismatches", verdict->differs);
-    return session_report(session, status, stats);
+    return report(session, status, verdict->cycles, verdict->differs);
 }
 
 int command_compare(const options_t *options) {
@@ -152,9 +156,12 @@ int command_compare(const options_t *options) {
     if (!session)
         return cannot(error);
     g_autoptr(rtl_model_t) model =
-        rtl_model_open(&options->machine, design.board, &design.build, &error);
-    if (!model || progress_signal())
-        return build_failed(error);
+        progress_signal() ? NULL
+                          : rtl_model_open(&options->machine, design.board, &design.build, &error);
+    if (progress_signal())
+        return report(session, session_run(session, NULL).status, 0, false);
+    if (!model)
+        return cannot(error);
     g_autoptr(sink_t) waveform = options->output ? sink_open(options->output, &error) : NULL;
     return error ? cannot(error) : compare(options, session, model, waveform);
 }

@@ -1,10 +1,9 @@
 /* cli/main.c: picks the command. */
-#include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/startup.h"
 #include "cli/status.h"
 
 #define VERSION "0.1.0"
@@ -77,8 +76,7 @@ static int dispatch(const char *name, char **words) {
 }
 
 int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* GLib's help is UTF-8; nothing follows the user's locale */
-    signal(SIGXFSZ, SIG_IGN);       /* a file over its limit is then an error like a full disk */
+    startup();
     if (argc < 2) {
         print_usage(stderr);
         return STATUS_CANNOT;

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/option_table.h"
 #include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 #include "cli/workloads/workload.h"
 #include "runtime/runtime.h"
+#include "waveforms/io/file.h"
 
 typedef struct {
     options_t *options;
@@ -57,8 +57,6 @@ static bool read_words(parser_t *parser, char **words, GError **error) {
     g_strv_builder_add(builder, program);
     for (; *words && strcmp(*words, "--") != 0; words++)
         g_strv_builder_add(builder, *words);
-    if (*words && words[1])
-        parser->options->arguments = g_strdupv(words + 1);
 
     g_auto(GStrv) own = g_strv_builder_end(builder);
     g_autoptr(GOptionContext) context = describe_options(parser);
@@ -67,8 +65,13 @@ static bool read_words(parser_t *parser, char **words, GError **error) {
         return failure->domain == TENPIN_ERROR
                    ? FAIL(error, "%s", failure->message)
                    : FAIL(error, "%s; see '%s --help'", failure->message, program);
+    options_t *options = parser->options;
     if (own[1])
-        parser->options->files = g_strdupv(own + 1);
+        options->files = g_strdupv(own + 1);
+    else if (*words && words[1] && !options->random_cycles)
+        options->files = g_strdupv((char *[]){*++words, NULL}); /* it may start with a dash */
+    if (*words && words[1])
+        options->arguments = g_strdupv(words + 1);
     return true;
 }
 
@@ -108,17 +111,32 @@ static bool identify_workload(options_t *options, GError **error) {
                 options->files[0]);
 }
 
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a;
-    struct stat b;
-    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+static bool check_kept(char **inputs, const char *what, const char *output, GError **error) {
+    for (char **input = inputs; input && *input; input++)
+        if (is_same_file(strcmp(*input, "-") == 0 ? "/dev/stdin" : *input, output))
+            return FAIL(error, "%s is %s, and would be overwritten", output, what);
+    return true;
 }
 
-static bool check_kept(const options_t *options, const char *file, GError **error) {
-    return !(is_same_file(file, options->output) || is_same_file(file, options->stats) ||
-             is_same_file(file, options->callgrind)) ||
-           FAIL(error, "%s is the workload, and would be overwritten", file);
+static bool check_outputs(const options_t *options, GError **error) {
+    const struct {
+        const char *option, *path;
+    } outputs[] = {
+        {"-o", options->output}, {"--stats", options->stats}, {"--callgrind", options->callgrind}};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        const char *path = outputs[i].path;
+        if (!path || strcmp(path, "-") == 0)
+            continue;
+        if (!check_kept(options->files, "the workload", path, error) ||
+            !check_kept(options->companions, "a program of --with", path, error) ||
+            !check_kept(options->references, "a reference", path, error))
+            return false;
+        for (size_t other = 0; other < i; other++)
+            if (outputs[other].path && is_same_file(outputs[other].path, path))
+                return FAIL(error, "%s and %s both name %s", outputs[other].option,
+                            outputs[i].option, path);
+    }
+    return true;
 }
 
 static bool check_companions(const options_t *options, GError **error) {
@@ -128,8 +146,6 @@ static bool check_companions(const options_t *options, GError **error) {
             return FAIL(error, "--with takes a .cs, .exe or .dll file, not '%s'", *file);
         if (file - options->companions == MAX_RUNTIMES - 1)
             return FAIL(error, "--with: a board runs at most %d programs", MAX_RUNTIMES);
-        if (!check_kept(options, *file, error))
-            return false;
     }
     return true;
 }
@@ -140,17 +156,8 @@ static bool check_files(const options_t *options, GError **error) {
         if (file != options->files && !joins)
             return FAIL(error, "'%s' is a second workload; a program's own arguments follow --",
                         *file);
-        if (!check_kept(options, *file, error))
-            return false;
     }
-    if (options->callgrind && strcmp(options->callgrind, "-") != 0 &&
-        (!g_strcmp0(options->callgrind, options->output) ||
-         !g_strcmp0(options->callgrind, options->stats)))
-        return FAIL(error, "--callgrind and another option both name %s", options->callgrind);
-    if (options->stats && g_strcmp0(options->stats, options->output) == 0 &&
-        strcmp(options->stats, "-") != 0)
-        return FAIL(error, "-o and --stats both name %s", options->stats);
-    return check_companions(options, error);
+    return check_companions(options, error) && check_outputs(options, error);
 }
 
 static bool check_workload(const parser_t *parser, GError **error) {

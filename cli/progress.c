@@ -10,22 +10,38 @@ enum { QUIET_US = 2000000, INTERVAL_US = 250000 };
 /* Signals belong to the whole process, and a handler can reach nothing else. */
 static volatile sig_atomic_t received_signal;
 
-static void on_signal(int number) {
-    received_signal = number;
+/* Without SA_RESTART a signal also ends a wait for input. */
+static void handle(int number, void (*handler)(int number)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
-progress_t progress_start(void) {
-    /* Without SA_RESTART a signal also ends a wait for input. A second Ctrl-C kills. */
+/* Ends a wait that began just after the signal, and lets the same signal kill from now on. It does
+ * not at once, because `timeout` and some shells send theirs twice. */
+static void on_overdue(G_GNUC_UNUSED int number) {
+    if (received_signal != SIGPIPE)
+        handle(received_signal, SIG_DFL);
+    alarm(1);
+}
+
+static void on_signal(int number) {
+    if (received_signal)
+        return;
+    received_signal = number;
+    handle(SIGALRM, on_overdue);
+    alarm(1);
+}
+
+void progress_catch_signals(void) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction action;
         sigaction(signals[i], NULL, &action);
-        if (action.sa_handler == SIG_IGN && signals[i] != SIGPIPE)
-            continue; /* as under nohup */
-        action = (struct sigaction){.sa_handler = on_signal,
-                                    .sa_flags = signals[i] == SIGINT ? SA_RESETHAND : 0};
-        sigaction(signals[i], &action, NULL);
+        if (action.sa_handler != SIG_IGN || signals[i] == SIGPIPE) /* nohup is obeyed */
+            handle(signals[i], on_signal);
     }
+}
+
+progress_t progress_start(void) {
     int64_t now = g_get_monotonic_time();
     return (progress_t){isatty(STDERR_FILENO), false, now, now + QUIET_US};
 }

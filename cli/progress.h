@@ -9,7 +9,9 @@ typedef struct {
 } progress_t;
 
 /* From here on, the first SIGINT, SIGTERM, SIGHUP or SIGPIPE only asks the run to stop, so that it
- * can finish its files. */
+ * can finish its files. The same again, a second or more later, kills. */
+void progress_catch_signals(void);
+
 progress_t progress_start(void);
 
 /* Returns false once the run should stop. */

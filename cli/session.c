@@ -6,8 +6,8 @@
 
 #include "cli/stats.h"
 
-/* An event closes the fast path for 65,536 cycles, so they are kept far apart. */
-enum { PROGRESS_CYCLES = 10000000 };
+/* An event closes the fast path for 65,536 cycles, so they are far apart unless it is closed. */
+enum { PROGRESS_CYCLES = 10000000, WATCHED_PROGRESS_CYCLES = 500000 };
 
 struct session {
     const workload_kind_t *kind;
@@ -27,8 +27,10 @@ session_t *session_open(const options_t *options, GError **error) {
         g_set_error_literal(error, TENPIN_ERROR, 0, why.text);
         return NULL;
     }
-    if (session->kind->open && !session->kind->open(workload, error))
+    progress_catch_signals();
+    if (session->kind->open && !session->kind->open(workload, error) && !progress_signal())
         return NULL;
+    g_clear_error(error); /* an interrupted compile is a run of no cycles */
     /* Opened now, so that a long run does not end by finding that it has nowhere to write. */
     if (options->stats && !(session->stats = sink_open(options->stats, error)))
         return NULL;
@@ -63,10 +65,19 @@ static void on_cycle_limit(void *context, uint64_t cycle) {
     machine_halt(session_machine(session), HALT_REQUESTED, "the cycle limit");
 }
 
+static event_handler_t on_progress;
+
+static void schedule_progress(workload_t *workload, uint64_t now) {
+    bool is_watched = machine_has_probe(workload->machine);
+    machine_schedule(workload->machine,
+                     now + (is_watched ? WATCHED_PROGRESS_CYCLES : PROGRESS_CYCLES), on_progress,
+                     workload);
+}
+
 static void on_progress(void *context, uint64_t cycle) {
     workload_t *workload = context;
     if (progress_update(&workload->progress, cycle))
-        machine_schedule(workload->machine, cycle + PROGRESS_CYCLES, on_progress, workload);
+        schedule_progress(workload, cycle);
     else
         machine_halt(workload->machine, HALT_REQUESTED, "a signal");
 }
@@ -104,13 +115,13 @@ ending_t session_run(session_t *session, const workload_watch_t *watch) {
         workload->watch = *watch;
     workload->progress = progress_start();
     if (!session->kind->has_safepoints) {
-        machine_schedule(workload->machine, PROGRESS_CYCLES, on_progress, workload);
+        schedule_progress(workload, 0);
         if (workload->options->max_cycles)
             machine_schedule(workload->machine, workload->options->max_cycles, on_cycle_limit,
                              session);
     }
     g_autoptr(GError) error = NULL;
-    ending_t ending = session->kind->run(workload, &error);
+    ending_t ending = progress_signal() ? (ending_t){0} : session->kind->run(workload, &error);
     cpu_settle(machine_port(workload->machine));
     progress_erase(&workload->progress);
     if ((fflush(NULL) != 0 || ferror(stdout)) && !error)

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/watch.h"
+#include "waveforms/io/file.h"
 #include "waveforms/recorder.h"
 
 /* The window is open while the run is both between --from and --to and inside --method. */
@@ -77,7 +78,7 @@ static bool choose_output(const options_t *options, uint32_t *kind, GError **err
         *kind = OUTPUT_VCD;
     else if (has_extension(path, ".csv"))
         *kind = OUTPUT_CSV;
-    else if (has_extension(path, ".txt") || strcmp(path, "-") == 0)
+    else if (has_extension(path, ".txt") || strcmp(path, "-") == 0 || is_stream(path))
         *kind = OUTPUT_LISTING;
     return *kind != NO_CHOICE ||
            FAIL(error,

@@ -172,6 +172,10 @@ void machine_detach(machine_t *machine, const probe_t *probe) {
     reconsider(machine);
 }
 
+bool machine_has_probe(const machine_t *machine) {
+    return machine->mmu.bus.probe_count;
+}
+
 bool machine_schedule(machine_t *machine, uint64_t cycle, event_handler_t *handler, void *context) {
     machine_enter(machine);
     bool scheduled = bus_schedule(&machine->mmu.bus, (event_t){cycle, handler, context});

@@ -87,6 +87,7 @@ void machine_set_engine(machine_t *machine, engine_t engine);
  * port before reading what a probe has gathered: instructions reach it only then. */
 bool machine_attach(machine_t *machine, const probe_t *probe);
 void machine_detach(machine_t *machine, const probe_t *probe);
+bool machine_has_probe(const machine_t *machine);
 
 /* Calls `handler` once, before the first transfer or idle cycle that starts at or after `cycle`.
  * Events at one cycle run in the order given. A handler may attach, detach, set the engine,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "waveforms/io/embed.h"
+#include "waveforms/io/file.h"
 
 #define EMBEDDED_FILES(X)                           \
     X(MODULE, "rtl/sv/", tenpin_board_chips, ".sv") \
@@ -43,11 +44,10 @@ static bool is_verilog(const char *name) {
 
 static bool overlay_file(GArray *sources, const char *folder, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text;
-    gsize length;
-    if (!g_file_get_contents(path, &text, &length, error))
+    GBytes *text = file_read(path, error);
+    if (!text)
         return false;
-    rtl_source_t theirs = {g_strdup(name), g_bytes_new_take(text, length), RTL_SOURCE_ADDITION};
+    rtl_source_t theirs = {g_strdup(name), text, RTL_SOURCE_ADDITION};
     for (guint i = 0; i < sources->len; i++) {
         if (strcmp(g_array_index(sources, rtl_source_t, i).name, name) == 0) {
             theirs.kind = RTL_SOURCE_REPLACEMENT;
@@ -112,12 +112,12 @@ bool rtl_make_folder(const char *folder, GError **error) {
 
 static bool can_export(const rtl_source_t *source, const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, source->name, NULL);
-    g_autofree char *present = NULL;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    if (!g_file_get_contents(path, &present, NULL, error))
+    g_autoptr(GBytes) present = file_read(path, error);
+    if (!present)
         return false;
-    if (strcmp(present, g_bytes_get_data(source->text, NULL)) == 0)
+    if (g_bytes_equal(present, source->text))
         return true;
     return FAIL(error, "%s exists and has other contents; nothing was written", path);
 }

@@ -34,7 +34,8 @@ typedef struct {
      * Type.Name or Namespace.Type.Name) starts and ends. May be NULL. */
     const char *watched_method;
     void (*on_watched_method)(void *context, bool inside);
-    /* Called every few million cycles. Returning false ends the run as RUNTIME_HALTED. */
+    /* Called every million cycles or so, and when a signal breaks into a wait for input. Returning
+     * false ends the run as RUNTIME_HALTED. */
     bool (*on_progress)(void *context, uint64_t cycles);
     step_fn *on_step; /* may be NULL */
     void *context;

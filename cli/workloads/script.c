@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/status.h"
+#include "waveforms/io/file.h"
 
 /* Cuts the line in place. "A = 5" is the one word "A=5". */
 static GPtrArray *split_words(char *line) {
@@ -43,7 +44,8 @@ static bool parse_line(const script_command_t *commands, void *script, char **wo
 }
 
 bool script_read(const char *path, const script_command_t *commands, void *script, GError **error) {
-    g_autoptr(line_reader_t) lines = line_reader_open(path, error);
+    g_autoptr(line_reader_t) lines =
+        file_is_within_limit(path, error) ? line_reader_open(path, error) : NULL;
     if (!lines)
         return false;
     bool is_empty = true;

@@ -9,7 +9,7 @@
 enum {
     /* A turn lasts one to two of these: short enough that races show in a small example. */
     QUANTUM_CYCLES = 20000,
-    PROGRESS_CYCLES = 1 << 24,
+    PROGRESS_CYCLES = 1 << 20,
 };
 
 static GRand *seeded(const runtime_t *rt, guint32 stream) {

@@ -5,28 +5,80 @@
 #include <glib-unix.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/sendfile.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+
+#include "waveforms/io/file.h"
 
 static bool cannot_write(const sink_t *sink, int error_number, GError **error) {
     return FAIL(error, "cannot write %s: %s", sink->name, g_strerror(error_number));
 }
 
-static bool open_file(sink_t *sink, GError **error) {
-    struct stat status;
-    if (strcmp(sink->name, "-") == 0 || strcmp(sink->name, "/dev/stdout") == 0) {
-        sink->file = dup(STDOUT_FILENO);
-    } else if (strcmp(sink->name, "/dev/stderr") == 0) {
-        sink->file = dup(STDERR_FILENO);
-    } else if (stat(sink->name, &status) == 0 && !S_ISREG(status.st_mode)) {
-        sink->file = open(sink->name, O_WRONLY | O_CLOEXEC);
-    } else {
-        char *target = realpath(sink->name, NULL); /* write through a link, not over it */
-        sink->final_path = g_canonicalize_filename(target ? target : sink->name, NULL);
-        free(target);
-        sink->partial_path = g_strconcat(sink->final_path, ".partial-XXXXXX", NULL);
-        sink->file = g_mkstemp_full(sink->partial_path, O_WRONLY | O_CLOEXEC, 0666);
+/* The descriptor of ours that the name stands for, or -1. To open it again would lose its position,
+ * and to replace its file would cut off whoever else writes there. */
+static int descriptor_named(const char *name, const struct stat *status) {
+    guint64 number = 0;
+    if (g_str_has_prefix(name, "/dev/fd/") &&
+        g_ascii_string_to_unsigned(name + strlen("/dev/fd/"), 10, 0, INT_MAX, &number, NULL))
+        return (int)number;
+    struct stat own;
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++)
+        if (fstat(file, &own) == 0 && is_same_inode(&own, status))
+            return file;
+    return -1;
+}
+
+/* A file with no name is gone however the process ends. The converter needs a name, and so do file
+ * systems without O_TMPFILE. */
+static bool open_partial(sink_t *sink, const char *folder, bool converts) {
+    g_free(sink->partial_path);
+    sink->partial_path = g_strdup_printf("%s/.tenpin-%08x", folder, g_random_int());
+    sink->file = converts || access("/proc/self/fd", F_OK) != 0
+                     ? -1
+                     : open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (sink->file < 0) {
+        sink->file = open(sink->partial_path, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+        sink->has_partial_name = sink->file >= 0;
     }
+    return sink->file >= 0;
+}
+
+/* Whether the new file can take the old one's place with nothing changed but the contents. */
+static bool take_after(const sink_t *sink, const struct stat *old) {
+    bool is_alike = fchown(sink->file, old->st_uid, old->st_gid) == 0;
+    return fchmod(sink->file, old->st_mode & ALLPERMS) == 0 && is_alike && old->st_nlink == 1 &&
+           getxattr(sink->final_path, "system.posix_acl_access", NULL, 0) < 0;
+}
+
+/* `old` is NULL for a new file. */
+static bool open_regular(sink_t *sink, const struct stat *old, bool converts) {
+    sink->final_path = path_behind_links(sink->name);
+    g_autofree char *folder = g_path_get_dirname(sink->final_path);
+    if (!old)
+        return open_partial(sink, folder, converts);
+    if (access(sink->final_path, W_OK) != 0)
+        return false;
+    bool is_beside = open_partial(sink, folder, converts);
+    if (!is_beside && !open_partial(sink, g_get_tmp_dir(), converts))
+        return false;
+    sink->is_copied = !take_after(sink, old) || !is_beside;
+    return true;
+}
+
+static bool open_file(sink_t *sink, bool converts, GError **error) {
+    struct stat status;
+    bool is_stdout = strcmp(sink->name, "-") == 0;
+    bool exists = !is_stdout && stat(sink->name, &status) == 0;
+    if (!is_stdout && !exists && errno != ENOENT)
+        return cannot_write(sink, errno, error);
+    int own = is_stdout ? STDOUT_FILENO : exists ? descriptor_named(sink->name, &status) : -1;
+    if (own < 0 && (!exists || S_ISREG(status.st_mode)))
+        return open_regular(sink, exists ? &status : NULL, converts) ||
+               cannot_write(sink, errno, error);
+    if (converts)
+        return FAIL(error, "cannot write %s: FST needs an ordinary file", sink->name);
+    sink->file = own >= 0 ? fcntl(own, F_DUPFD_CLOEXEC, 0) : open(sink->name, O_WRONLY | O_CLOEXEC);
     return sink->file >= 0 || cannot_write(sink, errno, error);
 }
 
@@ -38,8 +90,6 @@ static void leave_process_group(void *unused) {
 
 static bool start_converter(sink_t *sink, GError **error) {
     int ends[2];
-    if (!sink->partial_path)
-        return FAIL(error, "cannot write %s: FST needs an ordinary file", sink->name);
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
         return false;
     close(sink->file);
@@ -49,8 +99,9 @@ static bool start_converter(sink_t *sink, GError **error) {
         G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
     g_subprocess_launcher_take_stdin_fd(launcher, ends[0]);
     g_subprocess_launcher_set_child_setup(launcher, leave_process_group, NULL, NULL);
-    sink->converter =
-        g_subprocess_launcher_spawn(launcher, error, "vcd2fst", "-", sink->partial_path, NULL);
+    g_autofree char *no_option =
+        g_strconcat(*sink->partial_path == '/' ? "" : "./", sink->partial_path, NULL);
+    sink->converter = g_subprocess_launcher_spawn(launcher, error, "vcd2fst", "-", no_option, NULL);
     g_prefix_error(error, "FST output needs GTKWave's vcd2fst: ");
     return sink->converter;
 }
@@ -58,10 +109,11 @@ static bool start_converter(sink_t *sink, GError **error) {
 sink_t *sink_open(const char *path, GError **error) {
     g_autoptr(sink_t) sink = g_new0(sink_t, 1);
     sink->cursor = sink->buffer;
+    sink->file = -1;
     sink->name = g_strdup(path);
     g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (!open_file(sink, error) ||
-        (g_str_has_suffix(lower, ".fst") && !start_converter(sink, error)))
+    bool converts = g_str_has_suffix(lower, ".fst");
+    if (!open_file(sink, converts, error) || (converts && !start_converter(sink, error)))
         return NULL;
     return g_steal_pointer(&sink);
 }
@@ -115,8 +167,40 @@ static bool fst_is_complete(const char *path) {
                           block.kind == HIERARCHY_LZ4_TWICE);
 }
 
+static bool give_partial_name(sink_t *sink) {
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", sink->file);
+    return sink->has_partial_name =
+               linkat(AT_FDCWD, path, AT_FDCWD, sink->partial_path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Returns 0 or an error number. */
+static int copy_into_place(const sink_t *sink) {
+    int from = open(sink->partial_path, O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return errno;
+    int to = open(sink->final_path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    ssize_t sent = to < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(to, from, NULL, 1 << 30);
+    int error_number = sent < 0 ? errno : 0;
+    close(from);
+    return to >= 0 && close(to) != 0 ? errno : error_number;
+}
+
+static int put_in_place(sink_t *sink) {
+    if (sink->is_copied)
+        return copy_into_place(sink);
+    if (rename(sink->partial_path, sink->final_path) != 0) /* a file that is a mount point */
+        return errno == EBUSY ? copy_into_place(sink) : errno;
+    sink->has_partial_name = false;
+    return 0;
+}
+
 bool sink_commit(sink_t *sink, GError **error) {
     sink_flush(sink);
+    if (sink->partial_path && !sink->has_partial_name && !sink->error_number &&
+        !give_partial_name(sink))
+        sink->error_number = errno;
     if (close(sink->file) != 0 && !sink->error_number)
         sink->error_number = errno;
     sink->file = -1;
@@ -124,12 +208,9 @@ bool sink_commit(sink_t *sink, GError **error) {
                              fst_is_complete(sink->partial_path)))
         return FAIL(error, "cannot write %s: vcd2fst did not finish; is the disk full?",
                     sink->name);
-    if (sink->error_number)
-        return cannot_write(sink, sink->error_number, error);
-    if (sink->partial_path && rename(sink->partial_path, sink->final_path) != 0)
-        return cannot_write(sink, errno, error);
-    g_clear_pointer(&sink->partial_path, g_free);
-    return true;
+    if (sink->partial_path && !sink->error_number)
+        sink->error_number = put_in_place(sink);
+    return !sink->error_number || cannot_write(sink, sink->error_number, error);
 }
 
 void sink_close(sink_t *sink) {
@@ -141,7 +222,7 @@ void sink_close(sink_t *sink) {
         g_subprocess_wait(sink->converter, NULL, NULL);
         g_object_unref(sink->converter);
     }
-    if (sink->partial_path)
+    if (sink->has_partial_name)
         unlink(sink->partial_path);
     g_free(sink->partial_path);
     g_free(sink->final_path);

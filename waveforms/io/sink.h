@@ -16,12 +16,14 @@ typedef struct {
     int error_number; /* of the first failed write, or 0 */
     int file;
     char *name, *final_path, *partial_path; /* the paths are NULL for a stream or a device */
+    bool has_partial_name;                  /* the file is at partial_path now */
+    bool is_copied; /* into the old file, which has links or rights that a new one would lack */
     GSubprocess *converter;
     char buffer[SINK_BYTES + SINK_RESERVE];
 } sink_t;
 
-/* "-" is standard output. VCD text written to a name that ends in .fst is converted by GTKWave's
- * vcd2fst as it arrives. */
+/* "-" is standard output. A link is followed, and an old file keeps its owner and rights. VCD text
+ * written to a name that ends in .fst is converted by GTKWave's vcd2fst as it arrives. */
 sink_t *sink_open(const char *path, GError **error);
 
 /* Finishes the file and gives it its name. */
