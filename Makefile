@@ -1,11 +1,13 @@
-# make              build build/tenpin
+# make              build build/tenpin and libtenpin
 # make demo         run a C# program on the chips, trace it, and compare it with the RTL
 # make test         run the tests, plain and under ASan and UBSan
 #                   ONLY=hw or ONLY=hw/chip picks tests by prefix; VARIANTS=build skips the sanitizers
 # make test-long    run the slow tests
-# make lint         check the format, the C, the scripts and the RTL
+# make lint         check the format, the layers, the C, the scripts and the RTL
 # make format       reformat the C
 # make bench        time Tenpin beside its peers
+# make install      install under PREFIX (/usr/local), staged in DESTDIR; make uninstall undoes it
+# make deb          build a Debian package in build/
 #
 # A folder's rules.mk may add files to PRODUCTS (built with tenpin), targets to LINT and BENCH, and
 # patterns such as tests/programs/% to UNSANITIZED_TESTS.
@@ -25,11 +27,13 @@ endif
 find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -name '$2')))
 
 # Make restarts once it has made an included file, so the rules then see the new packages.
-ifneq ($(filter demo test test-long lint bench,$(MAKECMDGOALS)),)
-include build/packages.mk
+ifneq ($(filter test test-long lint bench,$(MAKECMDGOALS)),)
+include build/packages-all.mk
+else ifneq ($(filter demo install deb,$(MAKECMDGOALS)),)
+include build/packages-product.mk
 endif
-build/packages.mk: packages.txt
-	@make/install-packages.sh $<
+build/packages-all.mk build/packages-product.mk: build/packages-%.mk: packages.txt
+	@make/install-packages.sh $< $*
 	@mkdir -p $(@D) && touch $@
 
 PRODUCTS :=
@@ -37,11 +41,11 @@ LINT :=
 BENCH :=
 include make/build.mk
 include $(wildcard */rules.mk tests/*/rules.mk)
-include make/test.mk make/lint.mk
+include make/test.mk make/lint.mk make/install.mk
 
-all: build/tenpin $(PRODUCTS)
+all: build/tenpin $(PRODUCTS) $(SHARED_LIBRARY)
 
-demo: all
+demo: build/tenpin $(PRODUCTS)
 	@examples/demo.sh build/tenpin build/demo
 
 bench: $(BENCH)

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/describe.h"
 #include "cli/startup.h"
 #include "cli/status.h"
-
-#define VERSION "0.1.0"
+#include "lib/tenpin.h"
 
 #define WORKLOADS                                                                         \
     "A workload is one of:\n"                                                             \
@@ -88,9 +88,16 @@ int main(int argc, char **argv) {
         print_usage(stdout);
         return STATUS_OK;
     }
-    if (strcmp(argv[1], "--version") == 0) {
-        puts("tenpin " VERSION);
+    if (strcmp(argv[1], "--version") == 0)
+        puts("tenpin " TENPIN_VERSION);
+    else if (strcmp(argv[1], "--manual") == 0)
+        print_manual(COMMANDS, G_N_ELEMENTS(COMMANDS), WORKLOADS);
+    else if (strcmp(argv[1], "--completion") == 0)
+        print_completion(COMMANDS, G_N_ELEMENTS(COMMANDS));
+    else
+        return dispatch(argv[1], argv + 2);
+    if (fflush(stdout) == 0 && !ferror(stdout))
         return STATUS_OK;
-    }
-    return dispatch(argv[1], argv + 2);
+    say("cannot write to standard output");
+    return STATUS_CANNOT;
 }

@@ -190,8 +190,8 @@ static bool check_workload(const parser_t *parser, GError **error) {
 bool options_parse(options_t *options, const command_t *command, char **words, GError **error) {
     *options = (options_t){
         .machine = machine_default_config(),
-        .stack_size = 1 << 20,
-        .heap_limit = 1536 << 20,
+        .stack_size = DEFAULT_STACK_SIZE,
+        .heap_limit = DEFAULT_HEAP_LIMIT,
         .backend = NO_CHOICE,
         .compiler = NO_CHOICE,
         .format = NO_CHOICE,

@@ -2,13 +2,13 @@
 
 CFLAGS ?= -O2 -g
 LIBRARIES := glib-2.0 gio-2.0 jansson
-LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)
-LDLIBS += $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm -ldl -pthread
+LDLIBS += $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm -ldl -pthread
 
 # The native back end is for x86-64 alone. Elsewhere the interpreter runs everything.
-ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 FOREIGN_SOURCES := runtime/x86_64/%
 else
 LDLIBS += -lZydis
@@ -53,6 +53,6 @@ $1/examples/%: $1/objects/examples/%.o $(call objects,$1,$(mmu_SOURCES))
 endef
 $(foreach variant,build build/sanitize,$(eval $(call variant_rules,$(variant))))
 
-PRODUCTS += $(patsubst %.c,build/%,$(call find,examples,*.c))
+PRODUCTS += $(patsubst %.c,build/%,$(wildcard examples/*.c))
 
 -include $(call find,build/objects build/sanitize/objects,*.d)

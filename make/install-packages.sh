@@ -1,8 +1,11 @@
 #!/bin/sh
-# Installs the packages of the list $1 that are missing. Without apt, it prints the list.
+# install-packages.sh LIST all|product: installs the packages that are missing, for the product only
+# as far as the heading "Tests and lint". Without apt, it prints them.
 set -eu
 
-packages=$(sed '/^#/d' "$1" | xargs)
+last='$'
+[ "$2" = all ] || last='/^# Tests and lint/'
+packages=$(sed -n "1,$last{/^#/!p}" "$1" | xargs)
 if ! command -v apt-get >/dev/null; then
     echo "Tenpin needs your system's equivalents of these Debian packages: $packages" >&2
     exit 0

@@ -1,15 +1,18 @@
 # clang-tidy leaves a stamp for each file, and runs again only when the file or a header changes.
 
-.PHONY: lint lint-format lint-tidy lint-scripts format
+.PHONY: lint lint-format lint-layers lint-tidy lint-scripts format
 
-CODE_FOLDERS := hw mmu runtime waveforms rtl cli tests bench examples
+CODE_FOLDERS := hw mmu runtime waveforms rtl lib cli tests bench examples
 C_SOURCES := $(call find,$(CODE_FOLDERS),*.c)
 FORMATTED := $(C_SOURCES) $(call find,$(CODE_FOLDERS),*.h) $(call find,$(CODE_FOLDERS),*.cpp)
 
-lint: lint-format lint-tidy lint-scripts $(LINT)
+lint: lint-format lint-layers lint-tidy lint-scripts $(LINT)
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
+
+lint-layers:
+	@make/check-layers.sh
 
 lint-tidy: $(C_SOURCES:%=build/lint/%.ok)
 

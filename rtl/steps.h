@@ -7,7 +7,7 @@
  *     |        | each aligned word        | the request's cycles      |
  *     +--------+--------------------------+---------------------------+ */
 #pragma once
-#include "mmu/cpu_port.h"
+#include "mmu/machine.h"
 #include "rtl/bridge/abi.h"
 
 /* What the RTL should show for `count` cycles. `status` never has RTL_WORD. */

@@ -13,6 +13,8 @@ typedef struct runtime runtime_t;
 #define HAS_NATIVE_BACKEND 0
 #endif
 
+enum { DEFAULT_STACK_SIZE = 1 << 20, DEFAULT_HEAP_LIMIT = 1536 << 20 };
+
 /* Strings and streams are borrowed, and must outlive the runtime. */
 typedef struct {
     const char *assembly_path;

@@ -1,0 +1,59 @@
+#include "lib/private.h"
+#include "runtime/runtime.h"
+
+static tenpin_status_t conclude(const tenpin_machine_t *machine, runtime_result_t result,
+                                int *exit_code, tenpin_error_t *error) {
+    static const tenpin_status_t statuses[] = {
+        [RUNTIME_UNHANDLED] = TENPIN_UNHANDLED,     [RUNTIME_CRASHED] = TENPIN_CRASHED,
+        [RUNTIME_CYCLE_LIMIT] = TENPIN_CYCLE_LIMIT, [RUNTIME_HALTED] = TENPIN_HALTED,
+        [RUNTIME_FAILED] = TENPIN_CANNOT_RUN,
+    };
+    if (machine_halted(machine->machine))
+        return report_halt(machine, error);
+    if (result.outcome != RUNTIME_EXITED)
+        return report_failure(error, statuses[result.outcome], "%s",
+                              result.message ?: "the program reached max_cycles");
+    if (exit_code)
+        *exit_code = result.exit_code;
+    return TENPIN_OK;
+}
+
+static tenpin_status_t run_in(tenpin_machine_t *machine, process_t *process,
+                              const tenpin_program_t *program, FILE *nothing, uint64_t start,
+                              int *exit_code, tenpin_error_t *error) {
+    bool is_limited = program->max_cycles && program->max_cycles <= INT64_MAX - start;
+    runtime_options_t options = {
+        .assembly_path = program->assembly,
+        .arguments = program->arguments,
+        .references = program->references,
+        .folders = program->folders,
+        .input = program->input ?: nothing,
+        .output = program->output ?: nothing,
+        .error = program->errors ?: nothing,
+        .stack_size = DEFAULT_STACK_SIZE,
+        .heap_limit = DEFAULT_HEAP_LIMIT,
+        .seed = program->seed,
+        .max_cycles = is_limited ? start + program->max_cycles : 0,
+    };
+    runtime_t *runtime = runtime_create(process, &options);
+    tenpin_status_t status = conclude(machine, runtime_run(runtime), exit_code, error);
+    runtime_destroy(runtime);
+    return status;
+}
+
+tenpin_status_t tenpin_run(tenpin_machine_t *machine, const tenpin_program_t *program,
+                           int *exit_code, tenpin_error_t *error) {
+    if (!program->assembly)
+        return report_failure(error, TENPIN_INVALID, "the program names no assembly");
+    FILE *nothing = fopen("/dev/null", "r+e");
+    if (!nothing)
+        return report_failure(error, TENPIN_NO_ROOM, "cannot open /dev/null");
+    uint64_t start = machine_stats(machine->machine).cycles;
+    process_t *process = NULL;
+    tenpin_status_t status =
+        add_process(machine, &process, error)
+            ?: run_in(machine, process, program, nothing, start, exit_code, error);
+    process_destroy(process);
+    fclose(nothing);
+    return status;
+}
