@@ -1,6 +1,7 @@
 /* cli/inspect_page.c: lays out the reports' tables. The program's text never reaches the terminal
  * as control characters. */
 #include "cli/inspect.h"
+#include "cli/source_text.h"
 
 enum { MOST_COLUMNS = 12, WIDEST_COLUMN = 48, LONGEST_SOURCE = 60 };
 
@@ -138,13 +139,10 @@ const char *source_path(const options_t *options, const char *file) {
 /* Symbols may name any file, so only a C# source is shown. */
 static GPtrArray *read_lines(const char *path) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *text = NULL;
-    if (!has_extension(path, ".cs") || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &text, NULL, NULL) || g_str_has_prefix(text, "\xff\xfe"))
-        return lines;
-    for (const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0); *at;) {
+    g_autofree char *text = has_extension(path, ".cs") ? source_text_read(path) : NULL;
+    for (const char *at = text; at && *at;) {
         size_t length = strcspn(at, "\r\n");
-        g_ptr_array_add(lines, g_strstrip(g_utf8_make_valid(at, (gssize)length)));
+        g_ptr_array_add(lines, g_strstrip(g_strndup(at, length)));
         at += length + (g_str_has_prefix(at + length, "\r\n") ? 2 : at[length] != '\0');
     }
     return lines;

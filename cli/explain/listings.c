@@ -1,10 +1,7 @@
 #include "cli/explain/listings.h"
 
-#include <sys/stat.h>
-
 #include "cli/explain/members.h"
-
-enum { MOST_SOURCE_BYTES = 2 << 20 };
+#include "cli/source_text.h"
 
 typedef struct {
     json_t *il;
@@ -63,26 +60,9 @@ bool listings_is_brace(listings_t *listings, runtime_t *rt, const place_t *place
                                  GUINT_TO_POINTER(place->il_offset));
 }
 
-/* As the compilers read it: by its byte order mark, or else as UTF-8. */
-static json_t *decode_source(const char *bytes, gsize size) {
-    g_autofree char *converted = NULL;
-    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-    if (!bytes)
-        return NULL;
-    gsize mark = g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0;
-    g_autofree char *valid = g_utf8_make_valid(bytes + mark, (gssize)(size - mark));
-    return json_string(valid);
-}
-
 static json_t *read_source(const char *path) {
-    struct stat status;
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size > MOST_SOURCE_BYTES || !g_file_get_contents(path, &bytes, &size, NULL))
-        return NULL;
-    return decode_source(bytes, size);
+    g_autofree char *text = source_text_read(path);
+    return text ? json_string(text) : NULL;
 }
 
 /* Symbols, and a #line directive, can name any file. A page is made to be sent to others, so only

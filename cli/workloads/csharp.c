@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/progress.h"
+#include "waveforms/io/file.h"
+
 typedef struct {
     const char *path;
     char *copy; /* its name in the private folder */
@@ -45,12 +48,10 @@ static void hash(build_t *build, const void *bytes, size_t size) {
 }
 
 static GBytes *read_and_hash(build_t *build, const char *path, GError **error) {
-    char *bytes = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(path, &bytes, &size, error))
-        return NULL;
-    hash(build, bytes, size);
-    return g_bytes_new_take(bytes, size);
+    GBytes *bytes = file_read(path, error);
+    if (bytes)
+        hash(build, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return bytes;
 }
 
 static void add_argument(build_t *build, const char *prefix, const char *value) {
@@ -89,7 +90,8 @@ static char *plain_name(const char *path) {
     return g_strdelimit(g_filename_display_basename(path), "*?,;=\\\"", '_');
 }
 
-static bool add_source(build_t *build, const char *path, GError **error) {
+/* A source, or with the option "-r:" a reference. */
+static bool add_input(build_t *build, const char *option, const char *path, GError **error) {
     source_t source = {path, NULL, read_and_hash(build, path, error)};
     if (!source.text)
         return false;
@@ -102,22 +104,19 @@ static bool add_source(build_t *build, const char *path, GError **error) {
         }
     }
     g_array_append_val(build->sources, source);
-    add_argument(build, COMPILER_FOLDER "/", source.copy);
+    g_autofree char *prefix = g_strconcat(option, COMPILER_FOLDER "/", NULL);
+    add_argument(build, prefix, source.copy);
     return true;
 }
 
 static bool plan(build_t *build, const csharp_job_t *job, GError **error) {
     if (!add_compiler(build, job, error))
         return false;
-    for (char **path = job->references; path && *path; path++) {
-        g_autoptr(GBytes) bytes = read_and_hash(build, *path, error);
-        if (!bytes)
+    for (char **path = job->references; path && *path; path++)
+        if (!add_input(build, "-r:", *path, error))
             return false;
-        g_autofree char *absolute = g_canonicalize_filename(*path, NULL);
-        add_argument(build, "-r:", absolute);
-    }
     for (char **path = job->sources; *path; path++)
-        if (!add_source(build, *path, error))
+        if (!add_input(build, "", *path, error))
             return false;
 
     g_autofree char *stem = plain_name(job->sources[0]);
@@ -188,7 +187,8 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
     g_autofree char *complaints = NULL;
     if (!write_inputs(build, folder, error) ||
         !attempt(build, libraries[0], folder, &complaints, error) ||
-        (complaints && libraries[1] && !attempt(build, libraries[1], folder, &complaints, error)))
+        (complaints && libraries[1] && !progress_signal() &&
+         !attempt(build, libraries[1], folder, &complaints, error)))
         return false;
     if (!complaints)
         return true;
