@@ -23,5 +23,5 @@ export default [
       "no-restricted-properties": ["error", ...PARSERS_OF_MARKUP.map((property) => ({ property }))],
     },
   },
-  { files: ["tests/explain/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/explain/*.js", "bench/*.js"], languageOptions: { globals: globals.node } },
 ];

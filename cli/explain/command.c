@@ -130,13 +130,12 @@ int command_explain(const options_t *options) {
 
     workload_watch_t watch = recording_watch(recording);
     ending_t ending = session_run(session, &watch);
-    if (ending.cut_short && ending.status == STATUS_CANNOT)
+    coverage_t coverage = recording_coverage(recording);
+    if (ending.cut_short && (ending.status == STATUS_CANNOT || !coverage.first))
         return session_report(session, ending.status, NULL);
     recording_finish(recording);
-    coverage_t coverage = recording_coverage(recording);
     if (!check_coverage(&explainer, &error) || !write_page(&explainer, &ending, sink, &error)) {
-        int status = cannot(error);
-        ending.status = ending.cut_short && !coverage.first ? ending.status : status;
+        ending.status = cannot(error);
     } else if (coverage.closed_by == CLOSED_BY_SIZE ||
                (coverage.closed_by == CLOSED_BY_STEPS && !options->steps.last)) {
         say("the page has steps %" PRIu64 " to %" PRIu64 "; --steps or --method picks others",

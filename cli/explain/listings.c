@@ -48,7 +48,7 @@ static listing_t *listing_of(listings_t *listings, runtime_t *rt, const place_t 
     for (size_t i = 0; i < json_array_size(code); i++) {
         const json_t *instruction = json_array_get(code, i);
         if (strcmp(member_text(instruction, "opcode"), "nop") == 0 &&
-            member_flag(json_array_get(code, i + 1), "starts_statement"))
+            member_flag(json_array_get(code, i + 1), "starts_step"))
             g_hash_table_add(listing->braces,
                              GUINT_TO_POINTER(member_number(instruction, "offset")));
     }

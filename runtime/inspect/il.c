@@ -93,13 +93,28 @@ static json_t *describe_il(const naming_t *naming, const assembly_t *assembly, u
     return report;
 }
 
+static void mark_steps(const body_t *body, const json_t *instructions) {
+    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < body->op_count; i++)
+        if (body->ops[i].opcode == IR_STEP && body->ops[i].immediate == STEP_LINE)
+            g_hash_table_add(offsets, GUINT_TO_POINTER(body->notes[i].il_offset));
+    for (size_t i = 0; i < json_array_size(instructions); i++) {
+        json_t *item = json_array_get(instructions, i);
+        json_int_t offset = json_integer_value(json_object_get(item, "offset"));
+        set_flag(item, "starts_step", g_hash_table_contains(offsets, GUINT_TO_POINTER(offset)));
+    }
+}
+
 json_t *inspect_il(runtime_t *rt, const method_t *method) {
     const type_t *owner = method->owner;
     const assembly_t *assembly = method->row ? owner->assembly : rt->loader->core;
     naming_t naming = {rt,
                        &assembly->image.metadata,
                        {owner->arguments, method->definition ? method->arguments : NULL}};
-    return describe_il(&naming, assembly, method->row, inspect_method_name(rt, method));
+    json_t *report = describe_il(&naming, assembly, method->row, inspect_method_name(rt, method));
+    if (method->body)
+        mark_steps(method->body, json_object_get(report, "instructions"));
+    return report;
 }
 
 json_t *inspect_all_il(runtime_t *rt) {

@@ -191,7 +191,10 @@ json_t *inspect_page(runtime_t *rt, vaddr_t address);
 /* ---- IL (il.c) ----
  *
  * {method, [file], instructions: [{offset, opcode, [operand], [variable], [line],
- * [starts_statement]}]} */
+ * [starts_statement], [starts_step]}]}
+ *
+ * In a compiled method, starts_step marks where STEP_LINE is told; mcs also starts statements at
+ * calls within expressions, where it is not. */
 json_t *inspect_il(runtime_t *rt, const struct method *method);
 
 /* The same for every method of the program's assembly, whether or not it has run. */

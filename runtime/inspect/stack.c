@@ -239,6 +239,11 @@ json_t *inspect_threads(runtime_t *rt, uint32_t most_frames) {
         set_flag(report, "running", thread == rt->thread);
         set_flag(report, "background", thread->is_background);
         set_text(report, "waits_for", thread->state == THREAD_WAITING ? thread->wait.reason : NULL);
+        const thread_t *holder =
+            thread->state == THREAD_WAITING ? thread_blocker(rt, thread) : NULL;
+        if (holder)
+            set_format(report, "waits_for", "%s%s thread %u", thread->wait.reason,
+                       thread->wait.awaited == holder ? "" : ", held by", holder->id);
         set_number(report, "stack_top", thread->stack_top);
         set_number(report, "stack_limit", thread->stack_limit);
         describe_frames(rt, report, thread, most_frames);

@@ -59,6 +59,12 @@ test("a class variable copies one word, and a struct all its fields", () =>
     assert.equal(await valueOf(page, "Balance", cardAt(await valueOf(page, "a"))), "50");
     await runThrough(page, "Point q = p");
     assert.equal([...(await operations(page))].sort().join(""), "RRRWWW");
+    await runThrough(page, "q.X = 2");
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual(
+      (await textsOf(page, "#il b")).filter((opcode) => opcode !== "nop"),
+      ["ldloc.2", "call"],
+    );
     await runThrough(page, "copy.X = 99");
     assert.deepEqual([await valueOf(page, "copy.X"), await valueOf(page, "p.X")], ["99", "1"]);
     await runThrough(page, "origin = q");

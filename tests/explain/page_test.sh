@@ -1,6 +1,3 @@
 #!/bin/sh
-# The page, in headless Chromium. $CHROMIUM may name the browser, if it is not on PATH.
-set -eu
-CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || echo chromium)}
-export CHROMIUM
+# The page, in the headless Chromium that $CHROMIUM names. Make looks for it on PATH.
 exec node --test-reporter=tap tests/explain/cases.js

@@ -64,6 +64,10 @@ test("each thread has its own stack", () =>
     for (let worker = 0; worker < 2; worker++) await runThrough(page, "total += share");
     assert.deepEqual((await textsOf(page, `${row("share")} .value span`)).sort(), ["1", "10"]);
     assert.equal(await page.locator("#stack h3").count(), 3);
+    assert.match(
+      (await textsOf(page, "#stack h3"))[0],
+      /^Thread 1 waits for the end of thread \d$/,
+    );
     assert.equal(await valueOf(page, "total", "#types"), "11");
     assert.deepEqual(stats, tenpin(["run", program("threads")]));
   }));

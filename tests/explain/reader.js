@@ -117,7 +117,7 @@ export function layoutFaults() {
     const isJoined = all("#arrows > g").some(
       (net) =>
         [...net.querySelectorAll("circle")].some((dot) => touches(dot, row)) &&
-        touches(net.querySelector(".tip"), target),
+        [...net.querySelectorAll(".tip")].some((tip) => touches(tip, target)),
     );
     if (!isJoined) faults.push(`no arrow leads from ${row.dataset.name} to its object`);
   }

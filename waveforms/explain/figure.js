@@ -49,7 +49,7 @@ function drawMemory(view) {
   byId("stack").replaceChildren(...drawStacks(view));
   byId("heap").replaceChildren(...heap.parts);
   byId("types").replaceChildren(...drawTypes(view, heap.typeAddresses));
-  byId("heap-size").textContent = `${size(view.state.heap_bytes)} in use, with the library's`;
+  byId("heap-size").textContent = `${size(view.state.heap_bytes)} in all`;
   const open = [...byId("memory").querySelectorAll(".title[aria-expanded=true]")];
   const holders = present(
     open.map((element) => view.now.byKey.get(element.getAttribute("data-key") ?? "")),
@@ -103,21 +103,22 @@ function revealChanges(view, links) {
     keyed(links.find(({ from }) => from === changed)?.to.at(-1))?.closest("#heap .card"),
   );
   for (const pane of ["stack", "heap", "types"].map(byId)) {
-    reveal(pane, [...pane.querySelectorAll(".fresh")].at(-1));
-    reveal(pane, pane.querySelector(".changed"));
+    const margin = pane.clientHeight / 24;
+    reveal(pane, [...pane.querySelectorAll(".fresh")].at(-1), margin);
+    reveal(pane, pane.querySelector(".changed"), margin);
   }
   if (view.step.collections) byId("heap").scrollTop = 0;
 }
 
-/** Says at each end of a column whether more is scrolled out of sight there. */
+/** Shows a button for each end of a column at which more is scrolled out of sight. */
 function drawMoreSigns() {
   for (const column of document.querySelectorAll(".column")) {
     const { scrollTop, scrollHeight, clientHeight } = column;
     const signs = [
-      { selector: "button.more.up", text: "▴ more", top: -0.7 * clientHeight, hidden: scrollTop },
+      { selector: "button.more.up", text: "▲", top: -0.7 * clientHeight, hidden: scrollTop },
       {
         selector: "button.more.down",
-        text: "▾ more",
+        text: "▼",
         top: 0.7 * clientHeight,
         hidden: scrollHeight - clientHeight - scrollTop,
       },
@@ -126,7 +127,10 @@ function drawMoreSigns() {
       const click = () => column.scrollBy({ top });
       const sign =
         column.parentElement?.querySelector(selector) ??
-        column.insertAdjacentElement("afterend", html(selector, { tabindex: -1, click }, text));
+        column.insertAdjacentElement(
+          "afterend",
+          html(selector, { tabindex: -1, title: "There is more this way", click }, text),
+        );
       sign?.toggleAttribute("hidden", hidden < 8);
     }
   }

@@ -10,7 +10,7 @@ import { counted, digits, grouped, hex } from "page/format.js";
 import { formerly, hasChanged } from "page/holders.js";
 
 const MOST_OPEN_OBJECTS = 10;
-const USUAL_ROWS = 11;
+const USUAL_ROWS = 13;
 
 /** @param {Holder} holder */
 const objectOf = (holder) => /** @type {HeapObject} */ (holder.source);
@@ -201,7 +201,9 @@ export function drawHeap(view) {
   if (view.state.more_objects)
     parts.push(note("The variables lead to more objects, which were not recorded."));
   const links = [...shown].flatMap((holder) =>
-    open.has(holder) ? [] : linksThrough(view, holder, shown),
+    open.has(holder) || (objectOf(holder).lost && !objectOf(holder).own)
+      ? []
+      : linksThrough(view, holder, shown),
   );
   return { parts, links, typeAddresses: [...open].map((holder) => objectOf(holder).type_object) };
 }

@@ -47,7 +47,7 @@ export function drawMap({ state }) {
     swatch("swap"),
     `${total((region) => region.in_swap)} in swap`,
     swatch("on demand"),
-    `${total((region) => region.on_demand)} filled on demand`,
+    `${total((region) => region.on_demand)} to be filled on demand`,
     state.map_is_old && ". The map is large, so this one is from an earlier step.",
   ];
   const blocks = regions.map(({ name, start, end, from }) => {

@@ -189,7 +189,8 @@
  * @property {number} offset
  * @property {string} opcode
  * @property {string} [operand]
- * @property {boolean} [starts_statement]
+ * @property {boolean} [starts_step]
+ * @property {string} [variable]
  */
 
 /**

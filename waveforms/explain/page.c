@@ -9,7 +9,7 @@
     X(address, js) X(arrows, js) X(caption, js) X(cards, js) X(chip, js) X(compaction, js)   \
     X(dom, js) X(figure, js) X(format, js) X(heap, js) X(holders, js) X(main, js) X(map, js) \
     X(navigation, js) X(recording, js) X(source, js) X(stack, js) X(timing, js)              \
-    X(transfers, js) X(types, js)
+    X(tracks, js) X(transfers, js) X(types, js)
 // clang-format on
 
 #define EMBED(stem, suffix) \

@@ -67,6 +67,17 @@ export class Recording {
   }
 
   /**
+   * The columns at which the recorded statements of a step's line start, in order.
+   * @param {Step} step
+   */
+  statementsOn({ file, line }) {
+    const others = this.steps.filter(
+      (other) => other.line === line && other.file === file && other.kind === "line",
+    );
+    return [...new Set(others.map(({ column = 0 }) => column))].sort((a, b) => a - b);
+  }
+
+  /**
    * Memory before a step and after it.
    * @param {number} index
    * @returns {[State, State]}

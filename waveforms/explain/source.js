@@ -84,19 +84,14 @@ function drawFile({ recording, choice, choose }, file) {
  */
 function underline({ step, recording }, line) {
   const text = line?.querySelector("code");
-  const { column = 0 } = step;
-  const others = recording.steps.filter(
-    (other) => other.line === step.line && other.file === step.file && other.column !== column,
-  );
+  const starts = recording.statementsOn(step);
+  const column = starts.findLast((start) => start <= (step.column ?? 0));
   CSS.highlights?.delete("statement");
-  if (!text || !column || !others.length) return;
+  if (!text || !column || starts.length < 2) return;
   const end =
     step.end_line === step.line && step.end_column
       ? step.end_column
-      : others.reduce(
-          (least, { column: other = 0 }) => (other > column ? Math.min(least, other) : least),
-          Infinity,
-        );
+      : (starts.find((start) => start > column) ?? Infinity);
   const marked = new Highlight();
   const nodes = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
   for (
@@ -153,22 +148,24 @@ function drawIl({ step, state, recording }) {
   const from = step.il_offset ?? 0;
   const first = Math.max(
     0,
-    instructions.findLastIndex((one) => one.starts_statement && one.offset <= from),
+    instructions.findLastIndex((one) => one.starts_step && one.offset <= from),
   );
-  const after = instructions.findIndex((one, index) => index > first && one.starts_statement);
+  const after = instructions.findIndex((one, index) => index > first && one.starts_step);
   const frames = state.threads[step.thread ?? -1]?.frames ?? {};
   const isCalling = Object.values(frames).some((frame) => frame.frame_pointer < (step.frame ?? 0));
   const until = (isCalling ? frames[step.frame ?? 0]?.il_offset : undefined) ?? Infinity;
   pane.replaceChildren(
     ...instructions
       .slice(first, after < 0 ? undefined : after)
-      .map(({ offset, opcode, operand = "" }) =>
+      .map(({ offset, opcode, operand = "", variable }) =>
         html(
           `div${classes({ aside: offset < from || offset > until, boxing: opcode === "box" })}`,
           {},
           html("span.offset", {}, digits(offset, 4)),
           html("b", {}, opcode),
-          html("span.clip", { title: operand }, opcode === "ldstr" ? operand : brief(operand)),
+          operand &&
+            html("span.clip", { title: operand }, opcode === "ldstr" ? operand : brief(operand)),
+          variable && html("span.comment", {}, `// ${variable}`),
         ),
       ),
   );

@@ -13,6 +13,12 @@ const FEW_TYPES = 3;
 const typeOf = (holder) => /** @type {TypeObject} */ (holder.source);
 
 /**
+ * The program declares it, which it does not an array of its own type.
+ * @param {Holder} holder
+ */
+const isDeclared = (holder) => Boolean(typeOf(holder).own) && typeOf(holder).kind !== "array";
+
+/**
  * @param {View} view
  * @param {Holder} holder
  */
@@ -52,19 +58,19 @@ function drawRows(view, holder) {
 export function drawTypes(view, wanted) {
   const shown = new Set(
     view.now.types.filter(
-      (holder) => typeOf(holder).own || wanted.includes(typeOf(holder).address),
+      (holder) => isDeclared(holder) || wanted.includes(typeOf(holder).address),
     ),
   );
   /** @type {Set<Holder>} */
   const open = new Set();
   /** @type {Set<Holder>} */
   const inUse = new Set(present(wanted.map((address) => view.now.byKey.get(typeKey(address)))));
-  const areFew = view.now.types.filter((holder) => typeOf(holder).own).length <= FEW_TYPES;
+  const areFew = view.now.types.filter(isDeclared).length <= FEW_TYPES;
   for (const holder of shown) {
-    const { own, base = 0, statics = [] } = typeOf(holder);
+    const { base = 0, statics = [] } = typeOf(holder);
     const hasInterest =
       areFew || inUse.has(holder) || statics.length > 0 || hasChanged(view, holder);
-    if (!isOpen(view, holder.key, Boolean(own) && hasInterest)) continue;
+    if (!isOpen(view, holder.key, isDeclared(holder) && hasInterest)) continue;
     open.add(holder);
     const parent = view.now.byKey.get(typeKey(base));
     if (parent) shown.add(parent);
@@ -77,7 +83,7 @@ export function drawTypes(view, wanted) {
   );
   return holders.map((holder) => {
     const { own, address } = typeOf(holder);
-    const isNew = own && !view.before.byKey.has(holder.key);
+    const isNew = isDeclared(holder) && !view.before.byKey.has(holder.key);
     return html(
       `div.card${classes({ library: !own })}`,
       { "data-address": address },
