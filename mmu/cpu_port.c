@@ -79,7 +79,8 @@ access_settled(machine_t *machine, bool write, vaddr_t address, void *data, uint
 
 /* Opens a closed page if that takes a TLB hit, or a walk that only reads, and adds the lookup to
  * the tally. Otherwise, or if page `kept` would leave the TLB, it changes nothing and returns 0. */
-ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t address, uint32_t kept) {
+ALWAYS_INLINE uintptr_t open_any_page(machine_t *machine, bool write, vaddr_t address,
+                                      uint32_t kept) {
     mmu_t *mmu = &machine->mmu;
     tlb_t *tlb = &mmu->tlb;
     uint32_t page = address >> PAGE_SHIFT;
@@ -101,6 +102,20 @@ ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t addres
         machine->port.tally += 2 * (machine->port.hit_cost[CPU_READ][ENTRY_BYTES] - TALLY_HIT);
     }
     return tlb_open(tlb, entry, mmu->bus.board.cells);
+}
+
+static __attribute__((noinline)) uintptr_t open_unusual_page(machine_t *machine, bool write,
+                                                             vaddr_t address, uint32_t kept) {
+    return open_any_page(machine, write, address, kept);
+}
+
+/* The same, with a copy of its own for the usual TLB, whose loops the compiler then unrolls. */
+ALWAYS_INLINE uintptr_t open_page(machine_t *machine, bool write, vaddr_t address, uint32_t kept) {
+    enum { USUAL_WAYS = 4 };
+    const tlb_t *tlb = &machine->mmu.tlb;
+    if (LIKELY(tlb->ways == USUAL_WAYS && !tlb->youngest))
+        return open_any_page(machine, write, address, kept);
+    return open_unusual_page(machine, write, address, kept);
 }
 
 /* While the direct tables may be open, a short access goes into the tally like a direct one. */

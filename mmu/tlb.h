@@ -41,8 +41,9 @@ static inline tlb_entry_t *tlb_set(const tlb_t *tlb, uint32_t page) {
 static inline tlb_entry_t *tlb_find(const tlb_t *tlb, uint32_t page) {
     tlb_entry_t *set = tlb_set(tlb, page);
     tlb_entry_t *found = NULL;
-    for (tlb_entry_t *entry = set; entry < set + tlb->ways; entry++)
-        found = entry->page == page ? entry : found;
+#pragma GCC unroll 4
+    for (uint32_t way = 0; way < tlb->ways; way++)
+        found = set[way].page == page ? &set[way] : found;
     return found;
 }
 
@@ -50,6 +51,7 @@ static inline tlb_entry_t *tlb_victim(const tlb_t *tlb, uint32_t page) {
     tlb_entry_t *set = tlb_set(tlb, page);
     uint32_t oldest = 0;
     uint64_t least = set[0].birth;
+#pragma GCC unroll 4
     for (uint32_t way = 1; way < tlb->ways; way++) {
         oldest = set[way].birth < least ? way : oldest;
         least = set[way].birth < least ? set[way].birth : least;
