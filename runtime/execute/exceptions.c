@@ -125,7 +125,9 @@ static _Noreturn void dispatch(runtime_t *rt, vaddr_t exception, bool keeps_trac
         raise_null_reference(rt);
     if (!rt->thread->activation)
         report_unhandled(rt, exception);
-    search_t *search = scope_own(rt, g_new(search_t, 1), g_free);
+    /* On the host's stack, which unwinding leaves only after it has closed the scope. */
+    search_t storage;
+    search_t *search = &storage;
     search->exception = exception;
     search->earlier_trace = search->count = search->recorded = 0;
     scope_root(rt, &search->exception);

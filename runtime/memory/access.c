@@ -58,8 +58,9 @@ static uint32_t room_below(vaddr_t end) {
 }
 
 /* Moves a block between guest and host. With `repeat`, every byte written is data[0]. */
-static inline void transfer(runtime_t *rt, cpu_direction_t direction, vaddr_t address,
-                            uint8_t *data, uint32_t size, bool repeat) {
+static __attribute__((noinline)) void transfer(runtime_t *rt, cpu_direction_t direction,
+                                               vaddr_t address, uint8_t *data, uint32_t size,
+                                               bool repeat) {
     cpu_port_t *port = rt->port;
     while (size) {
         run_t run = next_run(rt, address, size, room_above(address), WORD_BYTES);
@@ -81,20 +82,53 @@ static inline void transfer(runtime_t *rt, cpu_direction_t direction, vaddr_t ad
     }
 }
 
+/* Most blocks are short, start on a word, and lie in one open page. Returns their cells, or NULL.
+ */
+static inline void *short_block(const runtime_t *rt, cpu_direction_t direction, vaddr_t address,
+                                uint32_t size) {
+    return size / WORD_BYTES + 2 <= rt->bulk_accesses
+               ? memory_direct(rt->port->direct[direction], address, size)
+               : NULL;
+}
+
+static inline cpu_tally_t short_block_cost(const cpu_port_t *port, cpu_direction_t direction,
+                                           uint32_t size) {
+    const cpu_tally_t *cost = port->hit_cost[direction];
+    return size / WORD_BYTES * cost[WORD_BYTES] + (size >> 1 & 1) * cost[2] + (size & 1) * cost[1];
+}
+
 void memory_read(runtime_t *rt, vaddr_t address, void *data, uint32_t size) {
-    transfer(rt, CPU_READ, address, data, size, false);
+    const void *cells = short_block(rt, CPU_READ, address, size);
+    if (!cells || !size) {
+        transfer(rt, CPU_READ, address, data, size, false);
+        return;
+    }
+    memcpy(data, cells, size);
+    cpu_charge(rt->port, short_block_cost(rt->port, CPU_READ, size));
 }
 
 void memory_write(runtime_t *rt, vaddr_t address, const void *data, uint32_t size) {
-    transfer(rt, CPU_WRITE, address, (uint8_t *)data, size, false);
+    void *cells = short_block(rt, CPU_WRITE, address, size);
+    if (!cells || !size) {
+        transfer(rt, CPU_WRITE, address, (uint8_t *)data, size, false);
+        return;
+    }
+    memcpy(cells, data, size);
+    cpu_charge(rt->port, short_block_cost(rt->port, CPU_WRITE, size));
 }
 
 void memory_fill(runtime_t *rt, vaddr_t address, uint8_t byte, uint32_t size) {
-    uint8_t word[WORD_BYTES] = {byte, byte, byte, byte};
-    transfer(rt, CPU_WRITE, address, word, size, true);
+    void *cells = short_block(rt, CPU_WRITE, address, size);
+    if (!cells) {
+        transfer(rt, CPU_WRITE, address, (uint8_t[]){byte, byte, byte, byte}, size, true);
+        return;
+    }
+    memset(cells, byte, size);
+    cpu_charge(rt->port, short_block_cost(rt->port, CPU_WRITE, size));
 }
 
-void memory_copy(runtime_t *rt, vaddr_t to, vaddr_t from, uint32_t size) {
+static __attribute__((noinline)) void copy_in_runs(runtime_t *rt, vaddr_t to, vaddr_t from,
+                                                   uint32_t size) {
     cpu_port_t *port = rt->port;
     uint32_t widest = 1U << __builtin_ctz((to ^ from) | WORD_BYTES);
     bool backwards = to != from && to - from < size;
@@ -120,4 +154,17 @@ void memory_copy(runtime_t *rt, vaddr_t to, vaddr_t from, uint32_t size) {
         from += backwards ? 0 : done;
         size -= done;
     }
+}
+
+void memory_copy(runtime_t *rt, vaddr_t to, vaddr_t from, uint32_t size) {
+    cpu_port_t *port = rt->port;
+    const void *source = short_block(rt, CPU_READ, from, size);
+    void *target = short_block(rt, CPU_WRITE, to, size);
+    if (!source || !target) {
+        copy_in_runs(rt, to, from, size);
+        return;
+    }
+    memmove(target, source, size);
+    cpu_charge(port,
+               short_block_cost(port, CPU_READ, size) + short_block_cost(port, CPU_WRITE, size));
 }

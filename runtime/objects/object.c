@@ -18,8 +18,9 @@ static inline void initialize(runtime_t *rt, vaddr_t object, const type_t *type,
     word_t head[] = {0, type->object, first};
     char *cells = memory_direct(port->direct[CPU_WRITE], start, size);
     if (cells && size / WORD_BYTES <= rt->bulk_accesses) {
-        memcpy(cells, head, sizeof head);
-        memset(cells + sizeof head, 0, size - sizeof head);
+        memset(cells, 0, size);
+        memcpy(cells + HEADER_BYTES, &type->object, WORD_BYTES);
+        memcpy(cells + HEADER_BYTES + WORD_BYTES, &first, WORD_BYTES);
         cpu_charge(port, port->hit_cost[CPU_WRITE][WORD_BYTES] * (size / WORD_BYTES));
     } else {
         memory_write(rt, start, head, sizeof head);

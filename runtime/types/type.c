@@ -113,7 +113,9 @@ static type_t *wrap(runtime_t *rt, element_t element, type_t *inner, uint32_t ra
 }
 
 type_t *vector_type(runtime_t *rt, type_t *inner) {
-    return wrap(rt, ELEMENT_VECTOR, inner, 1);
+    if (!inner->vector)
+        inner->vector = wrap(rt, ELEMENT_VECTOR, inner, 1);
+    return inner->vector;
 }
 
 type_t *array_type(runtime_t *rt, type_t *inner, uint32_t rank) {

@@ -139,6 +139,7 @@ struct type {
     const method_list_t *methods;
     const layout_t *layout;
     const method_table_t *method_table;
+    type_t *vector;   /* see vector_type() */
     method_t *invoke; /* see delegate_invoke_method() */
 
     /* Set by type_object(). An instance takes base_size + length * element_size bytes. */
