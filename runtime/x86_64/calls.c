@@ -40,7 +40,7 @@ void emit_prologue(translator_t *t) {
     }
     if (!set_skew(t, 0))
         ASM(as, TEST, r64(TALLY), r64(TALLY));
-    asm_jump(as, IF_NO_SIGN, due);
+    settle_if_due(t, zeroing, due);
     write_zeros(t, mem(CELLS, -(int64_t)body->local_bytes, 8), body->local_bytes);
     t->is_reachable = true;
 }
@@ -318,8 +318,7 @@ static void emit_return(translator_t *t) {
         leave_to_interpreter(t);
         return;
     }
-    leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
-    code_label_t step = interpreter_label(t);
+    code_label_t step = leave_if_due(t, 2 * hit_cost(t, CPU_READ, WORD_BYTES));
     if (!t->is_direct) {
         ASM(as, MOV, r32(RCX), home(REGISTER_FP, 4));
         look_up_stack(t, FRAME_ARGUMENTS, step);

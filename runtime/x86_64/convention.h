@@ -83,6 +83,9 @@ typedef struct {
     /* Calls the operation_fn in RAX for the op in RSI, with nothing owed. Sets ZF if the frame's
      * page has closed meanwhile. */
     const void *operate;
+    /* Settles a tally that is ahead of the true one by RDX. Sets ZF if it is still due, or if the
+     * frame's page has closed. */
+    const void *settle;
     /* cpu_open() for the address in EAX and the size in ECX, with what is owed in RDX. Gives the
      * page's bias in RCX, or sets ZF. By direction, and by whether it keeps the XMM registers. */
     const void *open[2][2];

@@ -98,9 +98,9 @@ static void emit_switch(translator_t *t) {
 static void emit_end_finally(translator_t *t) {
     const ir_op_t *op = t->op;
     uint32_t registers = t->body->clauses[op->immediate].registers;
-    leave_if_due(t, 0);
+    code_label_t step = leave_if_due(t, 0);
     ASM(t->as, CMP, home(registers + CLAUSE_EXCEPTION, 4), imm(0));
-    asm_jump(t->as, IF_NOT_EQUAL, interpreter_label(t));
+    asm_jump(t->as, IF_NOT_EQUAL, step);
     for (uint32_t next = 0; (next = next_continuation(t, op, next));) {
         prepare_for(t, &t->facts[next], op->spent - t->body->ops[next].spent);
         ASM(t->as, CMP, home(registers + CLAUSE_CONTINUATION, 4), imm(next));

@@ -8,7 +8,7 @@
 static const gpr_t CALLEE_SAVED[] = {RBX, RBP, R12, R13, R14, R15};
 
 typedef struct {
-    code_label_t run, jump, call, drop, finish, returned, step, step_within, entry, operate,
+    code_label_t run, jump, call, drop, finish, returned, step, step_within, entry, operate, settle,
         open[2][2];
 } labels_t;
 
@@ -121,24 +121,18 @@ static code_label_t emit_operate(backend_t *backend) {
     return start;
 }
 
-static code_label_t emit_open(backend_t *backend, cpu_direction_t direction) {
+/* Calls function(port, second, RDX, RCX, the frame's fp) with TALLY in the port, and tests its
+ * result in RCX. It changes no register that holds an integer value, nor RAX. */
+static code_label_t emit_port_call(assembler_t *as, const void *function, uint32_t second) {
     static const gpr_t KEPT[] = {RAX, RSI, RDI, R8, R9, R10, R11};
-    assembler_t *as = backend->assembler;
-    code_label_t due = asm_here(as);
-    ASM(as, XOR, r32(RCX), r32(RCX));
-    ASM0(as, RET);
-
     code_label_t start = asm_here(as);
-    ASM(as, ADD, r64(RDX), r64(TALLY));
-    asm_jump(as, IF_NO_SIGN, due);
     for (int i = 0; i < COUNT(KEPT); i++)
         ASM(as, PUSH, r64(KEPT[i]));
     ASM(as, MOV, r64(RDI), FIELD(RUNTIME, runtime_t, port));
     ASM(as, MOV, FIELD(RDI, cpu_port_t, tally), r64(TALLY));
-    ASM(as, MOV, r32(RSI), imm(direction));
-    ASM(as, MOV, r32(RDX), r32(RAX));
+    ASM(as, MOV, r32(RSI), imm(second));
     ASM(as, MOV, r32(R8), home(REGISTER_FP, 4));
-    ASM(as, MOV, r64(RAX), pointer(cpu_open));
+    ASM(as, MOV, r64(RAX), pointer(function));
     ASM(as, CALL, r64(RAX));
     ASM(as, MOV, r64(RCX), r64(RAX));
     ASM(as, MOV, r64(RDI), FIELD(RUNTIME, runtime_t, port));
@@ -148,6 +142,26 @@ static code_label_t emit_open(backend_t *backend, cpu_direction_t direction) {
     ASM(as, TEST, r64(RCX), r64(RCX));
     ASM0(as, RET);
     return start;
+}
+
+static code_label_t emit_open(assembler_t *as, cpu_direction_t direction) {
+    code_label_t due = asm_here(as);
+    ASM(as, XOR, r32(RCX), r32(RCX));
+    ASM0(as, RET);
+    code_label_t start = asm_here(as);
+    ASM(as, ADD, r64(RDX), r64(TALLY));
+    asm_jump(as, IF_NO_SIGN, due);
+    ASM(as, MOV, r32(RDX), r32(RAX));
+    emit_port_call(as, cpu_open, direction);
+    return start;
+}
+
+static uintptr_t settle_early(cpu_port_t *port, G_GNUC_UNUSED uint32_t second, cpu_tally_t ahead,
+                              G_GNUC_UNUSED uint32_t fourth, vaddr_t fp) {
+    port->tally -= ahead;
+    cpu_settle(port);
+    port->tally += ahead;
+    return !cpu_tally_due(port->tally) && port->direct[CPU_WRITE][fp >> PAGE_SHIFT];
 }
 
 static code_label_t emit_keeping_floats(assembler_t *as, code_label_t thunk) {
@@ -170,8 +184,9 @@ bool make_thunks(backend_t *backend) {
     labels_t labels;
     emit_dispatch(backend, &labels);
     labels.operate = emit_operate(backend);
+    labels.settle = emit_keeping_floats(as, emit_port_call(as, settle_early, 0));
     for (cpu_direction_t direction = CPU_READ; direction <= CPU_WRITE; direction++) {
-        labels.open[direction][false] = emit_open(backend, direction);
+        labels.open[direction][false] = emit_open(as, direction);
         labels.open[direction][true] = emit_keeping_floats(as, labels.open[direction][false]);
     }
     if (!asm_install(as))
@@ -180,8 +195,8 @@ bool make_thunks(backend_t *backend) {
     backend->thunks = (thunks_t){
         INSTALLED(run),        INSTALLED(jump),       INSTALLED(call),       INSTALLED(drop),
         INSTALLED(finish),     INSTALLED(returned),   INSTALLED(step),       INSTALLED(step_within),
-        INSTALLED(entry),      INSTALLED(operate),    INSTALLED(open[0][0]), INSTALLED(open[0][1]),
-        INSTALLED(open[1][0]), INSTALLED(open[1][1]),
+        INSTALLED(entry),      INSTALLED(operate),    INSTALLED(settle),     INSTALLED(open[0][0]),
+        INSTALLED(open[0][1]), INSTALLED(open[1][0]), INSTALLED(open[1][1]),
     };
     return true;
 }

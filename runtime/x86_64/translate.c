@@ -11,10 +11,24 @@ bool set_skew(translator_t *t, cpu_tally_t skew) {
     return change;
 }
 
-void leave_if_due(translator_t *t, cpu_tally_t cost) {
+void settle_if_due(translator_t *t, cpu_tally_t ahead, code_label_t still_due) {
+    code_label_t done = asm_label(t->as);
+    code_label_t due = asm_begin_aside(t->as);
+    ASM(t->as, MOV, r64(RDX), imm((int64_t)ahead));
+    asm_call(t->as, asm_label_at(t->as, t->thunks->settle));
+    asm_jump(t->as, IF_NOT_EQUAL, done);
+    asm_jump(t->as, ALWAYS, still_due);
+    asm_end_aside(t->as);
+    asm_jump(t->as, IF_NO_SIGN, due);
+    asm_bind(t->as, done);
+}
+
+code_label_t leave_if_due(translator_t *t, cpu_tally_t cost) {
     if (!set_skew(t, -(t->op->spent + cost)))
         ASM(t->as, TEST, r64(TALLY), r64(TALLY));
-    asm_jump(t->as, IF_NO_SIGN, interpreter_label(t));
+    code_label_t step = interpreter_label(t);
+    settle_if_due(t, cost, step);
+    return step;
 }
 
 static void leave_at(translator_t *t, const ir_op_t *op) {

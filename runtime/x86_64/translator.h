@@ -190,8 +190,12 @@ operation_fn *operation_of(const ir_op_t *op);
 /* Changes TALLY to suit another skew, by way of RDX. Returns whether that took any code. */
 bool set_skew(translator_t *t, cpu_tally_t skew);
 
-/* Makes TALLY the true tally plus `cost`, and jumps if that is due, before the cost is incurred. */
-void leave_if_due(translator_t *t, cpu_tally_t cost);
+/* Follows an add to TALLY that has left it `ahead` of the true tally. Changes RCX and RDX. */
+void settle_if_due(translator_t *t, cpu_tally_t ahead, code_label_t still_due);
+
+/* Makes TALLY the true tally plus `cost`, and hands the op over if even a settled one is due.
+ * Returns the interpreter_label(). */
+code_label_t leave_if_due(translator_t *t, cpu_tally_t cost);
 
 /* Hands the op to the interpreter. The label is good while no value moves and the skew stays. */
 void leave_to_interpreter(translator_t *t);
