@@ -30,6 +30,16 @@ TEST(what_the_library_lacks_is_named) {
                        "--compiler=roslyn", "--", "second");
 }
 
+TEST(an_attribute_that_the_library_lacks_hides_no_other) {
+    require_sdk();
+    const char *assembly =
+        dotnet_build("return typeof(Lane).GetCustomAttributes(false) is [FlagsAttribute] ? 7 : 1;\n"
+                     "[Flags, System.Runtime.Versioning.SupportedOSPlatform(\"linux\")]\n"
+                     "enum Lane { A }\n",
+                     "DebugType=portable");
+    ASSERT_TENPIN_SAYS(7, "", "run", assembly);
+}
+
 /* Against the SDK's references, this would bind to an overload that Mono does not have. */
 TEST(source_binds_to_the_library_that_it_runs_on) {
     require_sdk();
@@ -97,6 +107,7 @@ int main(void) {
         PROGRAM("low_level"),
         PROGRAM("asynchronous"),
         cmocka_unit_test(what_the_library_lacks_is_named),
+        cmocka_unit_test(an_attribute_that_the_library_lacks_hides_no_other),
         cmocka_unit_test(source_binds_to_the_library_that_it_runs_on),
         cmocka_unit_test(an_interpolated_number_is_not_boxed),
         cmocka_unit_test(it_is_the_default_and_makes_the_same_bytes_anywhere),
