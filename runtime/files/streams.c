@@ -118,7 +118,7 @@ static int prepare(runtime_t *rt, stream_t *stream, word_t mode) {
 
 NATIVE(open_stream) {
     enum { PATH, MODE, ACCESS, SHARE, OPTIONS, ERROR };
-    const char *path = read_wide_string(rt, args[PATH]);
+    const char *path = read_wide_string(rt, non_null(rt, args[PATH], "path"));
     stream_t *stream = all_streams(rt);
     while (stream->is_open)
         if (++stream == all_streams(rt) + MAX_OPEN_FILES)
@@ -241,7 +241,7 @@ NATIVE(unlock) {
 /* The library comes here only with the bit by which Mono marks a file as executable. */
 NATIVE(set_attributes) {
     enum { READ_ONLY = 1 };
-    const char *pinned = sandbox_pin(rt, read_wide_string(rt, args[0]));
+    const char *pinned = sandbox_pin(rt, read_wide_string(rt, non_null(rt, args[0], "path")));
     struct stat status;
     if (!pinned || stat(pinned, &status) != 0)
         return succeeds(rt, args[2], -1);
@@ -255,7 +255,8 @@ NATIVE(get_current_folder) {
 }
 
 NATIVE(set_current_folder) {
-    return succeeds(rt, args[1], sandbox_enter(rt, read_wide_string(rt, args[0])));
+    return succeeds(rt, args[1],
+                    sandbox_enter(rt, read_wide_string(rt, non_null(rt, args[0], "path"))));
 }
 
 NATIVE(slash) {

@@ -91,12 +91,13 @@ static void follow_all(runtime_t *rt, GArray *objects) {
 /* The program's own objects come first, so that they can still use the library's, such as a stream.
  * Critical finalizers, such as that of the stream's handle, come last. */
 static unsigned finalizer_rank(runtime_t *rt, vaddr_t object) {
-    type_t *type = object_type(rt, object);
+    const type_t *type = object_type(rt, object);
+    bool in_library = !type->assembly || type->assembly->in_library;
     for (const type_t *base = type; base; base = base->base)
         if (type_is_core(rt, base, "System.Runtime.ConstrainedExecution",
                          "CriticalFinalizerObject"))
             return 2;
-    return !type->assembly || type->assembly->in_library;
+    return in_library;
 }
 
 /* Within a rank, those from `first` on stay in the order in which they were registered. */
