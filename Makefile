@@ -48,7 +48,9 @@ all: build/tenpin $(PRODUCTS) $(SHARED_LIBRARY)
 demo: build/tenpin $(PRODUCTS)
 	@examples/demo.sh build/tenpin build/demo
 
-bench: $(BENCH)
+# One part at a time, so that none is timed beside another.
+bench:
+	@for part in $(BENCH); do echo "== $$part"; $(MAKE) $$part || exit; done
 
 clean:
 	rm -rf build

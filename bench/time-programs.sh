@@ -1,61 +1,42 @@
 #!/bin/bash
-# time-programs.sh RUNS TENPIN ASSEMBLY... -- [OPTION...]: times `tenpin run` beside
-# `mono --interpreter`, and fails if a program fails or prints something else under Tenpin.
-# A time is the least of RUNS, in seconds of CPU, which other work disturbs less than wall time.
-set -euo pipefail
-export LC_ALL=C.UTF-8
-TIMEFORMAT='%3U %3S'
+# time-programs.sh PEER TENPIN ASSEMBLY... -- [OPTION...]: times `tenpin run` beside a peer, which is
+# interpreter or cachegrind. It fails if a program fails, or prints something else under Tenpin.
+. bench/measure.sh
 
-runs=$1
-tenpin=$2
+case $1 in
+interpreter) peer=(mono --interpreter) ;;
+cachegrind) peer=(valgrind --tool=cachegrind --cache-sim=yes --smc-check=all-non-file
+    --cachegrind-out-file=/dev/null mono) ;;
+esac
+printf '%-16s %12s %12s %8s %10s\n' 'seconds of CPU' "$1" tenpin speed Mcycles/s
+tenpin=$(realpath "$2")
 shift 2
 assemblies=()
 while [ "$1" != -- ]; do
-    assemblies+=("$1")
+    assemblies+=("$(realpath "$1")")
     shift
 done
 shift
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-# measure LABEL COMMAND...: leaves the output in LABEL.out, and adds a line to LABEL.times.
-measure() {
-    local files=$work/$1
-    shift
-    if ! { time "$@" >"$files.out" 2>"$files.err" </dev/null; } 2>>"$files.times"; then
-        echo "failed: $*" >&2
-        cat "$files.err" >&2
+# The compiler is the one program that takes arguments.
+cp bench/programs/linq.cs "$work"
+cd "$work"
+for assembly in "${assemblies[@]}"; do
+    name=$(basename "$assembly" .exe)
+    arguments=()
+    if [ "$name" = mcs ]; then
+        arguments=(linq.cs -out:linq.exe)
+    fi
+    theirs=$(cpu_seconds "${peer[@]}" "$assembly" "${arguments[@]}")
+    mv out expected
+    ours=$(cpu_seconds "$tenpin" run "$assembly" --dir . --stats stats.json "$@" -- "${arguments[@]}")
+    if ! diff expected out >&2; then
+        echo "$name: the outputs of mono (<) and tenpin (>) differ" >&2
         exit 1
     fi
-}
-
-least_time() {
-    awk 'NR == 1 || $1 + $2 < least { least = $1 + $2 } END { print least }' "$work/$1.times"
-}
-
-# Prints NAME MONO_SECONDS TENPIN_SECONDS CYCLES.
-time_program() {
-    local assembly=$1 run
-    shift
-    rm -f "$work"/*
-    for ((run = 0; run < runs; run++)); do
-        measure mono mono --interpreter "$assembly"
-        measure tenpin "$tenpin" run "$assembly" --stats "$work/stats.json" "$@"
-        if ! diff "$work/mono.out" "$work/tenpin.out" >&2; then
-            echo "$assembly: the outputs of mono (<) and tenpin (>) differ" >&2
-            exit 1
-        fi
-    done
-    echo "$(basename "$assembly" .exe) $(least_time mono) $(least_time tenpin)" \
-        "$(grep -m1 -oP '"cycles": *\K[0-9]+' "$work/stats.json")"
-}
-
-printf '%-16s %10s %10s %8s %10s\n' program 'mono (s)' 'tenpin (s)' speed Mcycles/s
-for assembly in "${assemblies[@]}"; do
-    time_program "$assembly" "$@" | tee -a "$work/.rows" |
-        awk '{ printf "%-16s %10.3f %10.3f %7.2fx %10.0f\n", $1, $2, $3, $2 / $3, $4 / $3 / 1e6 }'
+    show '%-16s %12.3f %12.3f %7.2fx %10.0f' \
+        "\"$name\", $theirs, $ours, $theirs / $ours, $(figure cycles) / $ours / 1e6"
+    echo "$theirs $ours $(figure cycles)" >>rows
 done
-awk '{ speed += log($2 / $3); rate += log($4 / $3 / 1e6) }
-     END { printf "%-38s %7.2fx %10.0f\n", "geometric mean", exp(speed / NR), exp(rate / NR) }' \
-    "$work/.rows"
+awk '{ speed += log($1 / $2); rate += log($3 / $2 / 1e6) }
+     END { printf "%-42s %7.2fx %10.0f\n", "geometric mean", exp(speed / NR), exp(rate / NR) }' rows

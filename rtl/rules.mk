@@ -15,7 +15,7 @@ build/models/.built: $(RTL_EMBEDDED) rtl/build.c rtl/model.c mmu/config.c | buil
 	@model=$$(XDG_CACHE_HOME='$(RTL_CACHE)' build/tenpin compare --build-only) && cp "$$model" $(@D)
 	@touch $@
 
-bench-rtl: export XDG_CACHE_HOME := $(RTL_CACHE)
+bench-rtl bench-peers: export XDG_CACHE_HOME := $(RTL_CACHE)
 
 LINT += lint-rtl
 lint-rtl:

@@ -1,5 +1,7 @@
-/* Times the Verilated model alone, and then in lock-step with the C model, on the same cycles.
- * "Alone" replays the inputs that a first run recorded, and looks at no output. */
+/* Times the Verilated model alone, then in lock-step with the C model, then the pin engine, all on
+ * the same cycles. "Alone" replays the inputs that a first run recorded, and looks at no output.
+ * Given a file's name, it only saves there the inputs of the random traffic. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,27 +9,34 @@
 #include "mmu/traffic.h"
 #include "rtl/lockstep.h"
 
-enum { CYCLES = 10000000, ROUNDS = 3 };
+enum { CYCLES = 10000000, FEW_CYCLES = 1000000, ROUNDS = 3 };
 
-typedef void workload_t(machine_t *machine);
+typedef void workload_t(machine_t *machine, uint32_t cycles);
 
-static void random_traffic(machine_t *machine) {
-    traffic_run(machine, 1, CYCLES, false);
+static void random_traffic(machine_t *machine, uint32_t cycles) {
+    traffic_run(machine, 1, cycles, false);
 }
 
 /* The mix of a managed program: a word of stack or heap for about every other instruction. */
-static void program_traffic(machine_t *machine) {
-    enum { SPACE = 1 << 20 };
+static void program_traffic(machine_t *machine, uint32_t cycles) {
+    uint32_t space = MIN(1 << 20, machine_config(machine)->ram_bytes / 2);
     process_t *process = process_create(machine);
-    process_reserve(process, USER_BASE, SPACE, "data");
-    process_commit(process, USER_BASE, SPACE, PROTECT_READ_WRITE);
+    process_reserve(process, USER_BASE, space, "data");
+    process_commit(process, USER_BASE, space, PROTECT_READ_WRITE);
     cpu_port_t *port = process_activate(process);
-    for (uint32_t i = 0; i < CYCLES / 4; i++) {
-        uint32_t value = i, offset = i % 4 ? i % 16 * 4 : i * 4 % SPACE;
+    for (uint32_t i = 0; i < cycles / 4; i++) {
+        uint32_t value = i, offset = i % 4 ? i % 16 * 4 : i * 4 & (space - 1);
         cpu_charge(port, (1 + i % 3 / 2) * TALLY_INSTRUCTION);
         cpu_access(port, i % 3 == 1 ? CPU_WRITE : CPU_READ, USER_BASE + offset, &value, 4);
     }
 }
+
+typedef struct {
+    const char *name;
+    workload_t *workload;
+    uint32_t cycles;
+    machine_config_t config;
+} job_t;
 
 typedef struct {
     const rtl_model_t *model;
@@ -52,7 +61,8 @@ static rtl_model_t *open_model(const machine_config_t *config) {
 }
 
 /* Returns microseconds. With `inputs`, also gathers there what the RTL was given. */
-static gint64 time_lockstep(const machine_config_t *config, workload_t *workload, GArray *inputs) {
+static gint64 time_lockstep(const job_t *job, GArray *inputs) {
+    const machine_config_t *config = &job->config;
     g_autoptr(rtl_model_t) model = open_model(config);
     tap_t tap = {model, inputs};
     rtl_model_t tapped = *model;
@@ -63,7 +73,7 @@ static gint64 time_lockstep(const machine_config_t *config, workload_t *workload
     machine_t *machine = machine_create(config, &why);
     gint64 start = g_get_monotonic_time();
     lockstep_t *lockstep = lockstep_start(machine, inputs ? &tapped : model, MATCH_CYCLES, NULL);
-    workload(machine);
+    job->workload(machine, job->cycles);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
     gint64 time = g_get_monotonic_time() - start;
     if (verdict->differs)
@@ -82,24 +92,52 @@ static gint64 time_alone(const machine_config_t *config, const GArray *inputs) {
     return g_get_monotonic_time() - start;
 }
 
-static void measure(const char *name, workload_t *workload) {
-    machine_config_t config = machine_default_config();
-    config.ram_bytes = 16 << 20;
-    g_autoptr(GArray) inputs = g_array_new(false, false, sizeof(rtl_inputs_t));
-    time_lockstep(&config, workload, inputs);
-    double alone = 0, compared = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        double rate = inputs->len / (double)time_alone(&config, inputs);
-        alone = MAX(alone, rate);
-        rate = inputs->len / (double)time_lockstep(&config, workload, NULL);
-        compared = MAX(compared, rate);
-    }
-    printf("%-16s %9.1f %9.1f %7.2fx\n", name, alone, compared, compared / alone);
+/* Returns millions of cycles a second. */
+static double rate_of_pin_engine(const job_t *job) {
+    machine_config_t config = job->config;
+    config.engine = ENGINE_PIN;
+    message_t why;
+    machine_t *machine = machine_create(&config, &why);
+    gint64 start = g_get_monotonic_time();
+    job->workload(machine, job->cycles);
+    double rate = (double)machine_stats(machine).cycles / (double)(g_get_monotonic_time() - start);
+    machine_destroy(machine);
+    return rate;
 }
 
-int main(void) {
-    printf("%-16s %9s %9s %8s\n", "M cycles/s", "RTL alone", "compare", "ratio");
-    measure("program-like", program_traffic);
-    measure("random", random_traffic);
+static GArray *record_inputs(const job_t *job) {
+    GArray *inputs = g_array_new(false, false, sizeof(rtl_inputs_t));
+    time_lockstep(job, inputs);
+    return inputs;
+}
+
+static void measure(job_t job) {
+    g_autoptr(GArray) inputs = record_inputs(&job);
+    double alone = 0, compared = 0, pin = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        alone = fmax(alone, inputs->len / (double)time_alone(&job.config, inputs));
+        compared = fmax(compared, inputs->len / (double)time_lockstep(&job, NULL));
+        pin = fmax(pin, rate_of_pin_engine(&job));
+    }
+    printf("%-24s %9.1f %9.1f %7.2fx %10.1f %7.1fx\n", job.name, alone, compared, compared / alone,
+           pin, pin / alone);
+}
+
+int main(int argc, char **argv) {
+    machine_config_t dense = machine_default_config(), chips = dense;
+    dense.ram_bytes = 16 << 20;
+    chips.ram_bytes = 256 << 10;
+    job_t random = {"random", random_traffic, CYCLES, dense};
+    if (argc > 1) {
+        g_autoptr(GArray) inputs = record_inputs(&random);
+        gssize bytes = (gssize)(inputs->len * sizeof(rtl_inputs_t));
+        return g_file_set_contents(argv[1], inputs->data, bytes, NULL) ? EXIT_SUCCESS
+                                                                       : EXIT_FAILURE;
+    }
+    printf("%-24s %9s %9s %8s %10s %8s\n", "M cycles/s", "RTL alone", "compare", "ratio",
+           "pin engine", "ratio");
+    measure((job_t){"program-like", program_traffic, CYCLES, dense});
+    measure(random);
+    measure((job_t){"program-like, 256 chips", program_traffic, FEW_CYCLES, chips});
     return EXIT_SUCCESS;
 }
