@@ -54,6 +54,25 @@ static void list_sources(const design_t *design, rtl_source_kind_t kind, const c
         say("%s %s %s", folder, verb, names->str);
 }
 
+/* An agreement says nothing of a module that the machine does not contain. */
+static bool check_changes_are_tested(const design_t *design, const options_t *options,
+                                     GError **error) {
+    bool some_tested = false;
+    bool some_omitted = false;
+    for (guint i = 0; i < design->sources->len; i++) {
+        const rtl_source_t *source = &g_array_index(design->sources, rtl_source_t, i);
+        if (!source->is_changed)
+            continue;
+        const char *remedy = rtl_model_omits(&options->machine, design->board, source->name);
+        if (remedy)
+            say("this form of the board does not use %s; test it with %s", source->name, remedy);
+        some_omitted |= remedy != NULL;
+        some_tested |= remedy == NULL;
+    }
+    return some_tested || !some_omitted ||
+           FAIL(error, "none of the changes in %s would be compared", options->rtl);
+}
+
 static char *shipped_folder(void) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = program ? g_path_get_dirname(program) : NULL;
@@ -71,7 +90,7 @@ static bool design_init(design_t *design, const options_t *options, GError **err
     design->board = options->board == OPTION_BOARD_CHIPS   ? RTL_BOARD_CHIPS
                     : options->board == OPTION_BOARD_DENSE ? RTL_BOARD_DENSE
                                                            : RTL_BOARD_BY_SIZE;
-    return true;
+    return check_changes_are_tested(design, options, error);
 }
 
 static int build_only(const options_t *options, const design_t *design) {

@@ -8,10 +8,11 @@
 #include <unistd.h>
 
 // clang-format off
-/* With --x-initial fast every register and cell starts as 0. */
+/* With --x-initial fast every register and cell starts as 0. Of two modules with one name,
+ * Verilator would quietly take the first, which may be an old copy. */
 static const char *const verilator_flags[] = {
     "--cc", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--assert", "--no-timing",
-    "--unroll-count", "256", "-Wno-fatal", "-Wno-lint", "-Wno-style",
+    "--unroll-count", "256", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-MODDUP",
     "--top-module", "tenpin_harness", "--prefix", "Vmodel", "--Mdir", ".", NULL};
 static const char *const compiler_flags[] = {
     "-fPIC", "-fvisibility=hidden", "-fno-stack-protector", "-w", "-pthread",

@@ -1,6 +1,7 @@
 #include "rtl/model.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 #define TOP_SCOPE "TOP.tenpin_harness.u_top."
 
@@ -11,6 +12,14 @@ static uint32_t chip_count(const machine_config_t *machine) {
 static bool is_dense(const machine_config_t *machine, rtl_board_t board) {
     return board == RTL_BOARD_BY_SIZE ? chip_count(machine) > RTL_MOST_CHIPS
                                       : board == RTL_BOARD_DENSE;
+}
+
+const char *rtl_model_omits(const machine_config_t *machine, rtl_board_t board, const char *file) {
+    if (!is_dense(machine, board))
+        return strcmp(file, "tenpin_board_dense.sv") == 0 ? "--board dense" : NULL;
+    bool is_of_chips =
+        strcmp(file, "tenpin_chip.sv") == 0 || strcmp(file, "tenpin_board_chips.sv") == 0;
+    return is_of_chips ? "--board chips --ram 256K" : NULL;
 }
 
 char *rtl_model_build(const machine_config_t *machine, rtl_board_t board, const rtl_build_t *build,

@@ -18,6 +18,10 @@ typedef struct {
     const uint8_t *chip_cells[RTL_MOST_CHIPS];
 } rtl_model_t;
 
+/* Each form of the board leaves out the other's modules. If this file is one of those, returns the
+ * options that would take it in, and otherwise NULL. */
+const char *rtl_model_omits(const machine_config_t *machine, rtl_board_t board, const char *file);
+
 /* Builds the RTL with the machine's size, lanes, wait states and TLB, unless that has been done,
  * and returns the path of the shared object. The caller frees it. */
 char *rtl_model_build(const machine_config_t *machine, rtl_board_t board, const rtl_build_t *build,

@@ -47,10 +47,12 @@ static bool overlay_file(GArray *sources, const char *folder, const char *name, 
     GBytes *text = file_read(path, error);
     if (!text)
         return false;
-    rtl_source_t theirs = {g_strdup(name), text, RTL_SOURCE_ADDITION};
+    rtl_source_t theirs = {g_strdup(name), text, RTL_SOURCE_ADDITION, false};
     for (guint i = 0; i < sources->len; i++) {
-        if (strcmp(g_array_index(sources, rtl_source_t, i).name, name) == 0) {
+        const rtl_source_t *ours = &g_array_index(sources, rtl_source_t, i);
+        if (strcmp(ours->name, name) == 0) {
             theirs.kind = RTL_SOURCE_REPLACEMENT;
+            theirs.is_changed = !g_bytes_equal(ours->text, text);
             g_array_remove_index(sources, i);
             break;
         }
@@ -87,7 +89,7 @@ GArray *rtl_sources_gather(const char *user_folder, GError **error) {
     g_array_set_clear_func(sources, clear_source);
     for (size_t i = 0; i < G_N_ELEMENTS(embedded); i++) {
         GBytes *text = g_bytes_new_static(embedded[i].text, strlen(embedded[i].text));
-        rtl_source_t ours = {g_strdup(embedded[i].name), text, embedded[i].kind};
+        rtl_source_t ours = {g_strdup(embedded[i].name), text, embedded[i].kind, false};
         g_array_append_val(sources, ours);
     }
     if (user_folder && !overlay_folder(sources, user_folder, error))

@@ -14,6 +14,7 @@ typedef struct {
     char *name;
     GBytes *text;
     rtl_source_kind_t kind;
+    bool is_changed; /* a replacement whose text is not ours */
 } rtl_source_t;
 
 /* An array of rtl_source_t in the order that Verilator should read them: our files, overlaid with

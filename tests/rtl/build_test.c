@@ -49,6 +49,21 @@ static void bad_designs_are_refused_with_their_cause(void **state) {
     expect_refusal(QUICK " --board chips", NULL, "256K");
 }
 
+static void a_module_that_would_not_be_tested_cannot_pass(void **state) {
+    (void)state;
+    const char *chip = design_with("chip", "<= d_i", "<= ~d_i");
+    expect_refusal(QUICK " --rtl", chip, "not use tenpin_chip.sv; test it with --board chips");
+    g_auto(outcome_t) tested = tenpin_with("compare --random 20K --ram 64K --rtl", chip);
+    assert_status(tested, 1);
+    expect_refusal("compare --random 20K --ram 64K --rtl",
+                   design_with("board_dense", "= rd_i ?", "= !rd_i ?"), "--board dense");
+
+    const char *shadowed = design_with("controller", "rd_o = rd_q", "rd_o = 0");
+    g_autofree char *original = read_text("rtl/sv/tenpin_controller.sv");
+    design_put(shadowed, "old_controller.sv", original);
+    expect_refusal(QUICK " --rtl", shadowed, "old_controller.sv");
+}
+
 static void a_missing_tool_or_cache_is_named(void **state) {
     (void)state;
     g_auto(outcome_t) tool =
@@ -104,6 +119,7 @@ int main(void) {
         cmocka_unit_test(the_export_is_the_projects_rtl_and_passes),
         cmocka_unit_test(the_export_never_overwrites_changes),
         cmocka_unit_test(bad_designs_are_refused_with_their_cause),
+        cmocka_unit_test(a_module_that_would_not_be_tested_cannot_pass),
         cmocka_unit_test(a_missing_tool_or_cache_is_named),
         cmocka_unit_test(an_interrupted_build_leaves_nothing),
         cmocka_unit_test(concurrent_runs_share_one_build),
