@@ -193,7 +193,7 @@ static bool drain(checker_t *checker) {
 
 void checker_init(checker_t *checker, const rtl_model_t *model, rtl_match_t match) {
     *checker = (checker_t){.model = model, .match = match};
-    monitor_init(&checker->monitor, &checker->verdict, model->lanes);
+    monitor_init(&checker->monitor, &checker->verdict, model->lanes, model->clock_hz);
     for (int cycle = 0; cycle < RESET_CYCLES && !checker->verdict.differs; cycle++)
         clock_rtl(checker, &(run_t){0}, 0);
     checker->verdict.clocked = 0;

@@ -83,6 +83,7 @@ rtl_model_t *rtl_model_open(const machine_config_t *machine, rtl_board_t board,
         return NULL;
     rtl_model_t *model = g_new0(rtl_model_t, 1);
     model->lanes = machine->lanes;
+    model->clock_hz = machine->clock_hz;
     if (load(model, path, error) &&
         (is_dense(machine, board) ? find_dense(model, machine->ram_bytes, error)
                                   : find_chips(model, chip_count(machine), error)))

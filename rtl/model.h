@@ -14,6 +14,7 @@ typedef struct {
     rtl_simulation_t *simulation;
     void *library;
     uint32_t lanes;
+    uint64_t clock_hz;
     const uint8_t *dense_cells; /* by physical address; NULL on a board of chips */
     const uint8_t *chip_cells[RTL_MOST_CHIPS];
 } rtl_model_t;

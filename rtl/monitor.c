@@ -14,14 +14,16 @@ typedef struct {
     rtl_access_t access;
 } awaited_t;
 
-void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes) {
+void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes, uint64_t clock_hz) {
     *monitor = (monitor_t){.verdict = verdict,
                            .lanes = lanes,
                            .awaited = g_array_new(false, false, sizeof(awaited_t))};
+    timing_check_init(&monitor->timing, lanes, clock_hz);
 }
 
 void monitor_clear(monitor_t *monitor) {
     g_array_unref(monitor->awaited);
+    timing_check_clear(&monitor->timing);
 }
 
 static bool same_transfer(run_t a, run_t b) {
@@ -75,6 +77,11 @@ static bool end_transfer(monitor_t *monitor) {
 
 bool monitor_watch(monitor_t *monitor, const rtl_outputs_t *outputs) {
     run_t now = run_of_outputs(outputs);
+    if (!timing_check_cycle(&monitor->timing, now)) {
+        blame_due_transfer(monitor);
+        return differ(monitor->verdict, "timing", "meets the datasheet",
+                      violation_describe(&monitor->timing.violation).text);
+    }
     bool goes_on = same_transfer(monitor->previous, now);
     if (!goes_on && monitor->previous.status & STROBES && !end_transfer(monitor))
         return false;

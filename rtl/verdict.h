@@ -4,7 +4,7 @@
 
 typedef enum {
     MATCH_CYCLES,    /* every pin and response, in every cycle */
-    MATCH_TRANSFERS, /* the same transfers in the same order, at any pace */
+    MATCH_TRANSFERS, /* the same transfers in the same order, at any pace within the datasheet */
     MATCH_RESULTS,   /* translations, faults and data */
 } rtl_match_t;
 

@@ -56,6 +56,24 @@ static void one_wait_state_more_differs_only_in_cycles(void **state) {
     expect_at_each_level(design, "A\n", NULL, NULL);
 }
 
+static void a_controller_too_quick_for_the_chips_is_reported(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"? ReadCycles", "? ReadCycles - 1", "(tAA): needed 70 ns, got 60 ns"},
+        {"? WriteCycles", "? WriteCycles - 1", "(tWP): needed 25 ns, got 20 ns"},
+        {"d_oe_o = wr_q || hold_q", "d_oe_o = wr_q", "(tDH): needed 5 ns, got 0 ns"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        ASSERT_TENPIN_SAYS(1, cases[i][2], "compare", SCRIPT, "--ram=16M", "--clock=100MHz",
+                           "--match=transfers", "--rtl",
+                           design_with("controller", cases[i][0], cases[i][1]));
+    for (int i = 0; i < MACHINE_COUNT; i++) {
+        g_autofree char *line = g_strconcat("compare --random=100K ", machines[i], NULL);
+        g_auto(outcome_t) run = tenpin_with(line, "--match=transfers");
+        assert_status(run, 0);
+    }
+}
+
 static void a_write_buffer_differs_only_in_cycles(void **state) {
     (void)state;
     const char *design = design_folder();
@@ -189,6 +207,7 @@ int main(void) {
         cmocka_unit_test(ranks_swapped_inside_the_board_show_in_the_memory),
         cmocka_unit_test(a_dirty_bit_never_set_is_reported),
         cmocka_unit_test(one_wait_state_more_differs_only_in_cycles),
+        cmocka_unit_test(a_controller_too_quick_for_the_chips_is_reported),
         cmocka_unit_test(a_write_buffer_differs_only_in_cycles),
         cmocka_unit_test(another_tlb_policy_agrees_only_in_results),
         cmocka_unit_test(wrong_results_differ_at_every_level),
