@@ -34,6 +34,7 @@ int command_check(const options_t *options) {
     g_autoptr(capture_t) capture = capture_open(path, options->maps, &error);
     if (!capture)
         return cannot(error);
+    path = capture_name(capture);
     report_t report = {path, capture_is_bus(capture), 0};
     uint32_t chip = options->chip == NO_NUMBER ? EVERY_CHIP : (uint32_t)options->chip;
     check_counts_t counts;
@@ -43,8 +44,11 @@ int command_check(const options_t *options) {
     if (report.findings > MOST_SHOWN)
         say("... and %" PRIu64 " more", report.findings - MOST_SHOWN);
     if (report.findings + counts.reads + counts.writes == 0) {
-        say("%s has no read or write to check; RD and WR must be active high, or mapped with ~",
-            path);
+        if (report.is_bus && chip != EVERY_CHIP)
+            say("%s has no read or write of chip %u", path, chip);
+        else
+            say("%s has no read or write to check; RD and WR must be active high, or mapped with ~",
+                path);
         return STATUS_CANNOT;
     }
     say("%s %s: %" PRIu64 " writes, %" PRIu64 " reads (%" PRIu64 " with no known value), %" PRIu64

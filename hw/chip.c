@@ -229,12 +229,15 @@ bool chip_drives(const chip_t *chip, picoseconds_t time) {
            (!is_low(chip->outside, PIN_RD) || time < chip->past.outputs_off);
 }
 
+bool chip_is_accessed(const chip_t *chip, picoseconds_t time) {
+    return is_high(chip->outside, PIN_RD) && time >= data_valid(chip);
+}
+
 wires_t chip_pins(const chip_t *chip, picoseconds_t time) {
     wires_t pins = chip->outside;
     if (!chip_drives(chip, time))
         return pins;
-    bool valid = is_high(pins, PIN_RD) && is_low(pins, PIN_WR) && !undefined(pins, PINS_A) &&
-                 time >= data_valid(chip);
+    bool valid = chip_is_accessed(chip, time) && is_low(pins, PIN_WR) && !undefined(pins, PINS_A);
     wires_t byte = valid ? chip_cell(chip, pins.high & PINS_A) : UNKNOWN_BYTE;
     wires_t output = {byte.high << PIN_D0, byte.x << PIN_D0, PINS_ALL & ~PINS_D};
     return wires_resolve(pins, output);

@@ -30,6 +30,9 @@ void chip_drive(chip_t *chip, picoseconds_t time, wires_t outside);
 /* Whether the chip has its outputs on at `time`, given no change since the last chip_drive(). */
 bool chip_drives(const chip_t *chip, picoseconds_t time);
 
+/* Whether RD is high, and both access times have passed by `time`. */
+bool chip_is_accessed(const chip_t *chip, picoseconds_t time);
+
 /* All 22 pins as a probe would see them: the outside and the chip together. */
 wires_t chip_pins(const chip_t *chip, picoseconds_t time);
 

@@ -77,6 +77,10 @@ void capture_close(capture_t *capture) {
     g_free(capture);
 }
 
+const char *capture_name(const capture_t *capture) {
+    return line_reader_name(capture->lines);
+}
+
 bool capture_is_bus(const capture_t *capture) {
     return capture->map.is_bus;
 }
@@ -99,10 +103,12 @@ static void apply(const route_t *route, const vcd_change_t *change) {
     }
 }
 
-static const capture_moment_t *finish_moment(capture_t *capture) {
+static const capture_moment_t *finish_moment(capture_t *capture, bool before_gap) {
     if (!capture->has_changes)
         return NULL;
     capture->finished = capture->building;
+    capture->finished.until = vcd_reader_time_ps(capture->reader);
+    capture->finished.before_gap = before_gap;
     capture->building.after_gap = false;
     capture->has_changes = false;
     return &capture->finished;
@@ -114,9 +120,16 @@ const capture_moment_t *capture_next(capture_t *capture, GError **error) {
         const route_t *routes = capture->routes_by_signal[change.signal];
         if (!routes)
             continue;
+        const vcd_variable_t *variable = routes->tap.variable;
+        if (change.length > variable->width) {
+            g_set_error(error, TENPIN_ERROR, 0, "%s has %u bits, but this value has %zu",
+                        variable->path, variable->width, change.length);
+            line_reader_locate(capture->lines, error);
+            return NULL;
+        }
         const capture_moment_t *finished = NULL;
         if (change.time_ps != capture->building.time || change.is_paused)
-            finished = finish_moment(capture);
+            finished = finish_moment(capture, change.is_paused);
         if (change.is_paused) {
             capture->building.after_gap = true;
         } else if (!capture->has_changes) {
@@ -128,5 +141,5 @@ const capture_moment_t *capture_next(capture_t *capture, GError **error) {
         if (finished)
             return finished;
     }
-    return *error ? NULL : finish_moment(capture);
+    return *error ? NULL : finish_moment(capture, true);
 }

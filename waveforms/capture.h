@@ -9,18 +9,23 @@ typedef struct capture capture_t;
 /* The wires once every change at one time has been made. */
 typedef struct {
     picoseconds_t time;
-    uint64_t line;    /* of the first change */
-    bool after_gap;   /* nothing was recorded just before: the start, or a $dumpoff */
-    wires_t pins;     /* but for D, and with RD and WR as they are before any selection */
-    wires_t d;        /* eight wires a lane */
-    wires_t rank;     /* 0 for a lone chip */
-    wires_t selected; /* a wire a lane */
+    picoseconds_t until; /* when these levels were last seen */
+    uint64_t line;       /* of the first change */
+    bool after_gap;      /* nothing was recorded just before: the start, or a $dumpoff */
+    bool before_gap;     /* nothing is recorded after `until`: the end, or a $dumpoff */
+    wires_t pins;        /* but for D, and with RD and WR as they are before any selection */
+    wires_t d;           /* eight wires a lane */
+    wires_t rank;        /* 0 for a lone chip */
+    wires_t selected;    /* a wire a lane */
 } capture_moment_t;
 
 /* `maps` holds lists such as "A=addr[11:2],RD=~oe_n,A9=0", ends with NULL, and may be NULL. */
 capture_t *capture_open(const char *path, char *const *maps, GError **error);
 void capture_close(capture_t *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(capture_t, capture_close)
+
+/* The path, or <stdin>. */
+const char *capture_name(const capture_t *capture);
 
 /* A whole bus has the signals `rank` and `selected`, as Tenpin's own trace does. */
 bool capture_is_bus(const capture_t *capture);

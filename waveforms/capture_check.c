@@ -106,6 +106,10 @@ static wires_t pins_of(const checker_t *checker, uint32_t number, const capture_
     return pins;
 }
 
+static bool is_reading(const watched_chip_t *chip) {
+    return (chip->captured.high & STROBES) == RD;
+}
+
 static void step(watched_chip_t *chip) {
     checker_t *checker = chip->checker;
     wires_t pins = pins_of(checker, chip->number, &checker->moment);
@@ -114,9 +118,9 @@ static void step(watched_chip_t *chip) {
         return;
     reveal_d(chip, checker->now);
     /* RD may stay high over many addresses, and one that moves on too soon breaks tRC by itself. */
-    bool read_ends = changed & RD || (changed & PINS_A &&
-                                      chip_next_change(chip->model, checker->now) == UINT64_MAX);
-    if ((chip->captured.high & STROBES) == RD && read_ends)
+    bool read_ends =
+        changed & RD || (changed & PINS_A && chip_is_accessed(chip->model, checker->now));
+    if (is_reading(chip) && read_ends)
         judge_read(chip);
     checker->counts->writes += (chip->captured.high & changed & WR) != 0;
     drive(chip, checker->now, pins);
@@ -151,6 +155,17 @@ static bool is_selected(const checker_t *checker, uint32_t number) {
                                 wires_get(moment->selected, number % checker->lanes) != LOGIC_0);
 }
 
+/* A read that the capture cuts off is judged if its data was due by then. */
+static void judge_last_reads(checker_t *checker) {
+    checker->moment.time = checker->moment.until;
+    checker->now = checker->moment.until + LEAD_IN;
+    for (guint i = 0; i < checker->active->len; i++) {
+        watched_chip_t *chip = checker->active->pdata[i];
+        if (is_reading(chip) && chip_is_accessed(chip->model, checker->now))
+            judge_read(chip);
+    }
+}
+
 static bool advance(checker_t *checker, const capture_moment_t *moment, GError **error) {
     bool address_moved = wires_differ(checker->moment.pins, moment->pins) & PINS_A;
     if (moment->after_gap) {
@@ -182,6 +197,8 @@ static bool advance(checker_t *checker, const capture_moment_t *moment, GError *
         else
             g_ptr_array_remove_index(checker->active, i);
     }
+    if (moment->before_gap)
+        judge_last_reads(checker);
     return true;
 }
 

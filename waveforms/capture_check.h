@@ -1,7 +1,7 @@
 /* waveforms/capture_check.h: replays a capture against the chip model.
  *
- * A read is sampled as RD falls. A cell that the capture has not written may hold anything, but
- * must then keep what it was first seen to hold. */
+ * A read is sampled as it ends: RD falls, A moves on, or the capture stops. A cell that the capture
+ * has not written may hold anything, but must then keep what it was first seen to hold. */
 #pragma once
 #include "waveforms/capture.h"
 

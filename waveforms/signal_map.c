@@ -157,7 +157,12 @@ static bool report_missing(const mapper_t *mapper, const char *name, unsigned wi
     g_autoptr(GString) text = g_string_new(name);
     if (numbered)
         g_string_append_printf(text, "%u", wire);
-    g_string_append_printf(text, "; name one with --map %s=SIGNAL. It has:", name);
+    if (wire > 0)
+        g_string_append_printf(text, "; name one with --map %s%u=SIGNAL, or tie it with %s%u=0.",
+                               name, wire, name, wire);
+    else
+        g_string_append_printf(text, "; name one with --map %s=SIGNAL.", name);
+    g_string_append(text, " It has:");
     for (size_t i = 0; i < MIN(mapper->count, LISTED); i++)
         g_string_append_printf(text, " %s", mapper->variables[i].path);
     return FAIL(error, "the capture has no signal for %s%s", text->str,

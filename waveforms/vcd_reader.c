@@ -184,6 +184,10 @@ const vcd_variable_t *vcd_reader_variables(const vcd_reader_t *reader, size_t *c
     return (const vcd_variable_t *)reader->variables->data;
 }
 
+uint64_t vcd_reader_time_ps(const vcd_reader_t *reader) {
+    return reader->time_ps;
+}
+
 static bool set_time(vcd_reader_t *reader, const char *digits) {
     unsigned __int128 ticks = 0;
     const char *at = digits;

@@ -33,6 +33,9 @@ const vcd_variable_t *vcd_reader_variables(const vcd_reader_t *reader, size_t *c
 /* Passes over real and string values. Returns false at the end, or having set *error. */
 bool vcd_reader_next(vcd_reader_t *reader, vcd_change_t *change, GError **error);
 
+/* The last time that the file has named, whether or not anything changed then. */
+uint64_t vcd_reader_time_ps(const vcd_reader_t *reader);
+
 /* The bit at `position` from the right, extended as the standard says. */
 static inline logic_t vcd_change_bit(const vcd_change_t *change, uint32_t position) {
     if (position < change->length)

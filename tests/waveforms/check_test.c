@@ -24,6 +24,12 @@ TEST(each_capture_gets_its_verdict) {
         {WRITTEN "#220 1r\n#260 0r\n", 1, "but D shows Z"},
         {WRITTEN "#220 1r b1011010 d\n#250 0r\n", 1, "(tOE): needed 40 ns, got 30 ns"},
         {WRITTEN "#220 1r\n#260 b0 d\n#300 b110 a\n#400 0r\n", 1, "at 300 ns: wrong data"},
+        /* A read that the capture cuts off counts only if its data was due. */
+        {WRITTEN "#220 1r\n#250 b1 d\n#260\n", 1, "at 260 ns: wrong data"},
+        {WRITTEN "#220 1r\n#250 b1 d\n#259\n", 0, "1 writes, 0 reads"},
+        {WRITTEN "#220 1r\n#250 b1 d\n#300 $dumpoff bx d $end\n", 1, "at 300 ns: wrong data"},
+        /* An address that moves on too soon is one violation, whether or not its cell is known. */
+        {START "#200 1r b1 a b0 d\n#230 b10 a\n#400 0r\n", 1, "0 wrong, 1 violations"},
         {WRITTEN "#220 1r 1w\n", 1, "RD with WR"},
         {WRITTEN "#220 xr\n", 1, "X or Z"},
         {START "#110 1w b1 d\n#180 0w\n", 1, "(tAS): needed 20 ns, got 10 ns"},
@@ -40,6 +46,7 @@ TEST(each_capture_gets_its_verdict) {
         {START "#50\n", 125, "c.vcd:7: time goes backwards"},
         {START "1q\n", 125, "c.vcd:7: no $var declares the code 'q'"},
         {START "b12 a\n", 125, "c.vcd:7: '12'"},
+        {START "b101010101 d\n", 125, "c.vcd:7: t.D has 8 bits, but this value has 9"},
         {START "b1", 125, "c.vcd:7: a value has no identifier"},
         {"$timescale 1ns $end $var wire 1", 125, "c.vcd:1: the file ends"},
         {"$enddefinitions $end", 125, "no $timescale"},
@@ -58,6 +65,7 @@ TEST(names_are_mapped) {
     ASSERT_TENPIN_SAYS(1, "wrong data", "check", CAPTURE, "--map", CAPTURE_MAP ",CS=1");
     ASSERT_TENPIN_SAYS(125, "--map A=SIGNAL. It has: board.addr", "check", CAPTURE);
     ASSERT_TENPIN_SAYS(125, "no signal 'adr'", "check", CAPTURE, "--map", "A=adr");
+    ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A=data");
     ASSERT_TENPIN_SAYS(125, "10 bits where 8", "check", CAPTURE, "--map", "D=addr");
     ASSERT_TENPIN_SAYS(125, "'Q=addr' is not PIN=SIGNAL", "check", CAPTURE, "--map", "Q=addr");
 }
@@ -82,6 +90,7 @@ TEST(a_broken_chip_is_found_on_the_bus) {
         TENPIN("trace", "--random", "50K", "--ram", "64K", "-o", trace, "--fault", "stuck:41:D6=1");
     ASSERT_TENPIN_SAYS(1, "on chip 41: wrong data", "check", trace);
     ASSERT_TENPIN_SAYS(0, "agrees", "check", trace, "--chip", "40");
+    ASSERT_TENPIN_SAYS(125, "no read or write of chip 64", "check", trace, "--chip", "64");
 }
 
 TEST(a_capture_that_sigrok_wrote_agrees) {
