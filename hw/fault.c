@@ -47,7 +47,13 @@ static bool take_level(const char **text, bool *level) {
 }
 
 static bool take_cycle(const char **text, uint64_t *cycle) {
-    return take(text, "@") && take_number(text, cycle);
+    if (!take(text, "@") || !take_number(text, cycle))
+        return false;
+    uint64_t scale = take(text, "K")   ? 1000
+                     : take(text, "M") ? 1000000
+                     : take(text, "G") ? 1000000000
+                                       : 1;
+    return !__builtin_mul_overflow(*cycle, scale, cycle);
 }
 
 bool fault_parse(const char *text, fault_t *fault, message_t *error) {

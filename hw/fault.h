@@ -18,5 +18,6 @@ typedef struct {
     uint64_t cycle;
 } fault_t;
 
-/* Reads one of the forms above. Numbers are decimal, or hexadecimal after 0x. */
+/* Reads one of the forms above. Numbers are decimal, or hexadecimal after 0x, and a cycle may
+ * end in K, M or G. */
 bool fault_parse(const char *text, fault_t *fault, message_t *error);

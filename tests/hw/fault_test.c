@@ -19,6 +19,9 @@ static void each_form_is_read(void **state) {
     assert_int_equal(flip.cycle, 5000000000);
     fault_t power = parse("power:3@0");
     assert_true(power.kind == FAULT_POWER && power.chip == 3 && power.cycle == 0);
+    assert_int_equal(parse("power:3@12k").cycle, 12000);
+    assert_int_equal(parse("power:3@12M").cycle, 12000000);
+    assert_int_equal(parse("flip:0:0@5G").cycle, 5000000000);
 }
 
 static void anything_else_is_refused_with_the_right_form(void **state) {
@@ -34,6 +37,7 @@ static void anything_else_is_refused_with_the_right_form(void **state) {
         {"flip:0x10:8@1", "BIT is 0 to 7"},
         {"flip:0x:1@1", "flip:PADDR"},
         {"power:3", "power:CHIP@CYCLE"},
+        {"power:3@99999999999G", "power:CHIP@CYCLE"},
         {"power:3@9x", "'power:3@9x'"},
         {"power:3@99999999999999999999", "power:CHIP@CYCLE"},
     };
