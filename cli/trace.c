@@ -138,6 +138,7 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
                                                  .on_step = watch->path ? on_step : NULL});
     uint64_t cycles = machine_stats(machine).cycles;
     on_to(&window, cycles);
+    bool saw_chip = recorder->saw_chip;
     recorder_finish(recorder);
 
     if (options->method && !window.has_entered_method && !ending.cut_short)
@@ -146,6 +147,10 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
         say("the trace is empty: its window never opened in the run's %" PRIu64 " cycles", cycles);
     else if (options->watch && !watch->has_matched && !ending.cut_short)
         say("the trace is empty: nothing read or wrote '%s'", options->watch);
+    else if (options->chip != NO_NUMBER && !saw_chip && !ending.cut_short)
+        say("no transfer in the trace selects chip %" PRIu64
+            "; a listing without --chip shows which chips are in use",
+            options->chip);
     return ending;
 }
 

@@ -23,6 +23,7 @@ typedef struct recorder recorder_t;
 struct recorder {
     recorder_config_t config;
     probe_t probe;
+    bool saw_chip; /* if it records one chip: some transfer has selected that */
     /* These may be NULL. A pin script's chip is on no board, so no probe sees it. */
     void (*lone_chip)(recorder_t *recorder, picoseconds_t time, wires_t pins, uint32_t site);
     void (*window_opened)(recorder_t *recorder, uint64_t cycle);

@@ -69,6 +69,7 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
     cell_place_t place = cell_place(transfers->lanes, transfer->paddr);
     if (!is_wanted(transfers, transfer, place))
         return;
+    transfers->base.saw_chip = true;
     char *at = table_decimal(table, table_start_row(table), transfer->cycle);
     *at++ = transfer->write ? 'W' : 'R';
     if (!table->csv)

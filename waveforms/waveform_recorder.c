@@ -61,6 +61,7 @@ static void on_chip_pins(void *context, uint64_t cycle, uint64_t count, const bu
     uint32_t chip = waveform->base.config.chip;
     uint32_t lane = chip & (waveform->lanes - 1);
     uint32_t selected = bus->rank * waveform->lanes + lane == chip && bus->selected >> lane & 1;
+    waveform->base.saw_chip |= selected;
     wires_t pins = {
         .high = (uint32_t)bus->a << PIN_A0 | (bus->d.high >> 8 * lane & 0xff) << PIN_D0 |
                 (selected & bus->rd) << PIN_RD | (selected & bus->wr) << PIN_WR | 1 << PIN_VCC,

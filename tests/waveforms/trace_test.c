@@ -135,6 +135,18 @@ TEST(sigrok_reads_one_chip_with_the_right_values) {
     assert_true(ledger_audit(seen) > 10);
 }
 
+TEST(a_chip_that_is_never_selected_is_pointed_out) {
+    static const char *const names[] = {"t.vcd", "t.csv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *path = scratch_path(names[i]);
+        ASSERT_TENPIN_SAYS(0, "no transfer in the trace selects chip 17", "trace",
+                           "examples/traces/copy.din", "--chip=17", "-o", path);
+        g_auto(outcome_t) used =
+            TENPIN("trace", "examples/traces/copy.din", "--chip=3", "-o", path);
+        assert_string_equal(used.err, "");
+    }
+}
+
 TEST(the_listing_shows_the_pins) {
     const char *script = scratch_file("a.mem", "map 0x10000 4K\nwrite 0x10555 0xbeef 2\n");
     g_autofree char *listing = TRACE("t.txt", script);
@@ -172,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_window_is_a_slice_of_the_whole),
         cmocka_unit_test(gtkwave_reads_the_vcd_and_the_fst),
         cmocka_unit_test(sigrok_reads_one_chip_with_the_right_values),
+        cmocka_unit_test(a_chip_that_is_never_selected_is_pointed_out),
         cmocka_unit_test(the_listing_shows_the_pins),
         cmocka_unit_test(the_layouts_name_signals_that_exist),
     };
