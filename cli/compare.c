@@ -129,6 +129,9 @@ static int judge(const options_t *options, session_t *session, const rtl_verdict
     /* The RTL has no datasheet, so its data is good where the model's chips gave X. */
     if (machine_halted(session_machine(session)) == HALT_TIMING)
         return ending.status;
+    /* The cause of a failure must be the last word, and not read as a pass. */
+    if (!verdict->differs && ending.cut_short && ending.status == STATUS_CANNOT)
+        return STATUS_CANNOT;
     if (!verdict->differs) {
         say("the RTL agrees with the model on %s and on the memory: %" PRIu64 " cycles compared",
             levels[options->match].what, verdict->cycles);
@@ -165,6 +168,11 @@ static int compare(const options_t *options, session_t *session, const rtl_model
 }
 
 int command_compare(const options_t *options) {
+    const char *output = options->output;
+    if (output && (has_extension(output, ".csv") || has_extension(output, ".txt"))) {
+        say("-o %s: a difference is written as a waveform, .vcd or .fst", output);
+        return STATUS_CANNOT;
+    }
     g_autoptr(GError) error = NULL;
     g_auto(design_t) design = {0};
     if (!design_init(&design, options, &error))

@@ -64,6 +64,14 @@ static void a_module_that_would_not_be_tested_cannot_pass(void **state) {
     expect_refusal(QUICK " --rtl", shadowed, "old_controller.sv");
 }
 
+static void a_job_that_cannot_be_done_gets_no_verdict(void **state) {
+    (void)state;
+    g_auto(outcome_t) run = TENPIN("compare", scratch_file("cut.din", "0 10\n1\n"), "--ram=16M");
+    assert_status(run, 125);
+    assert_null(strstr(run.err, "agrees"));
+    expect_refusal(QUICK " -o", scratch_path("difference.csv"), ".vcd or .fst");
+}
+
 static void a_missing_tool_or_cache_is_named(void **state) {
     (void)state;
     g_auto(outcome_t) tool =
@@ -120,6 +128,7 @@ int main(void) {
         cmocka_unit_test(the_export_never_overwrites_changes),
         cmocka_unit_test(bad_designs_are_refused_with_their_cause),
         cmocka_unit_test(a_module_that_would_not_be_tested_cannot_pass),
+        cmocka_unit_test(a_job_that_cannot_be_done_gets_no_verdict),
         cmocka_unit_test(a_missing_tool_or_cache_is_named),
         cmocka_unit_test(an_interrupted_build_leaves_nothing),
         cmocka_unit_test(concurrent_runs_share_one_build),
