@@ -47,6 +47,9 @@ typedef struct {
     bool only_main;
     uint32_t line;       /* if not 0, only methods that have a statement on that line */
     bool only_that_line; /* and only those statements */
+    /* This one adds steps: those of methods that look written by hand, yet have no lines. mcs gives
+     * none to a member whose body is an expression. */
+    bool with_lineless;
 } step_filter_t;
 
 /* Call it from the first step, which comes before any of the program's code is compiled. */

@@ -55,6 +55,11 @@ static listing_t *listing_of(listings_t *listings, runtime_t *rt, const place_t 
     return listing;
 }
 
+bool listings_has_prologue(listings_t *listings, runtime_t *rt, const place_t *place) {
+    const json_t *code = json_object_get(listing_of(listings, rt, place)->il, "instructions");
+    return !member_flag(json_array_get(code, 0), "starts_step");
+}
+
 bool listings_is_brace(listings_t *listings, runtime_t *rt, const place_t *place) {
     return g_hash_table_contains(listing_of(listings, rt, place)->braces,
                                  GUINT_TO_POINTER(place->il_offset));

@@ -11,6 +11,9 @@ void listings_free(listings_t *listings);
 /* Whether the statement is a lone nop, as compilers emit for a brace. */
 bool listings_is_brace(listings_t *listings, runtime_t *rt, const place_t *place);
 
+/* Whether the method does something before its first statement, such as making a closure. */
+bool listings_has_prologue(listings_t *listings, runtime_t *rt, const place_t *place);
+
 /* Adds the place's "method", "il_offset", "frame", "file" and lines to a step. */
 void listings_describe(listings_t *listings, runtime_t *rt, const place_t *place, json_t *step);
 

@@ -88,6 +88,18 @@ void objects_allocated(objects_t *objects, vaddr_t address) {
     }
 }
 
+static void make_inner(void *context, vaddr_t slot, vaddr_t target) {
+    (void)slot;
+    object_t *object =
+        g_hash_table_lookup(((objects_t *)context)->by_address, GUINT_TO_POINTER(target));
+    if (object && object->is_new)
+        object->is_direct = false;
+}
+
+void objects_thrown(objects_t *objects, vaddr_t exception) {
+    inspect_each_reference(objects->rt, exception, make_inner, objects);
+}
+
 void objects_collected(objects_t *objects) {
     g_autoptr(GHashTable) before = objects->by_address;
     objects->by_address = new_table();

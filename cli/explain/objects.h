@@ -17,6 +17,9 @@ void objects_free(objects_t *objects);
  */
 void objects_allocated(objects_t *objects, vaddr_t address);
 
+/* What the runtime made to fill in an exception lies within it, though a line caused it. */
+void objects_thrown(objects_t *objects, vaddr_t exception);
+
 /* Call it during STEP_COLLECTED. */
 void objects_collected(objects_t *objects);
 

@@ -4,6 +4,7 @@
 #include "cli/explain/output.h"
 #include "cli/explain/snapshot.h"
 #include "cli/explain/transfers.h"
+#include "cli/workloads/compilers.h"
 
 /* The first keeps a page under 20MB, and the second within what a browser opens in a few seconds.
  */
@@ -151,15 +152,16 @@ static closed_by_t reason_to_close(const recording_t *recording, uint64_t cycle)
 /* Whether a step starts here. If so, fills in its kind and place. */
 static bool is_boundary(recording_t *recording, const program_step_t *event, step_t *next) {
     runtime_t *rt = recording->rt;
-    next->kind = event->kind == STEP_LINE    ? KIND_LINE
-                 : event->kind == STEP_THROW ? KIND_UNWIND
-                                             : KIND_RESUME;
+    bool is_line = event->kind == STEP_LINE || event->kind == STEP_CALL;
+    next->kind = is_line ? KIND_LINE : event->kind == STEP_THROW ? KIND_UNWIND : KIND_RESUME;
     next->place = event->kind == STEP_RETURN ? inspect_caller_place(rt) : inspect_place(rt);
     if (!next->place.method)
         return false;
     if (event->kind == STEP_SWITCH)
         return event->thread != recording->last_thread;
-    return event->kind != STEP_LINE || !listings_is_brace(recording->listings, rt, &next->place);
+    if (event->kind == STEP_CALL && !listings_has_prologue(recording->listings, rt, &next->place))
+        return false;
+    return !is_line || !listings_is_brace(recording->listings, rt, &next->place);
 }
 
 static void cross(recording_t *recording, const program_step_t *event) {
@@ -195,10 +197,13 @@ static void on_step(void *context, const program_step_t *event) {
     if (!recording->rt) {
         recording->rt = event->runtime;
         recording->snapshot = snapshot_new(event->runtime);
+        bool is_from_mcs = recording->options->compiler == COMPILER_MCS;
+        narrow_steps(event->runtime, (step_filter_t){.with_lineless = is_from_mcs});
     }
     transfers_follow(recording->transfers, event);
     switch (event->kind) {
     case STEP_LINE:
+    case STEP_CALL:
     case STEP_RETURN:
     case STEP_THROW:
     case STEP_SWITCH: cross(recording, event); break;

@@ -218,6 +218,7 @@ void snapshot_take(snapshot_t *snapshot, vaddr_t exception, json_t *step) {
     g_autoptr(GHashTable) page_numbers = g_hash_table_new(NULL, NULL);
     json_auto_t *thrown = json_pack("{sI}", "target", (json_int_t)exception);
     g_ptr_array_add(roots, thrown);
+    objects_thrown(snapshot->objects, exception);
     survey_t survey = {snapshot, json_object(), json_object(), roots, page_numbers, true};
     json_t *state =
         json_pack("{so so so sI}", "threads", survey_threads(&survey), "types", survey.types,

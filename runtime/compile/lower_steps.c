@@ -10,7 +10,10 @@ bool is_own_method(runtime_t *rt, const method_t *method) {
     if (method_symbols(rt, method)->point_count)
         return true;
     uint32_t rva = metadata_value(&assembly->image.metadata, METHOD_RVA, method->row);
-    return rva && !assembly_has_symbols(rt, assembly);
+    bool is_generated = method_is_constructor(method) || strchr(method->name, '<') ||
+                        strchr(method->owner->name, '<');
+    return rva && (!assembly_has_symbols(rt, assembly) ||
+                   (rt->step_filter.with_lineless && !is_generated));
 }
 
 bool passes_step_filter(runtime_t *rt, const method_t *method) {

@@ -71,6 +71,11 @@ test("a class variable copies one word, and a struct all its fields", () =>
     assert.equal(await valueOf(page, "origin.X", typeCard("Program")), "2");
     await runThrough(page, "b.Balance = 0");
     assert.match(await textOf(page, "#caption"), /NullReferenceException is thrown.*page fault/);
+    assert.deepEqual(await textsOf(page, "#heap .title b"), [
+      "Account",
+      "Ship",
+      "NullReferenceException",
+    ]);
   }));
 
 test("instances share a type object, whose slot the first call patches", () =>

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   cardAt,
+  isAtEnd,
   program,
   row,
   runThrough,
@@ -137,3 +138,21 @@ test("a page of 10,000 steps is under 20MB, and its last step is right", () =>
     assert.ok(i > 1000);
     assert.equal(Number(await valueOf(page, "sum")), (i * (i + 1)) / 2);
   }));
+
+test("a method whose body is an expression has its steps", () =>
+  withPage(
+    [
+      sourceFile(
+        "class P {\nstatic int Sum(int n) => n == 0 ? 0 : n + Sum(n - 1);\nstatic void Main() { Sum(2); } }",
+      ),
+    ],
+    async (page) => {
+      while (!(await textOf(page, "#caption")).includes("returns")) {
+        assert.ok(!(await isAtEnd(page)));
+        await page.keyboard.press("ArrowRight");
+      }
+      await page.keyboard.press("ArrowLeft");
+      assert.equal(await page.locator(".line").count(), 3);
+      assert.deepEqual(await textsOf(page, `${row("n")} .value span`), ["2", "1", "0"]);
+    },
+  ));

@@ -109,7 +109,7 @@ function drawNet({ branches, hub, beyond, kind, chosen }, x, unit) {
   return svg(
     `g.${kind}${classes({ chosen })}`,
     {},
-    svg("path.halo", { d }),
+    svg("path.halo", { d: trunks.join(" ") }),
     svg("path.wire", { d }),
     ...tips.map((tip) => svg("path.tip", { d: tip })),
     ...starts.map((start) => svg("circle", { cx: start.x, cy: start.y, r: 0.19 * unit })),

@@ -9,7 +9,9 @@ function subject({ step, recording, state }) {
   if (step.kind === "start") return "Start-up.";
   if (step.kind === "skip") return "Not recorded.";
   const method = brief(recording.head.methods[step.method ?? -1]?.method ?? "").replace(/\(.*/, "");
-  const where = step.line ? `Line ${step.line}, in ${method}` : `In ${method}`;
+  const where = step.line
+    ? `Line ${step.line}, in ${method}`
+    : `In ${method}, which has no source lines`;
   const hasThreads =
     Object.values(state.threads).filter((thread) => Object.keys(thread.frames).length).length > 1;
   return `${where}${hasThreads ? `, on thread ${step.thread}` : ""}${step.kind !== "line" ? ", goes on" : ""}.`;

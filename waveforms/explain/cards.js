@@ -15,6 +15,7 @@ const MOST_CHARACTERS_WITH_OLD = 9;
  * @property {string} from
  * @property {string[]} to the first of these that is drawn
  * @property {"reference" | "through" | "type"} kind
+ * @property {boolean} [givesWay] it is drawn only while its object is chosen
  */
 
 /**

@@ -1,6 +1,6 @@
 // Draws the whole page for one view, and keeps the reader's place in it.
 
-/** @import { View } from "page/model.js" */
+/** @import { Choice, View } from "page/model.js" */
 /** @import { Link } from "page/cards.js" */
 import { drawAddress } from "page/address.js";
 import { drawArrows } from "page/arrows.js";
@@ -17,6 +17,10 @@ import { drawTypes } from "page/types.js";
 
 /** @type {Record<string, typeof drawPins>} */
 export const TABS = { address: drawAddress, pins: drawPins, map: drawMap };
+
+/** @type {Link[]} */
+let drawnLinks = [];
+let transfersScrolled = 0;
 
 /** @param {string | null | undefined} key */
 const keyed = (key) =>
@@ -56,7 +60,6 @@ function drawMemory(view) {
   );
   /** @param {import("page/holders.js").Holder} holder */
   const linksOf = (holder) => present(holder.rows.map((row) => linkOf(view, holder, row)));
-  // Type pointers share a gap with the references between objects, and give way to them.
   const isGapBusy =
     heap.links.length > 0 ||
     holders.some(
@@ -66,17 +69,21 @@ function drawMemory(view) {
   return [
     ...heap.links,
     ...holders.flatMap((holder) => {
-      const givesWay =
-        isGapBusy && holder.key in view.state.objects && holder.key !== view.choice.value?.holder;
-      return linksOf(holder).filter(({ kind }) => kind !== "type" || !givesWay);
+      const givesWay = isGapBusy && holder.key in view.state.objects;
+      return linksOf(holder).map((link) => ({
+        ...link,
+        givesWay: givesWay && link.kind === "type",
+      }));
     }),
   ];
 }
 
-/** @param {View} view */
+/**
+ * @param {View} view
+ * @returns {() => void} scrolls to the chosen transfer
+ */
 function drawHardware(view) {
   const { tab, tucked } = view.choice;
-  const scrolled = document.getElementById("transfers")?.scrollTop ?? 0;
   const { subject, body } = tucked ? { subject: [], body: "" } : TABS[tab](view);
   for (const button of document.querySelectorAll("[data-tab]"))
     button.ariaPressed = `${!tucked && button.getAttribute("data-tab") === tab}`;
@@ -85,22 +92,25 @@ function drawHardware(view) {
   byId("hardware").hidden = tucked;
   byId("hardware").replaceChildren(body);
   const list = document.getElementById("transfers");
-  if (!list) return;
-  list.scrollTop = scrolled;
-  reveal(list, list.querySelector("[aria-pressed=true]"));
+  return () => {
+    if (!list) return;
+    list.scrollTop = transfersScrolled;
+    reveal(list, list.querySelector("[aria-pressed=true]"));
+    transfersScrolled = list.scrollTop;
+    list.addEventListener("scroll", () => (transfersScrolled = list.scrollTop));
+  };
 }
 
 /**
  * Scrolls each column to what the step did there.
  * @param {View} view
- * @param {Link[]} links
  */
-function revealChanges(view, links) {
+function revealChanges(view) {
   // A changed reference also brings its target into sight.
   const changed = byId("stack").querySelector(".changed")?.getAttribute("data-key");
   reveal(
     byId("heap"),
-    keyed(links.find(({ from }) => from === changed)?.to.at(-1))?.closest("#heap .card"),
+    keyed(drawnLinks.find(({ from }) => from === changed)?.to.at(-1))?.closest("#heap .card"),
   );
   for (const pane of ["stack", "heap", "types"].map(byId)) {
     const margin = pane.clientHeight / 24;
@@ -147,36 +157,55 @@ function setTabStops() {
 }
 
 /**
+ * Marks the chosen value, and brings what it refers to into sight.
  * @param {View} view
- * @param {boolean} isNewStep
- * @returns {() => void} redraws what lies over the columns, for when a column scrolls
  */
-export function drawFigure(view, isNewStep) {
+function markChoice({ choice: { value } }) {
+  const key = `${value?.holder}/${value?.row}`;
+  byId("memory").querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
+  const row = keyed(key);
+  row?.setAttribute("aria-pressed", "true");
+  const target = keyed(drawnLinks.find(({ from }) => from === key)?.to.at(-1));
+  const column = target?.closest(".column");
+  if (column && !column.contains(row)) reveal(column, target?.parentElement);
+}
+
+/** Draws what lies over the columns, which must follow them as they scroll. */
+export function drawOverlays() {
+  drawMoreSigns();
+  // A type pointer that would cross the references between objects gives way, unless it is chosen.
+  const chosen = byId("heap").querySelector(".card:has([aria-pressed=true])");
+  drawArrows(drawnLinks.filter(({ from, givesWay }) => !givesWay || chosen?.contains(keyed(from))));
+}
+
+/**
+ * Draws again the parts that a change of choice affects.
+ * @param {View} view
+ * @param {Partial<Choice>} change
+ * @param {boolean} isNewStep
+ */
+export function drawFigure(view, change, isNewStep) {
   const focus = document.activeElement;
   const focusedList = focus?.closest(".column")?.id;
-  drawControls(view);
-  if (isNewStep) byId("caption").replaceChildren(...drawCaption(view));
-  const links = drawMemory(view);
-  drawHardware(view);
+  if (isNewStep || change.opened) drawnLinks = drawMemory(view);
+  if (isNewStep) {
+    transfersScrolled = 0;
+    drawControls(view);
+    byId("caption").replaceChildren(...drawCaption(view));
+  }
+  // Scrolling needs a layout, so it comes after as much of the drawing as it can.
+  const revealTransfer = drawHardware(view);
   if (isNewStep) {
     drawProgram(view);
-    revealChanges(view, links);
-  } else {
-    const pressed = byId("memory").querySelector("[aria-pressed=true]")?.getAttribute("data-key");
-    const target = keyed(links.find(({ from }) => from === pressed)?.to.at(-1));
-    const column = target?.closest(".column");
-    if (column && column.id !== focusedList && pressed === focus?.getAttribute("data-key"))
-      reveal(column, target?.parentElement);
+    revealChanges(view);
   }
-  if (focus && !focus.isConnected)
-    (
-      keyed(focus.getAttribute("data-key")) ?? document.querySelector(`#${focusedList} button`)
-    )?.focus({ preventScroll: true });
+  revealTransfer();
+  if (change.value) markChoice(view);
+  if (focus && !focus.isConnected) {
+    const successor =
+      keyed(focus.getAttribute("data-key")) ?? document.querySelector(`#${focusedList} button`);
+    successor?.focus({ preventScroll: true });
+  }
   setTabStops();
-  const drawOverlays = () => {
-    drawMoreSigns();
-    drawArrows(links);
-  };
-  drawOverlays();
-  return drawOverlays;
+  if (isNewStep || change.opened || change.value) drawOverlays();
 }

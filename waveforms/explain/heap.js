@@ -98,6 +98,8 @@ function summary({ now, state }, { kind, preview, length, fields = [], own }) {
         held === "reference" ? state.objects[now.objectKeys.get(target) ?? ""]?.preview : text,
       ),
     ).join(", ");
+  const message = fields.find((field) => field.name === "_message");
+  if (message) return state.objects[now.objectKeys.get(message.target ?? 0) ?? ""]?.preview;
   const count = fields.find((field) => /^_?(size|count)$/.test(field.name));
   return count ? `${count.name} ${count.text}` : "";
 }

@@ -61,7 +61,7 @@ const methodName = (method) => withoutOwner(method).replace(/\(.*/, "");
 /** @param {Frame} frame */
 function frameRows(frame) {
   const { text, target = 0 } = frame.return_address;
-  const type = `to ${text.match(/line \d+$/)?.[0] ?? methodName(text)}`;
+  const type = `to ${text.match(/line \d+$/)?.[0] ?? methodName(text).replace(/^the /, "")}`;
   const links = [
     { ...frame.return_address, name: "return", type, text: hex(target) },
     { ...frame.saved_frame, type: undefined },

@@ -2,7 +2,7 @@
 
 /** @import { Choice, View } from "page/model.js" */
 import { byId, html } from "page/dom.js";
-import { TABS, drawFigure } from "page/figure.js";
+import { TABS, drawFigure, drawOverlays } from "page/figure.js";
 import { Holders } from "page/holders.js";
 import { backOver, nextWhere, out, over } from "page/navigation.js";
 import { Recording } from "page/recording.js";
@@ -19,7 +19,6 @@ const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const choice = { index: 0, tab: "pins", tucked: false, opened: new Map() };
 /** @type {View} */
 let view;
-let redrawOverlays = () => {};
 let linkTimer = 0;
 
 /**
@@ -54,7 +53,7 @@ function choose(change) {
       LINK_DELAY_MS,
     );
   }
-  redrawOverlays = drawFigure(view, isNewStep);
+  drawFigure(view, change, isNewStep);
 }
 
 /** @param {number} index */
@@ -166,8 +165,8 @@ addEventListener("keydown", (event) => {
 });
 slider.addEventListener("input", () => go(slider.valueAsNumber));
 addEventListener("hashchange", followLink);
-addEventListener("resize", () => redrawOverlays());
-addEventListener("scroll", () => redrawOverlays(), { capture: true });
+new ResizeObserver(drawOverlays).observe(byId("memory"));
+byId("memory").addEventListener("scroll", drawOverlays, { capture: true });
 
 document.title = `${head.title} · Tenpin`;
 byId("title").textContent = head.title;

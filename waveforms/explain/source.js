@@ -117,7 +117,12 @@ function underline({ step, recording }, line) {
 function drawSource(view, next) {
   const { step } = view;
   const pane = byId("source");
-  const file = step.file ?? next?.file ?? "";
+  // A method without lines leaves the source as it was.
+  const earlier = view.recording.steps.findLast(
+    (other, index) => index <= view.choice.index && other.file,
+  );
+  const file =
+    (step.method === undefined ? next?.file : undefined) ?? earlier?.file ?? next?.file ?? "";
   if (pane.dataset.file !== file) {
     pane.dataset.file = byId("source-name").textContent = file;
     pane.replaceChildren(...drawFile(view, file));
@@ -132,7 +137,7 @@ function drawSource(view, next) {
     lineAt(line)?.classList.add("ran");
   lineAt(step.line)?.classList.add("current");
   underline(view, lineAt(step.line));
-  reveal(pane, lineAt(step.line) ?? nextLine, pane.clientHeight / 4);
+  reveal(pane, lineAt(step.line) ?? nextLine ?? lineAt(earlier?.line), pane.clientHeight / 4);
 }
 
 /**
