@@ -47,7 +47,8 @@ int command_check(const options_t *options) {
         if (report.is_bus && chip != EVERY_CHIP)
             say("%s has no read or write of chip %u", path, chip);
         else
-            say("%s has no read or write to check; RD and WR must be active high, or mapped with ~",
+            say("%s has no read or write to check: RD, WR and CS must be active high or mapped "
+                "with ~, and the chip needs VCC at 1 and GND at 0",
                 path);
         return STATUS_CANNOT;
     }

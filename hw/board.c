@@ -105,8 +105,7 @@ static wires_t inputs(const board_t *board, const broken_chip_t *broken, const b
         .x = ((pins->d.x | pins->d.z) >> shift & 0xff) << PIN_D0,
     };
     wires_t inside = through_faults(broken, outside);
-    bool powered = wires_get(inside, PIN_VCC) == LOGIC_1 && wires_get(inside, PIN_GND) == LOGIC_0;
-    return powered ? inside : (wires_t){0};
+    return pins_have_power(inside) ? inside : (wires_t){0};
 }
 
 static bool sees(wires_t inside, pin_t pin) {

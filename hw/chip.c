@@ -36,10 +36,6 @@ static bool is_low(wires_t pins, pin_t pin) {
     return wires_get(pins, pin) == LOGIC_0;
 }
 
-static bool is_powered(wires_t pins) {
-    return is_high(pins, PIN_VCC) && is_low(pins, PIN_GND);
-}
-
 static uint32_t undefined(wires_t pins, uint32_t mask) {
     return (pins.x | pins.z) & mask;
 }
@@ -207,13 +203,13 @@ void chip_drive(chip_t *chip, picoseconds_t time, wires_t outside) {
     assert(time >= chip->now);
     chip->now = time;
     wires_t before = chip->outside;
-    if (is_powered(outside)) {
-        if (!is_powered(before)) {
+    if (pins_have_power(outside)) {
+        if (!pins_have_power(before)) {
             chip->past = (history_t){.a_changed = time, .d_changed = time};
             before = wires_merge(outside, PINS_STROBES, (wires_t){0});
         }
         follow_edges(chip, before, outside);
-    } else if (is_powered(before)) {
+    } else if (pins_have_power(before)) {
         lose_cells(chip);
     }
     chip->outside = outside;
@@ -225,7 +221,7 @@ static picoseconds_t data_valid(const chip_t *chip) {
 }
 
 bool chip_drives(const chip_t *chip, picoseconds_t time) {
-    return is_powered(chip->outside) &&
+    return pins_have_power(chip->outside) &&
            (!is_low(chip->outside, PIN_RD) || time < chip->past.outputs_off);
 }
 
@@ -246,7 +242,7 @@ wires_t chip_pins(const chip_t *chip, picoseconds_t time) {
 wires_t chip_sample(chip_t *chip, picoseconds_t time) {
     assert(time >= chip->now);
     chip->now = time;
-    if (is_powered(chip->outside) && is_high(chip->outside, PIN_RD)) {
+    if (pins_have_power(chip->outside) && is_high(chip->outside, PIN_RD)) {
         too_soon(chip, RULE_ADDRESS_ACCESS, chip->past.a_changed);
         too_soon(chip, RULE_OUTPUT_ENABLE, chip->past.rd_rose);
     }

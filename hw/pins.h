@@ -60,3 +60,8 @@ static inline wires_t wires_resolve(wires_t a, wires_t b) {
 static inline uint32_t wires_differ(wires_t a, wires_t b) {
     return (a.high ^ b.high) | (a.x ^ b.x) | (a.z ^ b.z);
 }
+
+/* Of a chip's 22 pins. */
+static inline bool pins_have_power(wires_t pins) {
+    return wires_get(pins, PIN_VCC) == LOGIC_1 && wires_get(pins, PIN_GND) == LOGIC_0;
+}

@@ -75,8 +75,7 @@ static void judge_read(watched_chip_t *chip) {
     wires_t seen = pin_group_get(D, chip->captured);
     uint32_t address = chip->captured.high & PINS_A;
     checker->counts->reads++;
-    if (checker->counts->violations > violations || expected.z ||
-        (chip->captured.x | chip->captured.z) & PINS_A)
+    if (checker->counts->violations > violations || (chip->captured.x | chip->captured.z) & PINS_A)
         return;
 
     /* Data that comes at the very instant of the sample has no width in a waveform. */
@@ -107,7 +106,7 @@ static wires_t pins_of(const checker_t *checker, uint32_t number, const capture_
 }
 
 static bool is_reading(const watched_chip_t *chip) {
-    return (chip->captured.high & STROBES) == RD;
+    return (chip->captured.high & STROBES) == RD && pins_have_power(chip->captured);
 }
 
 static void step(watched_chip_t *chip) {
@@ -122,7 +121,8 @@ static void step(watched_chip_t *chip) {
         changed & RD || (changed & PINS_A && chip_is_accessed(chip->model, checker->now));
     if (is_reading(chip) && read_ends)
         judge_read(chip);
-    checker->counts->writes += (chip->captured.high & changed & WR) != 0;
+    checker->counts->writes +=
+        chip->captured.high & changed & WR && pins_have_power(chip->captured);
     drive(chip, checker->now, pins);
 }
 

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t line;
     GArray *offences; /* that no `expect violation` has claimed yet */
     uint64_t reads, writes;
-    bool failed;
+    bool had_power, failed;
 } pin_script_t;
 
 /* ---- Reading ---- */
@@ -167,6 +167,7 @@ static void set_pins(pin_script_t *script, const step_t *step) {
     script->reads += raised >> PIN_RD & 1;
     script->writes += raised >> PIN_WR & 1;
     script->outside = wires_merge(script->outside, step->mask, step->levels);
+    script->had_power |= pins_have_power(script->outside);
     chip_drive(script->chip, script->now, script->outside);
     show_pins(script);
 }
@@ -227,6 +228,10 @@ static ending_t run(workload_t *workload, GError **error) {
         }
     }
     report_offences(script);
+    if (!script->had_power && script->reads + script->writes > 0)
+        say("%s: the chip ignored RD and WR, since it never had power; begin with 'set VCC=1 "
+            "GND=0'",
+            workload->options->files[0]);
     return (ending_t){script->failed ? STATUS_DIFFERENCE : STATUS_OK, false};
 }
 

@@ -95,6 +95,7 @@ TEST(pin_scripts_expect_and_complain) {
          "a.pins:5: at 94.5 ns: write pulse (tWP): needed 25 ns, got 24.5 ns"},
         {POWERED "set RD=1 WR=1\nexpect violation RD with WR\n", 0, ""},
         {POWERED "set RD=1 WR=1\nexpect violation tWP\n", 1, "did not happen"},
+        {"set VCC=1 RD=0 WR=1\n", 0, "never had power"},
         {"set A=1024\n", 125, "a.pins:1: A: '1024' is out of range"},
         {"set CS=1\n", 125, "a.pins:1: 'CS'"},
         {"set RD\n", 125, "a.pins:1: 'RD' is not of the form"},

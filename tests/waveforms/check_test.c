@@ -63,6 +63,8 @@ TEST(names_are_mapped) {
                        "A0-A3=board.addr[3:0],A4-A9=0,D7=data[7]");
     ASSERT_TENPIN_SAYS(1, "wrong data", "check", CAPTURE, "--map", CAPTURE_MAP ",A=0");
     ASSERT_TENPIN_SAYS(1, "wrong data", "check", CAPTURE, "--map", CAPTURE_MAP ",CS=1");
+    ASSERT_TENPIN_SAYS(125, "needs VCC at 1", "check", CAPTURE, "--map", CAPTURE_MAP, "--map",
+                       "VCC=0");
     ASSERT_TENPIN_SAYS(125, "--map A=SIGNAL. It has: board.addr", "check", CAPTURE);
     ASSERT_TENPIN_SAYS(125, "no signal 'adr'", "check", CAPTURE, "--map", "A=adr");
     ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A=data");
