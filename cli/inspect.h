@@ -65,7 +65,7 @@ static inline const char *if_has(const json_t *object, const char *key, const ch
 
 #define FOR_EACH(item, list)                                                     \
     for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0) \
-        for (json_t * item; (item = json_array_get(list, item##_index)); item##_index++)
+        for (json_t * (item); ((item) = json_array_get(list, item##_index)); item##_index++)
 
 /* ---- inspect_values.c, inspect_tables.c and inspect_profile.c ---- */
 

@@ -36,6 +36,28 @@ static void print_frame(page_t *page, const json_t *frame) {
         print_value(page, local, has(local, "temporary") ? "temporary" : "local", 0);
 }
 
+/* The oldest first, so that addresses fall down the page. A run of the library's frames is folded
+ * into its innermost, which says what the thread is doing. */
+static void print_frames(page_t *page, const json_t *thread) {
+    const json_t *frames = json_object_get(thread, "frames");
+    size_t folded = 0;
+    for (size_t i = json_array_size(frames); i-- > 0;) {
+        const json_t *frame = json_array_get(frames, i);
+        bool is_at_gap = has(thread, "frames_left_out") && i == json_array_size(frames) / 2;
+        if (has(frame, "own") || page_limit(page, 0)) {
+            print_frame(page, frame);
+        } else if (i && !is_at_gap && !has(json_array_get(frames, i - 1), "own")) {
+            folded++;
+        } else {
+            page_row(page, "... %zu of the library's frames, down to %s at 0x%08x", folded + 1,
+                     text_at(frame, "method"), number_at(frame, "start"));
+            folded = 0;
+        }
+        if (is_at_gap)
+            page_row(page, "... %s more frames ...", page_count(page, thread, "frames_left_out"));
+    }
+}
+
 void print_stack(page_t *page, const json_t *report) {
     FOR_EACH (thread, report) {
         const json_t *frames = json_object_get(thread, "frames");
@@ -46,13 +68,7 @@ void print_stack(page_t *page, const json_t *report) {
                  if_has(thread, "waits_for", ", which waits for "), text_at(thread, "waits_for"),
                  (number_at(thread, "stack_top") - number_at(thread, "stack_limit")) / 1024,
                  number_at(thread, "stack_top"), json_array_size(frames) ? "" : ", and empty");
-        /* The oldest frame first, so that addresses fall down the page. */
-        for (size_t i = json_array_size(frames); i-- > 0;) {
-            print_frame(page, json_array_get(frames, i));
-            if (has(thread, "frames_left_out") && i == json_array_size(frames) / 2)
-                page_row(page, "... %s more frames ...",
-                         page_count(page, thread, "frames_left_out"));
-        }
+        print_frames(page, thread);
     }
 }
 

@@ -187,7 +187,7 @@ static void append_signature_type(const naming_t *naming, GString *text, blob_t 
         break;
     case ELEMENT_FUNCTION_POINTER:
         list = read_parameters(naming, blob, depth);
-        g_string_append(text, "delegate*");
+        append_list(g_string_append(text, "delegate*"), "<>", (char **)list->pdata, list->len);
         break;
     default: g_string_append(text, keyword(element) ? keyword(element) : "?");
     }

@@ -4,6 +4,7 @@
 
 /* How far up the stack a watch looks for the variable that leads to an object. */
 enum { WATCHED_FRAMES = 64 };
+enum { CAPTURE_HOPS = 3 };
 
 struct variable_path {
     char **parts; /* names, and indexes as digits */
@@ -93,6 +94,22 @@ static bool is_closure(const type_t *type) {
     return type->definition && type->name[0] == '<';
 }
 
+/* A field of `this`. In a lambda or an iterator, also one of the objects that it has captured. */
+static location_t member_in_reach(runtime_t *rt, location_t self, const char *name, unsigned hops) {
+    location_t at = member_of(rt, self, name);
+    const type_t *type = self.type->element == ELEMENT_BYREF ? self.type->inner : self.type;
+    for (uint32_t i = 0;
+         !at.type && hops && is_closure(type) && type->layout && i < type->fields->count; i++) {
+        const field_t *field = &type->fields->items[i];
+        if (!is_instance_field(field) ||
+            !(is_closure(field->type) || g_str_has_suffix(field->name, "this")))
+            continue;
+        location_t captured = member_of(rt, self, field_name(rt, field));
+        at = captured.type ? member_in_reach(rt, captured, name, hops - 1) : NOWHERE;
+    }
+    return at;
+}
+
 static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body_t *body,
                                 vaddr_t fp, uint32_t il_offset) {
     const char *name = path->parts[0];
@@ -107,10 +124,10 @@ static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body
     }
     location_t at = variable ? in_frame_at(variable, fp) : NOWHERE;
     for (uint32_t i = 0; !at.type && i < body->local_count; i++)
-        if (is_closure(body->locals[i].type))
+        if (body->locals && is_closure(body->locals[i].type))
             at = member_of(rt, in_frame_at(&body->locals[i], fp), name);
-    if (!at.type && body->method->signature->has_this)
-        at = member_of(rt, in_frame_at(&body->arguments[0], fp), name);
+    if (!at.type && body->method->signature->has_this && body->arguments)
+        at = member_in_reach(rt, in_frame_at(&body->arguments[0], fp), name, CAPTURE_HOPS);
     return follow(rt, at, path->parts + 1);
 }
 

@@ -59,6 +59,22 @@ TEST(long_stacks_and_paths_are_cut_in_the_middle) {
           "... 10 more links ...");
 }
 
+TEST(the_librarys_frames_fold_and_a_lambda_sees_what_it_captures) {
+    const char *source = scratch_file(
+        "sort.cs",
+        "class P { int turns; System.Collections.IEnumerable Sort(int sign) {\n"
+        "System.Array.Sort(new[] {2, 1}, (a, b) =>\n"
+        "  turns++ + sign * (a - b));\n"
+        "yield break; } static void Main() {\n"
+        "var t = new System.Threading.Thread(() => { foreach (var x in new P().Sort(7)); });\n"
+        "t.Start(); t.Join(); } }");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=3"), 0,
+          "of the library's frames, down to ArraySortHelper<int>.SwapIfGreater(");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=3", "--all"), 0, "argument keys int[]");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=3", "--of=turns"), 0, "turns int 0\n");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=3", "--of=sign"), 0, "sign int 7\n");
+}
+
 TEST(a_hit_is_an_arrival_at_the_line) {
     SHOWS(INSPECT("--at=tests/inspect/showcase.cs:33", "--hit=11", "--of=i"), 0, "i int 9\n");
     SHOWS(INSPECT("--at=41", "--hit=5", "--of=j"), 0, "j int 4\n");
@@ -165,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_path_leads_through_members_elements_and_closures),
         cmocka_unit_test(a_layout_shows_padding_and_inheritance),
         cmocka_unit_test(long_stacks_and_paths_are_cut_in_the_middle),
+        cmocka_unit_test(the_librarys_frames_fold_and_a_lambda_sees_what_it_captures),
         cmocka_unit_test(a_hit_is_an_arrival_at_the_line),
         cmocka_unit_test(a_failure_is_seen_where_it_happens),
         cmocka_unit_test(json_is_the_last_line),

@@ -17,7 +17,7 @@ TEST(a_lock_lives_in_the_header) {
     assert_int_equal(number(block, "object"), number(thing, "address"));
     assert_non_null(find(block, "sync_block"));
     assert_int_equal(number(block, "owner"), 1);
-    assert_int_equal(number(block, "hash"), atoi(value_of(AT_END, "hash")));
+    assert_int_equal(number(block, "hash"), g_ascii_strtoll(value_of(AT_END, "hash"), NULL, 10));
 }
 
 /* The boxed ints that are locked, as the Nth thread is about to write. */
