@@ -79,10 +79,10 @@ static object_t *find_or_add(objects_t *objects, vaddr_t address) {
     return object;
 }
 
-void objects_allocated(objects_t *objects, vaddr_t address) {
+void objects_allocated(objects_t *objects, vaddr_t address, bool by_own_code) {
     if (!objects->first_new && gc_generation_of(objects->rt, address) == 0)
         objects->first_new = address;
-    if (inspect_in_own_code(objects->rt)) {
+    if (by_own_code) {
         object_t *object = find_or_add(objects, address);
         object->is_direct = object->is_new = true;
     }

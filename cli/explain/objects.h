@@ -15,7 +15,7 @@ void objects_free(objects_t *objects);
 
 /* An object has been made. If a line of the program made it, it is shown even if nothing names it.
  */
-void objects_allocated(objects_t *objects, vaddr_t address);
+void objects_allocated(objects_t *objects, vaddr_t address, bool by_own_code);
 
 /* What the runtime made to fill in an exception lies within it, though a line caused it. */
 void objects_thrown(objects_t *objects, vaddr_t exception);

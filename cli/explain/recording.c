@@ -21,6 +21,7 @@ typedef struct {
     machine_stats_t machine; /* as it began */
     runtime_stats_t heap;
     unsigned generation;
+    uint32_t own_objects, own_boxes;
 } step_t;
 
 struct recording {
@@ -93,7 +94,8 @@ static json_t *describe_step(recording_t *recording, const machine_stats_t *now)
         {"tlb_misses", now->tlb_misses - step->machine.tlb_misses},
         {"faults", now->page_faults - step->machine.page_faults},
         {"objects", heap.objects - step->heap.objects},
-        {"boxes", heap.boxes - step->heap.boxes},
+        {"own_objects", step->own_objects},
+        {"own_boxes", step->own_boxes},
         {"collections", heap.collections[0] - step->heap.collections[0]},
         {"generation", step->generation},
     };
@@ -192,6 +194,15 @@ static void cross(recording_t *recording, const program_step_t *event) {
     }
 }
 
+static void note_allocation(recording_t *recording, const program_step_t *event) {
+    if (recording->step.kind == KIND_SKIP)
+        return;
+    bool is_own = inspect_in_own_code(recording->rt);
+    recording->step.own_objects += is_own;
+    recording->step.own_boxes += is_own && event->is_box;
+    objects_allocated(snapshot_objects(recording->snapshot), event->object, is_own);
+}
+
 static void on_step(void *context, const program_step_t *event) {
     recording_t *recording = context;
     if (!recording->rt) {
@@ -207,10 +218,7 @@ static void on_step(void *context, const program_step_t *event) {
     case STEP_RETURN:
     case STEP_THROW:
     case STEP_SWITCH: cross(recording, event); break;
-    case STEP_ALLOCATE:
-        if (recording->step.kind != KIND_SKIP)
-            objects_allocated(snapshot_objects(recording->snapshot), event->object);
-        break;
+    case STEP_ALLOCATE: note_allocation(recording, event); break;
     case STEP_COLLECTED:
         objects_collected(snapshot_objects(recording->snapshot));
         recording->step.generation = MAX(recording->step.generation, event->generation);

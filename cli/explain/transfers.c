@@ -21,8 +21,8 @@ static const struct {
     const char *name;
     uint32_t most_others, most_heap_writes;
 } CAUSES[CAUSE_COUNT] = {
-    {"program", 256, 256}, {"walker", 16, 0},     {"kernel", 6, 0},
-    {"compiler", 4, 0},    {"collector", 16, 48}, {"library", 8, 24},
+    {"program", 256, 256}, {"walker", 16, 0},      {"kernel", 6, 0},
+    {"compiler", 4, 0},    {"collector", 160, 48}, {"library", 8, 24},
 };
 
 /* Each step earns a little of two credits, so that the page's size and the time taken to record it

@@ -113,6 +113,7 @@ test("a box is a header and a copy, which later writes miss", () =>
       ],
     );
     assert.ok((await textsOf(page, "#il b")).includes("box"));
+    assert.match(await textOf(page, "#caption"), /It allocates 1 box\./);
     await runThrough(page, "p.X = 9");
     assert.deepEqual([await valueOf(page, "p.X"), await valueOf(page, "value.X", box)], ["9", "1"]);
     await runThrough(page, "Point q");

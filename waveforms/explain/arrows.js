@@ -68,6 +68,9 @@ function gatherNets(columns, links) {
     net.top = Math.min(net.top, branch.y);
     net.bottom = Math.max(net.bottom, branch.y);
   }
+  // A wire that is nearly level is drawn level, since a card's title is tall enough to take it.
+  for (const { hub, branches, beyond } of nets.values())
+    hub.y = branches.find(({ y }) => !beyond && Math.abs(y - hub.y) < 6)?.y ?? hub.y;
   return [...nets.values()];
 }
 
@@ -127,7 +130,7 @@ export function drawArrows(links) {
     const tracks = assignTracks(nets.filter((net) => net.gap === gap));
     const next = columns[gap + 1]?.getBoundingClientRect().left;
     const left = column.getBoundingClientRect().right + 0.7 * unit;
-    const right = next === undefined ? frame.right : next - 0.6 * unit;
+    const right = next === undefined ? frame.right - 0.3 * unit : next - 0.6 * unit;
     const pitch = (right - left) / tracks.length;
     return tracks.flatMap((track, index) =>
       track.map((net) => drawNet(net, left + (index + 0.5) * pitch, unit)),

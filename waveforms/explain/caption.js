@@ -36,18 +36,26 @@ function collections({ step, state, before }) {
   const moved = Object.entries(state.objects).filter(
     ([key, { address }]) => (before.state.objects[key]?.address ?? address) !== address,
   );
-  const who =
-    step.collections > 1 ? `${counted(step.collections, "collection")}, up to` : "A collection of";
-  const effect = `${step.freed?.length ?? 0} freed, ${moved.length} moved here`;
-  return `${who} generation ${step.generation}: ${effect}; the whole heap goes from ${grouped(before.state.heap_bytes)} to ${grouped(state.heap_bytes)} bytes.`;
+  const { collections: count, generation, freed = [] } = step;
+  const what =
+    count > 1
+      ? `${counted(count, "collection")} run, up to generation ${generation}`
+      : `Generation ${generation} is collected`;
+  const sizes = `from ${grouped(before.state.heap_bytes)} to ${grouped(state.heap_bytes)} bytes`;
+  return `${what}, which frees ${freed.length} of these objects and moves ${moved.length}. The heap goes ${sizes}.`;
 }
 
 /** @param {View} view */
-function allocations({ step }) {
-  if (!step.objects || step.kind === "skip") return false;
-  if (step.boxes === step.objects) return `It allocates ${counted(step.boxes, "box", "boxes")}.`;
-  const boxes = step.boxes ? `, with ${counted(step.boxes, "box", "boxes")}` : "";
-  return `It allocates ${counted(step.objects, "object")}${boxes}.`;
+function allocations({ step: { kind, objects, own_objects, own_boxes } }) {
+  const own = present([
+    own_objects > own_boxes && counted(own_objects - own_boxes, "object"),
+    own_boxes > 0 && counted(own_boxes, "box", "boxes"),
+  ]).join(" and ");
+  const others = objects - own_objects;
+  if (kind === "skip" || !others) return own && `It allocates ${own}.`;
+  return own
+    ? `It allocates ${own}, and the library ${grouped(others)} more.`
+    : `The library allocates ${counted(others, "object")}.`;
 }
 
 /** @param {View} view */

@@ -145,7 +145,8 @@
  * @property {number} tlb_misses
  * @property {number} faults
  * @property {number} objects
- * @property {number} boxes
+ * @property {number} own_objects those that the line itself made, and not the library
+ * @property {number} own_boxes
  * @property {number} collections
  * @property {number} [generation] the oldest that was collected
  * @property {string[]} [freed] keys of objects

@@ -86,7 +86,8 @@ function underline({ step, recording }, line) {
   const text = line?.querySelector("code");
   const starts = recording.statementsOn(step);
   const column = starts.findLast((start) => start <= (step.column ?? 0));
-  CSS.highlights?.delete("statement");
+  if (!CSS.highlights) return;
+  CSS.highlights.delete("statement");
   if (!text || !column || starts.length < 2) return;
   const end =
     step.end_line === step.line && step.end_column
@@ -107,7 +108,7 @@ function underline({ step, recording }, line) {
     );
     start += length;
   }
-  CSS.highlights?.set("statement", marked);
+  CSS.highlights.set("statement", marked);
 }
 
 /**
