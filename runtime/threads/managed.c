@@ -15,6 +15,7 @@ void construct_internal_thread(runtime_t *rt, vaddr_t object, uint32_t id, word_
     vaddr_t internal = new_object(rt, known_type(rt, "System.Threading.InternalThread"));
     scope_close(rt, scope);
     set_field(rt, internal, INTERNAL_THREAD "managed_id", id);
+    store_sized(rt, internal + known_offset(rt, INTERNAL_THREAD "thread_id"), sizeof(uint64_t), id);
     set_field(rt, internal, INTERNAL_THREAD "state", state);
     set_field(rt, internal, INTERNAL_THREAD "priority", PRIORITY_NORMAL);
     set_field(rt, internal, INTERNAL_THREAD "apartment_state",

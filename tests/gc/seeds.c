@@ -46,8 +46,10 @@ unsigned abuse_natives(unsigned seed, unsigned stride) {
     unsigned index = seed, tried = 0;
     for (const native_t *const *table = NATIVE_TABLES; *table; table++) {
         for (const native_t *native = *table; native->key; native++) {
-            /* An exit code of its choosing could pass for a signal. */
-            if (index++ % stride || g_regex_match_simple("Environment:.*Exit", native->key, 0, 0))
+            /* An exit code of its choosing could pass for a signal, and its writes hide the words.
+             */
+            if (index++ % stride ||
+                g_regex_match_simple("Environment:.*Exit|MonoIO:Write\\(", native->key, 0, 0))
                 continue;
             g_auto(GStrv) names = g_strsplit_set(native->key, ":(", 3);
             g_auto(outcome_t) run = RUN_BOUNDED("impostor", names[0], names[1], number);
