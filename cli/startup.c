@@ -18,9 +18,9 @@ static _Noreturn void out_of_memory(void) {
     _exit(STATUS_CANNOT);
 }
 
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
-                          void *unused) {
-    if (strstr(message, "failed to allocate")) {
+static void on_glib_log(const char *domain, GLogLevelFlags level, const char *message,
+                        void *unused) {
+    if (strstr(message, "failed to allocate") || strstr(message, "Not enough memory")) {
         fflush(stdout);
         out_of_memory();
     }
@@ -46,7 +46,6 @@ void startup(void) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* GLib's help is UTF-8; nothing follows the user's locale */
     signal(SIGXFSZ, SIG_IGN);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = SA_RESETHAND}, NULL);
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-                      on_glib_error, NULL);
+    g_log_set_default_handler(on_glib_log, NULL);
     json_set_alloc_funcs(g_malloc, g_free); /* Jansson alone would drop what does not fit */
 }

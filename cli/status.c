@@ -1,6 +1,8 @@
 #include "cli/status.h"
 
 #include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
 
 void say(const char *format, ...) {
     va_list arguments;
@@ -21,5 +23,10 @@ void say(const char *format, ...) {
 
 int cannot(const GError *error) {
     say("%s", error->message);
+    struct rlimit limit;
+    if (strstr(error->message, "memory") && getrlimit(RLIMIT_AS, &limit) == 0 &&
+        limit.rlim_cur != RLIM_INFINITY)
+        say("ulimit -v allows %ldMB; raise it, or lower --ram or --heap-limit",
+            (long)(limit.rlim_cur >> 20));
     return STATUS_CANNOT;
 }

@@ -15,8 +15,8 @@ absolute() {
     *) printf '%s\n' "$PWD/$1" ;;
     esac
 }
-prefix=$(absolute "$PREFIX")
-libdir=$(absolute "$LIBDIR")
+prefix=$(absolute "${PREFIX?}")
+libdir=$(absolute "${LIBDIR?}")
 stage=${DESTDIR:+$(absolute "$DESTDIR")}
 root=$stage$prefix
 lib=$stage$libdir

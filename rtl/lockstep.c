@@ -56,6 +56,7 @@ lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, rtl_mat
     }
     lockstep->thread = g_thread_try_new("rtl", check_blocks, lockstep, error);
     if (!lockstep->thread) {
+        g_prefix_error(error, "the host has no memory or no thread for the checker: ");
         machine_detach(machine, &lockstep->writer.probe);
         return NULL;
     }

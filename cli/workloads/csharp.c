@@ -121,6 +121,7 @@ static bool plan(build_t *build, const csharp_job_t *job, GError **error) {
 
     g_autofree char *stem = plain_name(job->sources[0]);
     stem[strlen(stem) - strlen(".cs")] = '\0';
+    g_strstrip(g_strdelimit(stem, "'", '_')); /* mcs parses it as an assembly's name */
     build->assembly = g_strconcat(*stem ? stem : "program", ".exe", NULL);
     add_argument(build, "-out:" COMPILER_FOLDER "/", build->assembly);
     return true;
@@ -192,6 +193,9 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
         return false;
     if (!complaints)
         return true;
+    if (!strstr(complaints, "error CS"))
+        return FAIL(error, "the C# compiler itself failed, as it does without memory or disk:\n%s",
+                    g_strchomp(complaints));
 
     g_autoptr(GRegex) place = g_regex_new("^(?:\\./|" COMPILER_FOLDER "/)?(.+?)\\((\\d+,\\d+)\\):",
                                           G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);

@@ -120,12 +120,9 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
 static ending_t run(workload_t *workload, GError **error) {
     program_t *program = (program_t *)workload;
     for (size_t i = 0; i < program->program_count; i++) {
-        process_t *process = process_create(workload->machine);
-        if (!process) {
-            g_set_error(error, TENPIN_ERROR, 0, "the board is too small for %zu programs",
-                        program->program_count);
+        process_t *process = workload_process(workload, error);
+        if (!process)
             return (ending_t){0};
-        }
         runtime_options_t settings = settings_for(program, i);
         program->runtimes[program->runtime_count++] = runtime_create(process, &settings);
     }

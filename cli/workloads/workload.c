@@ -1,5 +1,6 @@
 #include "cli/workloads/workload.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "mmu/kernel/process.h"
@@ -23,10 +24,19 @@ site_t workload_line_site(workload_t *workload, uint32_t line) {
     return (site_t){.file = strcmp(file, "-") == 0 ? "<stdin>" : file, .line = line};
 }
 
-process_t *workload_bare_process(workload_t *workload, GError **error) {
+process_t *workload_process(workload_t *workload, GError **error) {
+    errno = 0;
     process_t *process = process_create(workload->machine);
-    if (process && process_reserve(process, USER_BASE, USER_END - USER_BASE, "user space"))
+    if (!process)
+        g_set_error(error, TENPIN_ERROR, 0, "%s for another process",
+                    errno == ENOMEM ? "the host has no memory" : "the board is too small");
+    return process;
+}
+
+process_t *workload_bare_process(workload_t *workload, GError **error) {
+    process_t *process = workload_process(workload, error);
+    if (!process || process_reserve(process, USER_BASE, USER_END - USER_BASE, "user space"))
         return process;
-    g_set_error(error, TENPIN_ERROR, 0, "the board has no room for another process");
+    g_set_error(error, TENPIN_ERROR, 0, "the host has no memory for an address space");
     return NULL;
 }

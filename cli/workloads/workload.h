@@ -56,5 +56,7 @@ const workload_kind_t *workload_kind(workload_id_t id);
 /* The site of a workload whose sites are the lines of its file. */
 site_t workload_line_site(workload_t *workload, uint32_t line);
 
+struct process *workload_process(workload_t *workload, GError **error);
+
 /* Creates a process and reserves all of its user space. */
 struct process *workload_bare_process(workload_t *workload, GError **error);

@@ -1,8 +1,8 @@
 // Checks a memory chip's RTL against Tenpin's model, which DPI-C calls with no C in between.
 //
-//   tenpin rtl-export rtl
-//   verilator --binary golden_bench.sv rtl/tenpin_chip.sv -LDFLAGS "$(pkg-config --libs tenpin)"
-//   obj_dir/Vgolden_bench
+//   $ tenpin rtl-export rtl
+//   $ verilator --binary golden_bench.sv rtl/tenpin_chip.sv -LDFLAGS "$(pkg-config --libs tenpin)"
+//   $ obj_dir/Vgolden_bench
 //
 // To see it fail, run it with +stuck, which breaks D3, or +pulse=10, which is too short for WR.
 module golden_bench;

@@ -12,7 +12,8 @@ typedef struct process process_t;
 
 typedef enum { PROTECT_NONE, PROTECT_GUARD, PROTECT_READ, PROTECT_READ_WRITE } protection_t;
 
-/* Returns NULL if the board has no room for another page directory. */
+/* Returns NULL if the board has no room for another page directory, or with errno as ENOMEM if the
+ * host has none. */
 process_t *process_create(machine_t *machine);
 void process_destroy(process_t *process);
 

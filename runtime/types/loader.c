@@ -56,7 +56,8 @@ static const char *open_image(runtime_t *rt, assembly_t *assembly) {
     g_autoptr(GError) error = NULL;
     assembly->file = g_mapped_file_new(assembly->path, false, &error);
     if (!assembly->file)
-        return runtime_keep(rt, g_strdup(error->message));
+        return error->code == G_FILE_ERROR_NOMEM ? "the host has no memory for it"
+                                                 : runtime_keep(rt, g_strdup(error->message));
     blob_t bytes = {(const uint8_t *)g_mapped_file_get_contents(assembly->file),
                     (uint32_t)g_mapped_file_get_length(assembly->file), false};
     const char *problem = image_open(&assembly->image, bytes);

@@ -6,6 +6,7 @@
 #pragma once
 #include <glib.h>
 #include <jansson.h>
+#include <unistd.h>
 
 #include "tests/support/test.h"
 
@@ -27,6 +28,12 @@ const char *tenpin_path(void);
 #define TENPIN(...) SPAWN(tenpin_path(), __VA_ARGS__)
 #define TENPIN_WITH_INPUT(input, ...) \
     spawn((input), (const char *const[]){tenpin_path(), __VA_ARGS__, NULL})
+
+/* Permissions hold for it even if the tests run as root. */
+#define TENPIN_UNPRIVILEGED(...)                                                     \
+    (geteuid() ? TENPIN(__VA_ARGS__)                                                 \
+               : SPAWN("setpriv", "--bounding-set=-dac_override", "--inh-caps=-all", \
+                       tenpin_path(), __VA_ARGS__))
 
 #define assert_status(outcome, expected)                                                     \
     do {                                                                                     \

@@ -1,0 +1,1 @@
+build/results/tests/install/install_test.sh.result: $(SHARED_LIBRARY)
