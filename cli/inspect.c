@@ -119,9 +119,10 @@ static void take_reports(inspection_t *inspection, const program_step_t *step, c
         stop_following(step->runtime);
 }
 
-static bool is_the_file(const char *file, const void *inspection) {
-    const char *wanted = ((const inspection_t *)inspection)->file;
-    return !wanted || is_same_source(file, wanted);
+static bool is_the_file(const char *file, const void *context) {
+    const inspection_t *inspection = context;
+    const char *path = source_path(inspection->options, file);
+    return !inspection->file || is_same_source(path, inspection->file);
 }
 
 /* Before the end, the file may yet turn up in an assembly that is not loaded. */

@@ -2,6 +2,7 @@
  * runtime/inspect/ describes it, and the terminal's text is made from that alone. */
 #pragma once
 #include "cli/options.h"
+#include "cli/source_text.h"
 #include "runtime/inspect/profile.h"
 #include "waveforms/io/sink.h"
 
@@ -38,12 +39,6 @@ const char *page_source(page_t *page, const json_t *object); /* that line's text
 
 /* `most`, or with --all no limit. */
 size_t page_limit(const page_t *page, size_t most);
-
-/* Whether two spellings of a path may be one file: one ends with the other. */
-bool is_same_source(const char *one, const char *other);
-
-/* Where a file that the symbols name can be read. */
-const char *source_path(const options_t *options, const char *file);
 
 /* "" and 0 for a key that is absent. */
 static inline const char *text_at(const json_t *object, const char *key) {

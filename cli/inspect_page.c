@@ -1,7 +1,6 @@
 /* cli/inspect_page.c: lays out the reports' tables. The program's text never reaches the terminal
  * as control characters. */
 #include "cli/inspect.h"
-#include "cli/source_text.h"
 
 enum { MOST_COLUMNS = 12, WIDEST_COLUMN = 48, LONGEST_SOURCE = 60 };
 
@@ -121,19 +120,6 @@ const char *page_place(page_t *page, const json_t *object) {
     if (has(object, "file"))
         g_string_printf(text, "%s:%u", text_at(object, "file"), number_at(object, "line"));
     return keep(page, text);
-}
-
-bool is_same_source(const char *one, const char *other) {
-    g_autofree char *first = g_canonicalize_filename(one, "/");
-    g_autofree char *second = g_canonicalize_filename(other, "/");
-    return g_str_has_suffix(first, second) || g_str_has_suffix(second, first);
-}
-
-const char *source_path(const options_t *options, const char *file) {
-    for (char **given = options->files; *given; given++)
-        if (options->workload == WORKLOAD_CSHARP && is_same_source(*given, file))
-            return *given;
-    return file;
 }
 
 /* Symbols may name any file, so only a C# source is shown. */

@@ -1,5 +1,12 @@
 /* cli/source_text.h: a program's source, to be shown. */
 #pragma once
+#include "cli/options.h"
+
+/* Whether one path ends with the other, in whole names. */
+bool is_same_source(const char *one, const char *other);
+
+/* The file that the user gave, for the name that symbols have for it; or else that name. */
+const char *source_path(const options_t *options, const char *file);
 
 /* The file as valid UTF-8 with no byte order mark, which the caller frees. NULL if it cannot be
  * read, or is not an ordinary file: symbols may name anything. */

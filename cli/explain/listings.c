@@ -76,7 +76,7 @@ static json_t *find_source(const options_t *options, const char *name) {
     if (!has_extension(name, ".cs") && !has_extension(name, ".vb") && !has_extension(name, ".fs") &&
         !has_extension(name, ".il"))
         return NULL;
-    json_t *text = read_source(name);
+    json_t *text = read_source(source_path(options, name));
     if (text)
         return text;
     /* The assembly may have been built elsewhere, perhaps on Windows. */

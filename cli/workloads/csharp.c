@@ -90,19 +90,23 @@ static char *plain_name(const char *path) {
     return g_strdelimit(g_filename_display_basename(path), "*?,;=\\\"", '_');
 }
 
+char *csharp_copy_name(char **paths, unsigned index) {
+    g_autofree char *name = plain_name(paths[index]);
+    for (unsigned i = 0; i < index; i++) {
+        g_autofree char *earlier = plain_name(paths[i]);
+        if (strcmp(earlier, name) == 0)
+            return g_strdup_printf("%u~%s", index + 1, name);
+    }
+    return g_steal_pointer(&name);
+}
+
 /* A source, or with the option "-r:" a reference. */
-static bool add_input(build_t *build, const char *option, const char *path, GError **error) {
-    source_t source = {path, NULL, read_and_hash(build, path, error)};
+static bool add_input(build_t *build, const char *option, char **paths, unsigned index,
+                      GError **error) {
+    source_t source = {paths[index], NULL, read_and_hash(build, paths[index], error)};
     if (!source.text)
         return false;
-    g_autofree char *name = plain_name(path);
-    source.copy = g_strdup(name);
-    for (guint i = 0; i < build->sources->len; i++) {
-        if (strcmp(g_array_index(build->sources, source_t, i).copy, name) == 0) {
-            g_free(source.copy);
-            source.copy = g_strdup_printf("%u~%s", build->sources->len + 1, name);
-        }
-    }
+    source.copy = csharp_copy_name(paths, index);
     g_array_append_val(build->sources, source);
     g_autofree char *prefix = g_strconcat(option, COMPILER_FOLDER "/", NULL);
     add_argument(build, prefix, source.copy);
@@ -112,11 +116,11 @@ static bool add_input(build_t *build, const char *option, const char *path, GErr
 static bool plan(build_t *build, const csharp_job_t *job, GError **error) {
     if (!add_compiler(build, job, error))
         return false;
-    for (char **path = job->references; path && *path; path++)
-        if (!add_input(build, "-r:", *path, error))
+    for (unsigned i = 0; job->references && job->references[i]; i++)
+        if (!add_input(build, "-r:", job->references, i, error))
             return false;
-    for (char **path = job->sources; *path; path++)
-        if (!add_input(build, "", *path, error))
+    for (unsigned i = 0; job->sources[i]; i++)
+        if (!add_input(build, "", job->sources, i, error))
             return false;
 
     g_autofree char *stem = plain_name(job->sources[0]);

@@ -13,3 +13,6 @@ typedef struct {
 /* Returns the assembly's path, which the caller frees. On failure the message holds the compiler's
  * errors. Any number of processes may share the cache. */
 char *csharp_compile(const csharp_job_t *job, GError **error);
+
+/* The name under which the compiler sees paths[index], and so the one in the symbols. */
+char *csharp_copy_name(char **paths, unsigned index);

@@ -8,6 +8,12 @@ top=$PWD
 odd='-a b,'\''c'\''"d";$(touch x)`touch x`=é漢*'
 mkdir "$work/$odd" && cd "$work/$odd" || exit 1
 
+# recorded head|steps PAGE: what a page of explain holds, with LF for CRLF.
+recorded() {
+    sed -n "s/.*id=\"recorded-$1\">\([^<]*\)<.*/\1/p" "$2" | base64 -d | gunzip |
+        sed 's/\\r\\n/\\n/g'
+}
+
 every_command() {
     export XDG_CACHE_HOME="$PWD/cache $odd"
     cp "$top/examples/boxing.cs" "./$odd.cs"
@@ -20,7 +26,7 @@ every_command() {
     "$TENPIN" check -- "$odd.vcd"
     "$TENPIN" inspect "./$odd.cs" --at "$odd.cs:10" --report stack | grep 'value = 0x0BADF00D'
     "$TENPIN" explain "./$odd.cs" -o "$odd.html"
-    [ -s "./$odd.html" ]
+    recorded head "./$odd.html" | grep -q 'value = 0x0BADF00D'
     [ ! -e x ]
 }
 
@@ -43,6 +49,16 @@ assemblies() {
     [ "$("$TENPIN" run "./$odd.exe" --reference "$odd.dll" --dir . --with "$odd.exe")" = 77 ]
 }
 
+namesakes() {
+    mkdir one two
+    echo 'class P { static void Main() { Q.Go(); } } // first' >one/p.cs
+    echo 'class Q { public static void Go() { int n = 1; } } // second' >two/p.cs
+    echo '// a bystander' >p.cs
+    "$TENPIN" explain one/p.cs two/p.cs -o p.html
+    recorded head p.html | grep -q '// first.*// second'
+    "$TENPIN" inspect one/p.cs two/p.cs --at two/p.cs:1 | grep 'in Q.Go()'
+}
+
 no_formula() {
     for name in '=1+1' '+1' '-1' '@SUM(1)' "$(printf '\t=1')" "$(printf '\r=1')"; do
         echo '0 10' >"./$name.din"
@@ -60,10 +76,7 @@ observe() (
     cd "$1" || exit 1
     "$TENPIN" inspect p.cs --compiler "$2" --at p.cs:5 --report stack,object >seen
     "$TENPIN" explain p.cs --compiler "$2" -o p.html >>seen
-    for part in head steps; do
-        sed -n "s/.*id=\"recorded-$part\">\([^<]*\)<.*/\1/p" p.html | base64 -d | gunzip |
-            sed 's/\\r\\n/\\n/g' >>seen
-    done
+    { recorded head p.html && recorded steps p.html; } >>seen
 )
 
 windows_files() {
@@ -84,6 +97,7 @@ windows_files() {
 check "an awkward name works in every command" every_command
 check "and as a folder of RTL" own_rtl
 check "and as an assembly or a reference" assemblies
+check "sources of one name are told apart" namesakes
 check "a file's name cannot become a formula" no_formula
 for compiler in mcs ${DOTNET_ROOT:+roslyn}; do
     check "C# saved on Windows reads like a clean file under $compiler" windows_files "$compiler"
