@@ -77,6 +77,7 @@ typedef struct heap {
     GArray *ephemerons;            /* ephemeron_t */
     GHashTable *ephemerons_by_key; /* the last of them with each key, counted from 1 */
     uint32_t root_count;           /* how many were looked at */
+    range_t moving;                /* the condemned range, from its first plug that moves */
     GArray *plugs;                 /* plug_t */
     GArray *bricks; /* uint32_t: for each brick, the first plug that ends past its start */
 } heap_t;
@@ -135,12 +136,19 @@ each_slot(runtime_t *rt, vaddr_t object, object_shape_t shape, range_t window,
     const type_t *type = shape.type;
     if (!type->pointers.count)
         return;
+    const pointer_map_t pointers = type->pointers;
     uint32_t stride = type->element_size;
-    vaddr_t first = stride ? object + type->data_offset : object;
-    uint32_t index = stride && window.start > first ? (window.start - first) / stride : 0;
-    for (; index < (stride ? shape.length : 1) && first + index * stride < window.end; index++) {
-        for (uint32_t i = 0; i < type->pointers.count; i++) {
-            vaddr_t slot = first + index * stride + (type->pointers.slots[i] & ~SLOT_FLAGS);
+    vaddr_t element = object;
+    uint32_t left = 1;
+    if (stride) {
+        element += type->data_offset;
+        uint32_t skipped = window.start > element ? (window.start - element) / stride : 0;
+        element += skipped * stride;
+        left = shape.length - MIN(skipped, shape.length);
+    }
+    for (; left && element < window.end; left--, element += stride) {
+        for (uint32_t i = 0; i < pointers.count; i++) {
+            vaddr_t slot = element + (pointers.slots[i] & ~SLOT_FLAGS);
             if (range_holds(window, slot))
                 visit(rt, slot, data);
         }

@@ -71,6 +71,9 @@ static void plan_span(runtime_t *rt, plan_t *plan, range_t span) {
 }
 
 static void index_plugs(heap_t *heap, vaddr_t end) {
+    heap->moving = heap->condemned;
+    for (guint i = 0; i < heap->plugs->len && !g_array_index(heap->plugs, plug_t, i).distance; i++)
+        heap->moving.start = g_array_index(heap->plugs, plug_t, i).range.end;
     uint32_t count = ((end - heap->condemned.start) >> BRICK_SHIFT) + 1;
     g_array_set_size(heap->bricks, count);
     uint32_t plug = 0;
@@ -83,7 +86,7 @@ static void index_plugs(heap_t *heap, vaddr_t end) {
 }
 
 static inline vaddr_t forwarded(const heap_t *heap, vaddr_t pointer) {
-    if (!range_holds(heap->condemned, pointer - 1))
+    if (!range_holds(heap->moving, pointer - 1))
         return pointer;
     uint32_t brick =
         MIN((pointer - 1 - heap->condemned.start) >> BRICK_SHIFT, heap->bricks->len - 1);

@@ -108,6 +108,9 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     heap_t *heap = rt->heap;
     REPORT_STEP(rt, .kind = STEP_COLLECTING, .generation = generation);
     rt->collecting = true;
+    /* There is no safepoint here, and past the alarm every access would settle. */
+    uint64_t alarm = rt->port->alarm;
+    rt->port->alarm = WAIT_FOREVER;
     heap->condemned = (range_t){heap->generation_start[generation], small_end(rt)};
     heap->is_full = generation == OLDEST_GENERATION;
     heap->roots->len = heap->pins->len = heap->root_count = 0;
@@ -137,6 +140,8 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     for (unsigned counted = 0; counted <= generation; counted++)
         rt->stats.collections[counted]++;
     rt->collecting = false;
+    rt->port->alarm = alarm;
+    cpu_settle(rt->port);
     REPORT_STEP(rt, .kind = STEP_COLLECTED, .generation = generation);
     if (gc_has_finalizable(rt))
         finalizer_wake(rt);

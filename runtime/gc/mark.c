@@ -34,7 +34,7 @@ static inline void check_reference(runtime_t *rt, vaddr_t object) {
         runtime_corrupted(rt, "0x%08x is used as a reference, but no object is there", object);
 }
 
-static inline void mark(runtime_t *rt, vaddr_t object) {
+static inline __attribute__((always_inline)) void mark(runtime_t *rt, vaddr_t object) {
     heap_t *heap = rt->heap;
     if (is_condemned(heap, object)) {
         check_reference(rt, object);
