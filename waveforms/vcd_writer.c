@@ -49,26 +49,36 @@ void vcd_end_declarations(vcd_writer_t *vcd) {
     sink_puts(vcd->sink, "$enddefinitions $end\n");
 }
 
-static inline char *put_time(vcd_writer_t *vcd, char *at) {
+static __attribute__((noinline)) char *put_distant_time(vcd_writer_t *vcd, char *at) {
+    vcd->thousands = vcd->time / 1000;
+    char *end = put_decimal(put_text(vcd->time_prefix, "#"), vcd->thousands);
+    vcd->time_prefix_length = (size_t)(end - vcd->time_prefix);
+    return put_text(put_decimal(put_text(at, "#"), vcd->time), "\n");
+}
+
+/* The last three digits of a time, and the end of its line. */
+#define TEN(start)                                                                            \
+    start "0\n" start "1\n" start "2\n" start "3\n" start "4\n" start "5\n" start "6\n" start \
+          "7\n" start "8\n" start "9\n"
+#define HUNDRED(start)                                                                        \
+    TEN(start "0")                                                                            \
+    TEN(start "1")                                                                            \
+    TEN(start "2") TEN(start "3") TEN(start "4") TEN(start "5") TEN(start "6") TEN(start "7") \
+        TEN(start "8") TEN(start "9")
+static const char TIME_ENDINGS[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+    HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+
+static inline __attribute__((always_inline)) char *put_time(vcd_writer_t *vcd, char *at) {
     uint64_t time = vcd->time;
     if (time == vcd->written_time)
         return at;
     vcd->written_time = time;
-    if (time < 1000)
-        return put_text(put_decimal(put_text(at, "#"), time), "\n");
-    if (time / 1000 != vcd->thousands) {
-        vcd->thousands = time / 1000;
-        char *end = put_decimal(put_text(vcd->time_prefix, "#"), vcd->thousands);
-        vcd->time_prefix_length = (size_t)(end - vcd->time_prefix);
-    }
+    uint64_t rest = time - vcd->thousands * 1000;
+    if (rest >= 1000 || time < 1000)
+        return put_distant_time(vcd, at);
+    size_t length = vcd->time_prefix_length;
     memcpy(at, vcd->time_prefix, 32);
-    at += vcd->time_prefix_length;
-    unsigned rest = (unsigned)(time % 1000);
-    *at++ = (char)('0' + rest / 100);
-    *at++ = (char)('0' + rest / 10 % 10);
-    *at++ = (char)('0' + rest % 10);
-    *at++ = '\n';
-    return at;
+    return mempcpy(at + length, &TIME_ENDINGS[4 * rest], 4);
 }
 
 void vcd_mark_time(vcd_writer_t *vcd) {
@@ -80,13 +90,21 @@ static inline uint64_t spread(uint32_t bits) {
     return GUINT64_TO_LE(((bits >> 24) * 0x8040201008040201U >> 7) & 0x0101010101010101U);
 }
 
+#define TWO(start) start "0" start "1"
+#define EIGHT(start) TWO(start "00") TWO(start "01") TWO(start "10") TWO(start "11")
+#define THIRTY_TWO(start) EIGHT(start "00") EIGHT(start "01") EIGHT(start "10") EIGHT(start "11")
+#define HALF(start) \
+    THIRTY_TWO(start "00") THIRTY_TWO(start "01") THIRTY_TWO(start "10") THIRTY_TWO(start "11")
+static const char BYTES_IN_BINARY[] = HALF("0") HALF("1");
+
 /* Makes all 32 characters and keeps `digits` of them, which is quicker than a loop that varies. */
 static inline char *put_bits(char *at, uint32_t high, uint32_t x, uint32_t z, unsigned digits) {
 #pragma GCC unroll 4
     for (unsigned done = 0; done < 32; done += 8) {
-        uint64_t text = 0x3030303030303030U + spread(high << (32 - digits) << done) +
-                        spread(x << (32 - digits) << done) * ('x' - '0') +
-                        spread(z << (32 - digits) << done) * ('z' - '0');
+        uint64_t text;
+        memcpy(&text, &BYTES_IN_BINARY[8 * (high << (32 - digits) << done >> 24)], sizeof text);
+        text += spread(x << (32 - digits) << done) * ('x' - '0') +
+                spread(z << (32 - digits) << done) * ('z' - '0');
         memcpy(at + done, &text, sizeof text);
     }
     return at + digits;
