@@ -15,7 +15,7 @@ TIMED = $(patsubst build/bench/programs/mcs.exe,$(MCS_ASSEMBLY),$(PROGRAMS:%=bui
 bench-programs bench-cachegrind: build/tenpin $$(TIMED)
 	@bench/time-programs.sh $(if $(filter %cachegrind,$@),cachegrind,interpreter) $^ -- $(OPTIONS)
 
-bench-peers: build/tenpin build/bench/hello.exe build/bench/rtl/tracer build/bench/rtl/random.inputs
+bench-peers: build/tenpin build/bench/hello.exe build/bench/rtl/tracer build/bench/rtl/lockstep_bench
 	@bench/time-peers.sh $^
 
 bench-scale: build/tenpin build/bench/hello.exe build/bench/scale.exe
@@ -32,9 +32,6 @@ build/bench/%.exe: bench/%.cs
 
 build/bench/hello.exe: examples/hello.cs
 	$(compile_for_bench)
-
-build/bench/rtl/random.inputs: build/bench/rtl/lockstep_bench
-	@$< $@
 
 # A 16MB dense board, as lockstep_bench has.
 build/bench/rtl/tracer: bench/rtl/tracer.vlt bench/rtl/tracer.cpp rtl/bridge/tenpin_harness.sv \

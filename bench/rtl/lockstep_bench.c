@@ -1,6 +1,8 @@
 /* Times the Verilated model alone, then in lock-step with the C model, then the pin engine, all on
  * the same cycles. "Alone" replays the inputs that a first run recorded, and looks at no output.
- * Given a file's name, it only saves there the inputs of the random traffic. */
+ *
+ * For the timing of VCD, `lockstep_bench TRAFFIC FILE` only saves the RTL's inputs, and
+ * `lockstep_bench TRAFFIC` only traces the C model to /dev/null and prints its cycles. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +10,7 @@
 #include "mmu/kernel/process.h"
 #include "mmu/traffic.h"
 #include "rtl/lockstep.h"
+#include "waveforms/recorder.h"
 
 enum { CYCLES = 10000000, FEW_CYCLES = 1000000, ROUNDS = 3 };
 
@@ -123,21 +126,46 @@ static void measure(job_t job) {
            pin, pin / alone);
 }
 
+static bool save_inputs(const job_t *job, const char *path) {
+    g_autoptr(GArray) inputs = record_inputs(job);
+    return g_file_set_contents(path, inputs->data, (gssize)(inputs->len * sizeof(rtl_inputs_t)),
+                               NULL);
+}
+
+static site_t no_site(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint32_t site) {
+    return (site_t){0};
+}
+
+static bool trace(const job_t *job) {
+    message_t why;
+    machine_t *machine = machine_create(&job->config, &why);
+    g_autoptr(sink_t) sink = sink_open("/dev/null", NULL);
+    recorder_t *recorder = waveform_recorder(&(recorder_config_t){
+        .machine = machine, .sink = sink, .sites.describe = no_site, .chip = WHOLE_BUS});
+    recorder_open_window(recorder, 0);
+    job->workload(machine, job->cycles);
+    uint64_t cycles = cpu_settle(machine_port(machine));
+    recorder_close_window(recorder, cycles);
+    recorder_finish(recorder);
+    machine_destroy(machine);
+    printf("%" G_GUINT64_FORMAT "\n", cycles);
+    return sink_commit(sink, NULL);
+}
+
 int main(int argc, char **argv) {
     machine_config_t dense = machine_default_config(), chips = dense;
     dense.ram_bytes = 16 << 20;
     chips.ram_bytes = 256 << 10;
+    job_t program = {"program", program_traffic, CYCLES, dense};
     job_t random = {"random", random_traffic, CYCLES, dense};
     if (argc > 1) {
-        g_autoptr(GArray) inputs = record_inputs(&random);
-        gssize bytes = (gssize)(inputs->len * sizeof(rtl_inputs_t));
-        return g_file_set_contents(argv[1], inputs->data, bytes, NULL) ? EXIT_SUCCESS
-                                                                       : EXIT_FAILURE;
+        const job_t *job = strcmp(argv[1], random.name) ? &program : &random;
+        return (argc > 2 ? save_inputs(job, argv[2]) : trace(job)) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     printf("%-24s %9s %9s %8s %10s %8s\n", "M cycles/s", "RTL alone", "compare", "ratio",
            "pin engine", "ratio");
-    measure((job_t){"program-like", program_traffic, CYCLES, dense});
+    measure(program);
     measure(random);
-    measure((job_t){"program-like, 256 chips", program_traffic, FEW_CYCLES, chips});
+    measure((job_t){"program, 256 chips", program_traffic, FEW_CYCLES, chips});
     return EXIT_SUCCESS;
 }

@@ -24,12 +24,9 @@ typedef struct {
 } fixup_t;
 
 typedef struct {
-    uint64_t mnemonic, shapes[MAX_OPERANDS];
+    uint64_t shapes; /* all that the operands have but their values */
     int64_t values[MAX_OPERANDS];
-} instruction_t;
-
-typedef struct {
-    instruction_t instruction;
+    uint16_t mnemonic;
     uint8_t length, bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
 } encoding_t;
 
@@ -124,17 +121,23 @@ static void encode(encoding_t *encoding, ZydisMnemonic mnemonic, const operand_t
 }
 
 void assemble(assembler_t *as, ZydisMnemonic mnemonic, const operand_t *operands, size_t count) {
-    instruction_t instruction = {.mnemonic = mnemonic};
+    uint64_t shapes = 0;
     uint64_t hash = mnemonic;
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&instruction.shapes[i], &operands[i], offsetof(operand_t, scale) + 1);
-        instruction.values[i] = operands[i].value;
-        hash = ((hash ^ instruction.shapes[i]) * 31 + (uint64_t)operands[i].value) *
-               0x9E3779B97F4A7C15U;
+    for (const operand_t *operand = operands; operand < operands + count; operand++) {
+        shapes = shapes << 21 | operand->kind << 18 | operand->size << 13 | operand->reg << 8 |
+                 operand->index << 4 | operand->scale;
+        hash = (hash + (uint64_t)operand->value) * 0x9E3779B97F4A7C15U;
     }
+    hash = (hash ^ shapes) * 0x9E3779B97F4A7C15U;
     encoding_t *encoding = &as->encodings[(hash >> 48) % REMEMBERED_ENCODINGS];
-    if (memcmp(&encoding->instruction, &instruction, sizeof instruction) != 0) {
-        encoding->instruction = instruction;
+    bool is_known = encoding->mnemonic == mnemonic && encoding->shapes == shapes;
+    for (size_t i = 0; i < count; i++) {
+        is_known &= encoding->values[i] == operands[i].value;
+        encoding->values[i] = operands[i].value;
+    }
+    if (!is_known) {
+        encoding->mnemonic = (uint16_t)mnemonic;
+        encoding->shapes = shapes;
         encode(encoding, mnemonic, operands, count);
     }
     g_string_append_len(as->sections[as->section], (char *)encoding->bytes, encoding->length);

@@ -18,3 +18,5 @@ build/tests/programs/%.exe: tests/programs/%.il
 	@mkdir -p $(@D)
 	@echo "ILASM $@"
 	@ilasm -quiet -output:$@ $<
+
+build/results/tests/programs/backends_long_test.sh.result: build/tests/programs/backends_test
