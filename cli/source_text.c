@@ -38,8 +38,10 @@ char *source_text_read(const char *path) {
     gsize size = 0;
     const char *bytes = file ? g_bytes_get_data(file, &size) : NULL;
     g_autofree char *converted = NULL;
-    if (bytes && (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff")))
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (bytes && (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))) {
+        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+        bytes = converted;
+    }
     if (!bytes)
         return NULL;
     gsize mark = starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0;
