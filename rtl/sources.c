@@ -21,6 +21,7 @@
     X(BRIDGE, "rtl/bridge/", bridge, ".cpp")        \
     X(BRIDGE, "rtl/bridge/", library, ".cpp")
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the three strings are joined
 #define EMBED(kind, folder, stem, suffix) EMBED_TEXT(embedded_##stem, folder #stem suffix)
 EMBEDDED_FILES(EMBED)
 

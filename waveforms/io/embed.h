@@ -5,5 +5,4 @@
  * see that file, so a rule must make the object depend on it. */
 #define EMBED_TEXT(name, path)                                                              \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
-    extern const char name[]                                                                \
-        __attribute__((visibility("hidden"))); // NOLINT(bugprone-macro-parentheses)
+    extern const char(name)[] __attribute__((visibility("hidden")));
