@@ -99,12 +99,12 @@ static void print_command(const command_t *command, const char *workloads) {
     putchar('\n');
     print_escaped(command->purpose);
     putchar('\n');
+    print_options_of(command->id);
     const char *details = command->details ? command->details : "";
     if (g_str_has_prefix(details, workloads))
         details += strlen(workloads);
     if (*details)
         print_verbatim(details + strspn(details, "\n"));
-    print_options_of(command->id);
 }
 
 void print_manual(const command_t *commands, size_t count, const char *workloads) {
