@@ -21,8 +21,8 @@ static const struct {
     const char *name;
     uint32_t most_others, most_heap_writes;
 } CAUSES[CAUSE_COUNT] = {
-    {"program", 256, 256}, {"walker", 16, 0},      {"kernel", 6, 0},
-    {"compiler", 4, 0},    {"collector", 160, 48}, {"library", 8, 24},
+    {"program", 256, 256}, {"walker", 16, 0},     {"kernel", 6, 0},
+    {"compiler", 4, 0},    {"collector", 16, 96}, {"library", 8, 24},
 };
 
 /* Each step earns a little of two credits, so that the page's size and the time taken to record it
@@ -70,7 +70,7 @@ struct transfers {
         uint64_t start, watched_until, seen, skipped[CAUSE_COUNT];
         uint32_t kept[CAUSE_COUNT][2], in_a_row;
         vaddr_t next_in_row;
-        bool wants_pins;
+        bool wants_pins, has_just_written;
     } step;
     GArray *kept; /* kept_t */
 };
@@ -103,8 +103,10 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
         step->in_a_row = transfer->vaddr == step->next_in_row ? step->in_a_row + 1 : 0;
         step->next_in_row = transfer->vaddr + transfer->size;
     }
-    bool writes_heap =
-        transfer->write && (transfer->origin == ORIGIN_HEAP || transfer->origin == ORIGIN_GC);
+    /* A move is reads and writes in turn, which belong together. */
+    bool is_sliding = transfer->origin == ORIGIN_GC && (transfer->write || step->has_just_written);
+    step->has_just_written = transfer->write;
+    bool writes_heap = is_sliding || (transfer->write && transfer->origin == ORIGIN_HEAP);
     uint32_t most = writes_heap ? CAUSES[cause].most_heap_writes : CAUSES[cause].most_others;
     step->wants_pins = step->kept[cause][writes_heap] < most &&
                        (cause != CAUSE_PROGRAM || step->in_a_row < MOST_IN_A_ROW) &&
