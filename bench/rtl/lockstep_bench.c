@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "mmu/kernel/process.h"
 #include "mmu/traffic.h"
@@ -86,13 +87,18 @@ static gint64 time_lockstep(const job_t *job, GArray *inputs) {
     return time;
 }
 
+/* What runs on one core is timed in processor time, which other work disturbs less. */
+static gint64 cpu_microseconds(void) {
+    return (gint64)clock() * G_USEC_PER_SEC / CLOCKS_PER_SEC;
+}
+
 static gint64 time_alone(const machine_config_t *config, const GArray *inputs) {
     g_autoptr(rtl_model_t) model = open_model(config);
     rtl_outputs_t outputs;
-    gint64 start = g_get_monotonic_time();
+    gint64 start = cpu_microseconds();
     for (guint i = 0; i < inputs->len; i++)
         model->bridge->step(model->simulation, &g_array_index(inputs, rtl_inputs_t, i), &outputs);
-    return g_get_monotonic_time() - start;
+    return cpu_microseconds() - start;
 }
 
 /* Returns millions of cycles a second. */
@@ -101,9 +107,9 @@ static double rate_of_pin_engine(const job_t *job) {
     config.engine = ENGINE_PIN;
     message_t why;
     machine_t *machine = machine_create(&config, &why);
-    gint64 start = g_get_monotonic_time();
+    gint64 start = cpu_microseconds();
     job->workload(machine, job->cycles);
-    double rate = (double)machine_stats(machine).cycles / (double)(g_get_monotonic_time() - start);
+    double rate = (double)machine_stats(machine).cycles / (double)(cpu_microseconds() - start);
     machine_destroy(machine);
     return rate;
 }
