@@ -19,7 +19,7 @@ typedef struct {
     uint32_t answer;
 } type_cache_entry_t;
 
-enum { TYPE_CACHE_ENTRIES = 2048, TYPE_CACHE_MULTIPLIER = 31, CARD_SHIFT = 10 };
+enum { TYPE_CACHE_ENTRIES = 4096, TYPE_CACHE_MULTIPLIER = 31, CARD_SHIFT = 10 };
 
 struct runtime {
     /* Compiled code reads these. */

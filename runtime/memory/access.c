@@ -82,39 +82,53 @@ static __attribute__((noinline)) void transfer(runtime_t *rt, cpu_direction_t di
     }
 }
 
-/* Most blocks are short, start on a word, and lie in one open page. Returns their cells, or NULL.
- */
+/* Most blocks are short, and lie in one open page. Returns their cells, or NULL. */
 static inline void *short_block(const runtime_t *rt, cpu_direction_t direction, vaddr_t address,
                                 uint32_t size) {
-    return size / WORD_BYTES + 2 <= rt->bulk_accesses
-               ? memory_direct(rt->port->direct[direction], address, size)
+    return size - 1 < rt->bulk_accesses && size <= room_above(address)
+               ? cpu_direct(rt->port->direct[direction], address, 1)
                : NULL;
 }
 
-static inline cpu_tally_t short_block_cost(const cpu_port_t *port, cpu_direction_t direction,
-                                           uint32_t size) {
-    const cpu_tally_t *cost = port->hit_cost[direction];
-    return size / WORD_BYTES * cost[WORD_BYTES] + (size >> 1 & 1) * cost[2] + (size & 1) * cost[1];
+/* The sum of what next_run() would make of it. */
+static inline cpu_tally_t block_cost(const cpu_tally_t *costs, vaddr_t address, uint32_t size,
+                                     uint32_t widest) {
+    uint32_t bytes = address & 1;
+    uint32_t halves = (address + bytes) >> 1 & (size - bytes >= 2);
+    uint32_t rest = size - bytes - 2 * halves;
+    uint32_t words = widest == WORD_BYTES ? rest / WORD_BYTES : 0;
+    halves = widest == 1 ? 0 : halves + (rest - words * WORD_BYTES) / 2;
+    bytes = size - words * WORD_BYTES - 2 * halves;
+    return words * costs[WORD_BYTES] + halves * costs[2] + bytes * costs[1];
+}
+
+static inline void charge_block(runtime_t *rt, cpu_direction_t direction, vaddr_t address,
+                                uint32_t size) {
+    cpu_charge(rt->port, block_cost(rt->port->hit_cost[direction], address, size, WORD_BYTES));
+}
+
+static uint32_t widest_unit(vaddr_t to, vaddr_t from) {
+    return 1U << __builtin_ctz((to ^ from) | WORD_BYTES);
 }
 
 void memory_read(runtime_t *rt, vaddr_t address, void *data, uint32_t size) {
     const void *cells = short_block(rt, CPU_READ, address, size);
-    if (!cells || !size) {
+    if (!cells) {
         transfer(rt, CPU_READ, address, data, size, false);
         return;
     }
     memcpy(data, cells, size);
-    cpu_charge(rt->port, short_block_cost(rt->port, CPU_READ, size));
+    charge_block(rt, CPU_READ, address, size);
 }
 
 void memory_write(runtime_t *rt, vaddr_t address, const void *data, uint32_t size) {
     void *cells = short_block(rt, CPU_WRITE, address, size);
-    if (!cells || !size) {
+    if (!cells) {
         transfer(rt, CPU_WRITE, address, (uint8_t *)data, size, false);
         return;
     }
     memcpy(cells, data, size);
-    cpu_charge(rt->port, short_block_cost(rt->port, CPU_WRITE, size));
+    charge_block(rt, CPU_WRITE, address, size);
 }
 
 void memory_fill(runtime_t *rt, vaddr_t address, uint8_t byte, uint32_t size) {
@@ -124,13 +138,13 @@ void memory_fill(runtime_t *rt, vaddr_t address, uint8_t byte, uint32_t size) {
         return;
     }
     memset(cells, byte, size);
-    cpu_charge(rt->port, short_block_cost(rt->port, CPU_WRITE, size));
+    charge_block(rt, CPU_WRITE, address, size);
 }
 
 static __attribute__((noinline)) void copy_in_runs(runtime_t *rt, vaddr_t to, vaddr_t from,
                                                    uint32_t size) {
     cpu_port_t *port = rt->port;
-    uint32_t widest = 1U << __builtin_ctz((to ^ from) | WORD_BYTES);
+    uint32_t widest = widest_unit(to, from);
     bool backwards = to != from && to - from < size;
     while (size) {
         run_t run = backwards
@@ -165,6 +179,7 @@ void memory_copy(runtime_t *rt, vaddr_t to, vaddr_t from, uint32_t size) {
         return;
     }
     memmove(target, source, size);
-    cpu_charge(port,
-               short_block_cost(port, CPU_READ, size) + short_block_cost(port, CPU_WRITE, size));
+    uint32_t widest = widest_unit(to, from);
+    cpu_charge(port, block_cost(port->hit_cost[CPU_READ], to, size, widest) +
+                         block_cost(port->hit_cost[CPU_WRITE], to, size, widest));
 }

@@ -202,8 +202,12 @@ vaddr_t box_at(runtime_t *rt, type_t *type, vaddr_t address) {
 
 vaddr_t unbox_address(runtime_t *rt, vaddr_t box, type_t *type) {
     type_t *actual = object_type(rt, box);
-    if (actual != type && underlying_type(rt, actual) != underlying_type(rt, type))
-        raise_default(rt, "System.InvalidCastException");
+    if (actual != type) {
+        if (underlying_type(rt, actual) != underlying_type(rt, type))
+            raise_default(rt, "System.InvalidCastException");
+        *type_cache_entry(rt, actual->object, unbox_question(type)) =
+            (type_cache_entry_t){unbox_question(type), actual->object, true};
+    }
     return box + BOX_DATA;
 }
 

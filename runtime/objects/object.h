@@ -78,6 +78,11 @@ static inline type_cache_entry_t *type_cache_entry(runtime_t *rt, vaddr_t type_p
     return &rt->type_cache[hash % TYPE_CACHE_ENTRIES];
 }
 
+/* The type cache's question of whether a box of another type, such as an enum, holds a `type`. */
+static inline const void *unbox_question(const type_t *type) {
+    return &type->layout;
+}
+
 /* False for null. */
 static inline bool is_instance(runtime_t *rt, vaddr_t object, type_t *type) {
     if (!object)

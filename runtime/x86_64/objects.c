@@ -1,6 +1,7 @@
 /* x86_64/objects.c: the usual cases of allocation, casts and dispatch, as objects/object.c has
  * them. Their accesses are not in the ops' `spent`, so they go into the skew. */
 #include "runtime/objects/object.h"
+#include "runtime/threads/thread.h"
 #include "runtime/x86_64/translator.h"
 
 #define RT(member) FIELD(RUNTIME, runtime_t, member)
@@ -46,10 +47,10 @@ static void define_object(translator_t *t) {
 }
 
 /* Longer runs of writes must settle on the way, so they stay in C. */
-static bool is_small_and_plain(const translator_t *t, const type_t *type) {
-    return type->object && type->base_size && !type->element_size && !type->has_finalizer &&
-           type->base_size <= MAX_CHARGED_WORDS * WORD_BYTES &&
-           type->base_size / WORD_BYTES <= t->rt->bulk_accesses;
+static bool is_small_and_plain(const translator_t *t, const type_t *type, uint32_t length) {
+    return type->object && type->base_size && !type->has_finalizer &&
+           instance_bytes(type, length) <=
+               MIN(MAX_CHARGED_WORDS, t->rt->bulk_accesses) * WORD_BYTES;
 }
 
 /* Returns the state for a fallback that may change the frame, by a collection or by managed code.
@@ -61,25 +62,33 @@ static state_t begin_charged(translator_t *t, cpu_tally_t cost) {
     return before;
 }
 
-static bool emit_new_object(translator_t *t) {
+static bool emit_new(translator_t *t, uint32_t length) {
     const type_t *type = t->op->type;
-    if (!is_small_and_plain(t, type))
+    if (!is_small_and_plain(t, type, length))
         return false;
-    uint32_t size = (uint32_t)instance_bytes(type, 0);
+    uint32_t size = (uint32_t)instance_bytes(type, length);
     code_label_t slow = asm_label(t->as);
     state_t before = begin_charged(t, hit_cost(t, CPU_WRITE, WORD_BYTES) * (size / WORD_BYTES));
     emit_bump(t, size, slow);
     write_header(t, type);
     write_zeros(t, mem(RCX, HEADER_BYTES + WORD_BYTES, 8), size - HEADER_BYTES - WORD_BYTES);
+    if (length)
+        move_value(t, mem(RCX, HEADER_BYTES + ARRAY_LENGTH, WORD_BYTES), imm(length));
     define_object(t);
     emit_fallback(t, slow, &before);
     return true;
 }
 
+static bool emit_new_vector(translator_t *t) {
+    operand_t length = locate(t, t->op->a, WORD_BYTES);
+    return length.kind == OPERAND_IMMEDIATE && length.value >= 0 &&
+           emit_new(t, (uint32_t)length.value);
+}
+
 static bool emit_box(translator_t *t) {
     const ir_op_t *op = t->op;
     const type_t *type = op->type;
-    if (nullable_inner(t->rt, type) || !is_small_and_plain(t, type))
+    if (nullable_inner(t->rt, type) || !is_small_and_plain(t, type, 0))
         return false;
     uint32_t size = type->layout->size;
     if (!size || (size > 2 && size % WORD_BYTES))
@@ -261,8 +270,16 @@ static bool emit_unbox(translator_t *t) {
         return false;
     operand_t box = locate(t, t->op->a, WORD_BYTES);
     code_label_t step = interpreter_label(t);
-    ASM(t->as, CMP, find_first_word(t, box, 0, step), imm(t->op->type->object));
-    asm_jump(t->as, IF_NOT_EQUAL, step);
+    code_label_t fits = asm_label(t->as);
+    code_label_t other = asm_begin_aside(t->as);
+    ASM(t->as, MOV, r64(RDX), pointer(unbox_question(t->op->type)));
+    probe_type_cache(t, step);
+    asm_jump(t->as, ALWAYS, fits);
+    asm_end_aside(t->as);
+    ASM(t->as, MOV, r32(RAX), find_first_word(t, box, 0, step));
+    ASM(t->as, CMP, r32(RAX), imm(t->op->type->object));
+    asm_jump(t->as, IF_NOT_EQUAL, other);
+    asm_bind(t->as, fits);
     t->state.skew += hit_cost(t, CPU_READ, WORD_BYTES);
     move_value(t, r32(RAX), box);
     ASM(t->as, ADD, r32(RAX), imm(BOX_DATA));
@@ -282,9 +299,29 @@ static void emit_initialize(translator_t *t) {
     emit_fallback(t, slow, &before);
 }
 
+static void emit_thread_static(translator_t *t) {
+    assembler_t *as = t->as;
+    uint32_t index = t->op->field->offset;
+    state_t before = begin_charged(t, 0);
+    code_label_t slow = asm_label(as);
+    ASM(as, MOV, r64(RAX), RT(thread));
+    ASM(as, MOV, r64(RAX), FIELD(RAX, thread_t, statics));
+    ASM(as, CMP, FIELD(RAX, GArray, len), imm(index));
+    asm_jump(as, IF_BELOW_OR_EQUAL, slow);
+    ASM(as, MOV, r64(RAX), FIELD(RAX, GArray, data));
+    ASM(as, MOV, r32(RAX), mem(RAX, (int64_t)(index * sizeof(vaddr_t)), sizeof(vaddr_t)));
+    ASM(as, TEST, r32(RAX), r32(RAX));
+    asm_jump(as, IF_EQUAL, slow);
+    ASM(as, ADD, r32(RAX), imm(VECTOR_DATA));
+    define_result(t, r32(RAX));
+    emit_fallback(t, slow, &before);
+}
+
 bool translate_object(translator_t *t) {
     switch (t->op->opcode) {
-    case IR_NEW_OBJECT: return emit_new_object(t);
+    case IR_NEW_OBJECT: return emit_new(t, 0);
+    case IR_NEW_VECTOR: return emit_new_vector(t);
+    case IR_THREAD_STATIC: emit_thread_static(t); return true;
     case IR_BOX: return emit_box(t);
     case IR_UNBOX: return emit_unbox(t);
     case IR_CAST:

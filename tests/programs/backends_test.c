@@ -25,12 +25,12 @@ static void assert_same_runs(const outcome_t *native, const outcome_t *interpret
     assert_same_lines(actual, expected);
 }
 
-/* `words` are a command line. `heat` is the option that says when code becomes native. */
-static void assert_agree(int status, const char *heat, const char *const *words) {
+/* Runs a command line in the interpreter, and then with `option` in its place. */
+static void assert_agree(int status, const char *option, const char *const *words) {
     g_auto(outcome_t) interpreted =
         run_with("--backend=interpreter", scratch_path("interpreted.json"), words);
     assert_status(interpreted, status);
-    g_auto(outcome_t) native = run_with(heat, scratch_path("native.json"), words);
+    g_auto(outcome_t) native = run_with(option, scratch_path("native.json"), words);
     assert_same_runs(&native, &interpreted);
 }
 
@@ -64,6 +64,8 @@ static void random_programs(void **state) {
         const char *program = assemble_random_program(seed);
         const char *const *machine = MACHINES[seed % G_N_ELEMENTS(MACHINES)];
         assert_agree(0, AT_ONCE, OPTIONS("run", program));
+        /* The pin engine takes every access singly, so it checks the blocks' bulk costs too. */
+        assert_agree(0, "--engine=pin", OPTIONS("run", program));
         assert_agree(0, seed % 5 < 3 ? AT_ONCE : "--hot-count=9",
                      OPTIONS("run", program, machine[0], machine[1]));
     }

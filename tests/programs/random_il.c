@@ -117,6 +117,8 @@ static void address(writer_t *w, kind_t kind, unsigned depth) {
         line(w, "ldelema %s", type);
     } else if (choice == 1) {
         line(w, "ldloc node\nldflda %s Node::f%d", type, kind);
+    } else if (choice == 5 && kind == I4) {
+        line(w, "ldsflda int32 P::perThread");
     } else if (choice == 2) {
         line(w, "ldsflda %s P::static%d", type, kind);
     } else if (choice == 3 && kind <= U2) {
@@ -283,7 +285,8 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
         line(w, "dup\nstloc v%d_%u", stored, below(w, LOCALS_PER_KIND));
     } else if (choice == 2 && kind != OBJECT) {
         expression(w, kind, depth);
-        line(w, "box %s\nunbox.any %s", KIND[stored].type, KIND[stored].type);
+        line(w, "box %s\nunbox.any %s",
+             stored == I4 ? "[mscorlib]System.DayOfWeek" : KIND[stored].type, KIND[stored].type);
     } else if (choice == 3 && kind == I4) {
         dispatch(w, depth);
     } else if (choice < 9 && method < w->method && result_of(method) == kind &&
@@ -381,6 +384,13 @@ static void statements(writer_t *w, unsigned count, unsigned nesting) {
         case 5 ... 6: protected_block(w, 2, nesting + 1, below(w, 2)); break;
         case 7:
             line(w, "ldloca v%d_%u\nstloc alias", below(w, 2) ? I8 : R8, below(w, LOCALS_PER_KIND));
+            break;
+        case 9:
+            /* Blocks of any length and alignment, which may overlap. */
+            for (unsigned i = 0; i < 2; i++)
+                line(w, "ldsfld int64[] P::raw\nldc.i4.0\nldelema int64\nldc.i4 %u\nadd",
+                     below(w, 40));
+            line(w, "ldc.i4 %u\ncpblk", below(w, 30));
             break;
         case 8:
             line(w, "ldsfld class Node[] P::nodes\nldc.i4.1");
@@ -506,9 +516,12 @@ static void write_main(writer_t *w) {
 char *random_il_program(uint32_t seed) {
     writer_t w = {.random = g_rand_new_with_seed(seed), .text = g_string_new(NULL)};
     declare_types(&w);
-    line(&w, ".class P {\n.field static int32 hash\n.field static int64[] raw\n"
-             ".field static class Node[] nodes\n"
-             ".field static class Scorer scorer0\n.field static class Scorer scorer1");
+    line(&w,
+         ".class P {\n.field static int32 hash\n.field static int64[] raw\n"
+         ".field static int32 perThread\n"
+         ".custom instance void [mscorlib]System.ThreadStaticAttribute::.ctor() = (01 00 00 00)\n"
+         ".field static class Node[] nodes\n"
+         ".field static class Scorer scorer0\n.field static class Scorer scorer1");
     for (kind_t kind = 0; kind < KINDS; kind++)
         line(&w, ".field static %s static%d\n.field static %s[] array%d", KIND[kind].type, kind,
              KIND[kind].type, kind);
