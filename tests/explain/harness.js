@@ -33,12 +33,16 @@ export function sourceFile(content) {
   return path;
 }
 
-/** Returns the run's figures. */
+/** Returns the run's figures. Compilers differ in their steps, so it always uses the same one. */
 export function tenpin(words, status = 0) {
   const stats = scratch(".json");
-  const run = spawnSync(process.env.TENPIN ?? "build/tenpin", [...words, "--stats", stats], {
-    encoding: "utf8",
-  });
+  const run = spawnSync(
+    process.env.TENPIN ?? "build/tenpin",
+    [...words, "--compiler=mcs", "--stats", stats],
+    {
+      encoding: "utf8",
+    },
+  );
   assert.equal(run.status, status, run.stderr);
   return { ...JSON.parse(readFileSync(stats, "utf8")), output: run.stdout };
 }
