@@ -2,6 +2,8 @@
 
 build/fuzz/%: CC := clang
 build/fuzz/%: VARIANT_FLAGS := -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+# Optimising its instrumented computed gotos takes clang over a minute.
+build/fuzz/objects/runtime/execute/interpreter.o: VARIANT_FLAGS += -O0
 $(eval $(call variant_rules,build/fuzz))
 
 build/fuzz/fuzzer: $(call objects,build/fuzz,tests/fuzz/fuzzer.c $(filter-out cli/main.c,$(cli_SOURCES)))

@@ -54,4 +54,8 @@ int64_t read_stat(const char *file, const char *path);
         assert_status(said, status);                  \
         assert_contains(said.err, part);              \
     } while (0)
-#define ASSERT_TENPIN_RUNS(...) ASSERT_TENPIN_SAYS(0, "", __VA_ARGS__)
+#define ASSERT_TENPIN_RUNS(...)                      \
+    do {                                             \
+        g_auto(outcome_t) ran = TENPIN(__VA_ARGS__); \
+        assert_status(ran, 0);                       \
+    } while (0)
