@@ -68,7 +68,7 @@ const body_t *compile_method(runtime_t *rt, method_t *method) {
     REPORT_STEP(rt, .kind = STEP_PREPARING);
     body_t *body = lower_method(rt, method, is_watched(rt, method));
     price_entry(rt, body);
-    body->patience = patience_of(rt);
+    body->patience = patience_of(rt, body);
     give_addresses(rt, body);
     rt->bodies_at[(body->address - STUB_BASE) >> GRANULE_SHIFT] = body;
     rt->bodies_at[(method_stub(rt, method) - STUB_BASE) >> GRANULE_SHIFT] = body;

@@ -12,13 +12,15 @@ const body_t *compile_method(runtime_t *rt, method_t *method);
  * leaves the result there. Never collects. */
 const body_t *entry_body(runtime_t *rt, method_t *method);
 
-/* What a new body's `patience` starts at. */
-static inline int64_t patience_of(const runtime_t *rt) {
-    /* About as many runs of a few ops as translating them costs. */
-    enum { USUAL_HOT_COUNT = 400 };
+/* What a body's `patience` starts at: about as many runs of a few ops as translating it costs. It
+ * grows with the body, so that a long initializer that runs once is not translated for its calls.
+ */
+static inline int64_t patience_of(const runtime_t *rt, const body_t *body) {
+    enum { USUAL_HOT_COUNT = 400, OPS_PER_COUNT = 512 };
     if (!HAS_NATIVE_BACKEND || rt->options.only_interprets)
         return INT64_MAX;
-    return (int64_t)(rt->options.hot_count ? rt->options.hot_count : USUAL_HOT_COUNT) - 1;
+    int64_t count = rt->options.hot_count ? rt->options.hot_count : USUAL_HOT_COUNT;
+    return (count - 1) * (1 + body->op_count / OPS_PER_COUNT);
 }
 
 /* The words that a call passes and gets back. */

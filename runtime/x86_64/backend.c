@@ -54,7 +54,7 @@ static const entry_point_t *entries_of(backend_t *backend, body_t *body, frame_k
         return native->entries[kind];
     /* The other translation may be what made it hot. */
     if (kind == FRAME_LOOKED_UP && native->can_be_direct &&
-        native->offers++ < patience_of(backend->rt))
+        native->offers++ < patience_of(backend->rt, body))
         return NULL;
     backend->is_refused = !translate_body(backend, body, kind);
     return native->entries[kind];

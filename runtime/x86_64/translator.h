@@ -2,7 +2,9 @@
  *
  * One pass goes through the ops in order. It tracks where the value of each evaluation-stack
  * register is: a host register, a constant, a local that has not changed since it was read, or the
- * register's home in the frame_t. Where paths meet, every value is at home. */
+ * register's home in the frame_t. Where paths meet, every value is at home.
+ *
+ * A label called `step` leads to the interpreter, which then carries out the op from its start. */
 #pragma once
 #include "runtime/execute/operations.h"
 #include "runtime/x86_64/convention.h"
@@ -11,9 +13,14 @@
 typedef uint64_t register_set_t;
 enum { TRACKED_REGISTERS = 64, MAX_COPIES = 12 };
 
+enum {
+    MAX_MOVED_WORDS = 64,   /* that code moves one by one */
+    MAX_CHARGED_WORDS = 40, /* that a runtime op reads or writes in line */
+};
+
 /* A write-through copy of a local or an argument. */
 typedef struct {
-    int32_t offset; /* from fp */
+    int32_t offset; /* from CELLS */
     operand_t host;
 } copy_t;
 
@@ -151,7 +158,7 @@ void send_home(translator_t *t, register_set_t registers);
 /* Copies the values that depend on those bytes of the guest's frame, which are about to change. */
 void detach_from_frame(translator_t *t, int32_t offset, uint32_t size, register_set_t wanted);
 
-/* A host register that holds no value. It is `liked` if that is free, and never `avoided`. */
+/* A host register that holds no value. It is `like` if that is free, and never `avoided`. */
 operand_t free_register(translator_t *t, operand_t like, operand_t avoided);
 
 /* Ends the op's use of its inputs, and gives a register of the kind and size of `like`. */
@@ -229,7 +236,7 @@ void mark_card(translator_t *t, int32_t offset);
 /* Puts the bias of the page of the address in EAX in RCX, and sets ZF if there is none. */
 void look_up_page(translator_t *t, cpu_direction_t direction);
 
-/* Whether those bytes from fp can be reached from CELLS. */
+/* Whether the bytes that far from CELLS are arguments or locals of a direct frame. */
 bool is_in_frame(const translator_t *t, int64_t offset, unsigned size);
 
 /* ---- structs.c ---- */
@@ -254,13 +261,8 @@ void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain);
 
 flags_test_t emit_compare(translator_t *t);
 
-/* The most accesses that a runtime op makes in line. */
-enum { MAX_CHARGED_WORDS = 40 };
-
 /* ---- calls.c ---- */
 
-/* The most words that code moves one by one. */
-enum { MAX_MOVED_WORDS = 64 };
 void emit_prologue(translator_t *t);
 
 /* Where a call goes. */
