@@ -3,9 +3,10 @@
 
 const gpr_t VALUE_GPRS[] = {RSI, RDI, R8, R9, R10, R11, R12};
 
-#define FOR_EACH_IN(set, slot)                   \
+/* Gives `slot` the place of each bit in the set as it is now. */
+#define FOR_EACH_SLOT(set)                       \
     for (register_set_t rest_ = (set), slot = 0; \
-         rest_ && ((slot) = (register_set_t)__builtin_ctzll(rest_), true); rest_ &= rest_ - 1)
+         rest_ && (slot = (register_set_t)__builtin_ctzll(rest_), true); rest_ &= rest_ - 1)
 
 static bool fits_32_bits(operand_t immediate) {
     return immediate.value == (int32_t)immediate.value;
@@ -58,7 +59,7 @@ static operand_t home_of_slot(const translator_t *t, register_set_t slot) {
 }
 
 void send_home(translator_t *t, register_set_t registers) {
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         if (covered_by(t, slot) & registers) {
             move_value(t, home_of_slot(t, slot), t->state.at[slot]);
             t->state.held &= ~(1ULL << slot);
@@ -69,14 +70,14 @@ void send_home(translator_t *t, register_set_t registers) {
 }
 
 void fetch_from_home(translator_t *t) {
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         if (is_register(t->state.at[slot]))
             move_value(t, t->state.at[slot], home_of_slot(t, slot));
     }
 }
 
 void retain_values(translator_t *t, register_set_t kept) {
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         register_set_t first = 1ULL << slot;
         register_set_t wanted = covered_by(t, slot) & kept;
         if (!wanted)
@@ -148,14 +149,14 @@ static const copy_t *copy_in(const translator_t *t, operand_t reg) {
 
 static register_set_t values_in(const translator_t *t, operand_t reg) {
     register_set_t found = 0;
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         found |= (register_set_t)same_register(t->state.at[slot], reg) << slot;
     }
     return found;
 }
 
 bool holds_floats(const translator_t *t) {
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         if (t->state.at[slot].kind == OPERAND_XMM)
             return true;
     }
@@ -213,7 +214,7 @@ void define_result(translator_t *t, operand_t value) {
 }
 
 void detach_from_frame(translator_t *t, int32_t offset, uint32_t size, register_set_t wanted) {
-    FOR_EACH_IN(t->state.held, slot) {
+    FOR_EACH_SLOT(t->state.held) {
         operand_t value = t->state.at[slot];
         const copy_t *copy = copy_in(t, value);
         int64_t from = copy ? copy->offset : value.value;
