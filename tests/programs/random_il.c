@@ -268,6 +268,17 @@ static void dispatch(writer_t *w, unsigned depth) {
                        : "IScore::Score");
 }
 
+/* As in x++, the value on the stack must outlive a store to its local, by name or by pointer. */
+static void overwritten_local(writer_t *w, kind_t kind, unsigned depth) {
+    unsigned local = below(w, LOCALS_PER_KIND);
+    bool by_pointer = !below(w, 3);
+    line(w, "ldloc v%d_%u", kind, local);
+    if (by_pointer)
+        line(w, "ldloca v%d_%u\nldc.i4.1\nmul", kind, local);
+    expression(w, kind, depth);
+    by_pointer ? line(w, "stobj %s", KIND[kind].type) : line(w, "stloc v%d_%u", kind, local);
+}
+
 static void expression(writer_t *w, kind_t kind, unsigned depth) {
     unsigned choice = depth-- ? below(w, 20) : 20;
     unsigned field = below(w, G_N_ELEMENTS(STRUCT_FIELDS));
@@ -283,6 +294,8 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
     } else if (choice == 1) {
         expression(w, kind, depth);
         line(w, "dup\nstloc v%d_%u", stored, below(w, LOCALS_PER_KIND));
+    } else if (choice == 4 || choice == 5) {
+        overwritten_local(w, kind, depth);
     } else if (choice == 2 && kind != OBJECT) {
         expression(w, kind, depth);
         line(w, "box %s\nunbox.any %s",
