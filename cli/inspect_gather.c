@@ -20,9 +20,13 @@ static bool subject_address(const scene_t *scene, vaddr_t *address) {
     return is_number;
 }
 
-static json_t *subject_variable(const scene_t *scene) {
-    g_autoptr(variable_path_t) path = variable_path_new(scene->options->of);
+static json_t *variable_named(const scene_t *scene, const char *name) {
+    g_autoptr(variable_path_t) path = variable_path_new(name);
     return path ? inspect_variable(scene->rt, path) : NULL;
+}
+
+static json_t *subject_variable(const scene_t *scene) {
+    return variable_named(scene, scene->options->of);
 }
 
 static char *without_spaces(const char *text) {
@@ -60,7 +64,18 @@ static json_t *types_named(const scene_t *scene, const char *wanted) {
     return types;
 }
 
+/* If the subject starts as a path, says where that breaks off. */
 static json_t *unknown_subject(const scene_t *scene, const char *what, GError **error) {
+    const char *subject = scene->options->of;
+    for (size_t end = strlen(subject); end-- > 0;) {
+        g_autofree char *start = g_strndup(subject, end);
+        json_auto_t *found = strchr(".[", subject[end]) ? variable_named(scene, start) : NULL;
+        if (found)
+            return FAIL_WITH_NULL(error, "--of %s: %s is %s%s%s, which has no %s", subject, start,
+                                  text_at(found, "text"), if_has(found, "target_type", " -> "),
+                                  text_at(found, "target_type"),
+                                  subject + end + (subject[end] == '.'));
+    }
     return FAIL_WITH_NULL(error, "--of %s: there is no %s at that point of the run",
                           scene->options->of, what);
 }

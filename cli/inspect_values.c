@@ -86,6 +86,8 @@ static void print_one_object(page_t *page, const json_t *object) {
     const json_t *length = json_object_get(object, "length");
     if (length)
         print_value(page, length, "", 0);
+    FOR_EACH (bound, json_object_get(object, "bounds"))
+        print_value(page, bound, "", 0);
     if (has(object, "preview"))
         page_row(page, "0x%08x\t\tcharacters\t\t%s",
                  number_at(length, "address") + number_at(length, "size"),

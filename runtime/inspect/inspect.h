@@ -12,7 +12,8 @@
  *   text    42, 'x', true, Red, null, 0x10000a44, {X = 1, Y = 2}; "?" if it cannot be read
  *   bytes   in hex, lowest address first, such as "2a000000"; not for a struct
  *   target  what a reference or a pointer holds. If an object is there, target_type is its type,
- *           and for a string or a box [preview] is its text
+ *           and for a string or a box [preview] is its text. For a ref variable, the two are the
+ *           type and the text of the value that it refers to
  *   fields  a struct's VALUEs, in address order */
 #pragma once
 #include <jansson.h>
@@ -114,6 +115,7 @@ void inspect_each_reference(runtime_t *rt, vaddr_t object,
  *    header: VALUE, type_pointer: VALUE, [length: VALUE], [text], fields: [VALUE], [left_out]}
  *   kind    "object", "box", "array", "string" or "damaged"
  *   header  its text says what the word holds: "empty", "hash code 1234", "sync block 0"...
+ *   bounds  only for an array of several dimensions: the VALUEs of its lengths and lower bounds
  *   text    a string's characters, without quotes or escapes; [preview] has both
  *   fields  in address order, inherited ones too; a box's value; or the elements, named [0], [1]...
  *           Past `most_elements` (for a string, 16 times as many), left_out counts the rest */

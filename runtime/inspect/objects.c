@@ -97,15 +97,19 @@ location_t object_contents(const object_info_t *info) {
                         info->address + info->type->data_offset};
 }
 
+dimension_t dimension_of(runtime_t *rt, const object_info_t *info, uint32_t index) {
+    vaddr_t at = info->address + ARRAY_DIMENSIONS + index * WORD_BYTES;
+    return (dimension_t){peek_word(rt, at), peek_word(rt, at + info->type->rank * WORD_BYTES)};
+}
+
 static void append_index(runtime_t *rt, GString *text, const object_info_t *info, uint32_t index) {
     uint32_t rank = info->type->element == ELEMENT_ARRAY ? info->type->rank : 0;
     gssize start = (gssize)g_string_append_c(text, '[')->len;
     for (uint32_t dimension = rank; dimension-- > 0;) {
-        vaddr_t length_at = info->address + ARRAY_DIMENSIONS + dimension * WORD_BYTES;
-        uint32_t length = MAX(peek_word(rt, length_at), 1);
-        word_t lower_bound = peek_word(rt, length_at + rank * WORD_BYTES);
-        g_autofree char *part =
-            g_strdup_printf("%s%d", dimension ? "," : "", (int)(lower_bound + index % length));
+        dimension_t bounds = dimension_of(rt, info, dimension);
+        uint32_t length = MAX(bounds.length, 1);
+        g_autofree char *part = g_strdup_printf("%s%d", dimension ? "," : "",
+                                                (int)(bounds.lower_bound + index % length));
         g_string_insert(text, start, part);
         index /= length;
     }
@@ -128,6 +132,17 @@ void append_part_of(runtime_t *rt, GString *text, const object_info_t *info, vad
         append_member_at(rt, text, type, offset);
 }
 
+static void describe_bounds(runtime_t *rt, json_t *list, const object_info_t *info) {
+    uint32_t rank = info->type->rank;
+    for (uint32_t i = 0; i < 2 * rank; i++) {
+        vaddr_t at = info->address + ARRAY_DIMENSIONS + i * WORD_BYTES;
+        g_autofree char *name = i < rank ? g_strdup_printf("length of %u", i)
+                                         : g_strdup_printf("lower bound of %u", i - rank);
+        g_autofree char *text = g_strdup_printf("%d", (int)peek_word(rt, at));
+        json_array_append_new(list, describe_word(rt, name, "primitive", at, text));
+    }
+}
+
 static void describe_elements(runtime_t *rt, json_t *object, const object_info_t *info,
                               uint32_t most) {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -135,6 +150,8 @@ static void describe_elements(runtime_t *rt, json_t *object, const object_info_t
     json_object_set_new(
         object, "length",
         describe_word(rt, "length", "primitive", info->address + ARRAY_LENGTH, text->str));
+    if (info->type->element == ELEMENT_ARRAY)
+        describe_bounds(rt, add_list(object, "bounds"), info);
     location_t at = object_contents(info);
     uint32_t shown = MIN(info->length, (uint64_t)most * (at.type ? 1 : CHARACTERS_PER_ELEMENT));
     if (!at.type) {

@@ -1,5 +1,6 @@
 /* inspect/values.c: what a variable, a field or an element holds. */
 #include "runtime/inspect/view.h"
+#include "runtime/objects/convert.h"
 
 enum {
     PREVIEW_CHARACTERS = 48,
@@ -168,6 +169,19 @@ static json_t *read_value(reader_t *reader, const char *name, location_t at) {
     return value;
 }
 
+/* A signature may name a struct that nothing has laid out yet, and inspecting loads nothing. */
+static bool has_known_layout(const type_t *type) {
+    return !type->is_value_type || is_primitive(type) || type->layout;
+}
+
 json_t *describe_value(runtime_t *rt, const char *name, location_t at) {
-    return read_value(&(reader_t){rt, MOST_FIELDS, false}, name, at);
+    json_t *value = read_value(&(reader_t){rt, MOST_FIELDS, false}, name, at);
+    vaddr_t target = at.type->element == ELEMENT_BYREF ? peek_word(rt, at.address) : 0;
+    if (target && has_known_layout(at.type->inner)) {
+        json_auto_t *referent = read_value(&(reader_t){rt, PREVIEW_CHARACTERS, false}, "",
+                                           (location_t){at.type->inner, target});
+        json_object_set(value, "target_type", json_object_get(referent, "type"));
+        set_text(value, "preview", text_of(referent));
+    }
+    return value;
 }

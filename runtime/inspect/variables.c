@@ -7,7 +7,7 @@ enum { WATCHED_FRAMES = 64 };
 enum { CAPTURE_HOPS = 3 };
 
 struct variable_path {
-    char **parts; /* names, and indexes as digits */
+    char **parts; /* names, and indexes as digits and commas */
     /* What has been learnt of one runtime, since a watch asks at every transfer. */
     GHashTable *variables; /* by body: the variable_t that has the first name, or NULL */
     const field_t *field;  /* the static that it starts with */
@@ -15,13 +15,18 @@ struct variable_path {
     vaddr_t last_type;
 };
 
+#define TYPE_ARGUMENTS "(<(?:[^<>]++|(?-1))*>)"
+#define NAME "[^\\W\\d]\\w*" TYPE_ARGUMENTS "?"
+#define INDEXES "\\[\\d{1,9}(, ?\\d{1,9})*\\]"
+
 variable_path_t *variable_path_new(const char *text) {
-    if (!g_regex_match_simple("^[^\\W\\d]\\w*(\\.[^\\W\\d]\\w*|\\[\\d{1,9}\\])*$", text,
-                              G_REGEX_DOLLAR_ENDONLY, 0))
+    if (!g_regex_match_simple("^" NAME "(\\." NAME "|" INDEXES ")*$", text, G_REGEX_DOLLAR_ENDONLY,
+                              0))
         return NULL;
     variable_path_t *path = g_new0(variable_path_t, 1);
     g_autoptr(GString) flat = g_string_new(text);
     g_string_replace(flat, "]", "", 0);
+    g_string_replace(flat, " ", "", 0);
     path->parts = g_strsplit_set(flat->str, ".[", 0);
     path->variables = g_hash_table_new(NULL, NULL);
     return path;
@@ -49,6 +54,24 @@ static location_t field_within(runtime_t *rt, const type_t *type, vaddr_t base, 
     return NOWHERE;
 }
 
+/* One index counts in row order. Otherwise there is one for each dimension. */
+static uint64_t element_number(runtime_t *rt, const object_info_t *info, const char *indexes) {
+    if (!strchr(indexes, ','))
+        return g_ascii_strtoull(indexes, NULL, 10);
+    g_auto(GStrv) each = g_strsplit(indexes, ",", 0);
+    if (info->type->element != ELEMENT_ARRAY || g_strv_length(each) != info->type->rank)
+        return UINT64_MAX;
+    uint64_t number = 0;
+    for (uint32_t i = 0; each[i]; i++) {
+        dimension_t dimension = dimension_of(rt, info, i);
+        uint32_t index = (uint32_t)g_ascii_strtoull(each[i], NULL, 10) - dimension.lower_bound;
+        if (index >= dimension.length)
+            return UINT64_MAX;
+        number = number * dimension.length + index;
+    }
+    return number;
+}
+
 static location_t member_of(runtime_t *rt, location_t at, const char *name) {
     if (at.type->element == ELEMENT_BYREF || at.type->element == ELEMENT_POINTER)
         at = (location_t){at.type->inner, peek_word(rt, at.address)};
@@ -59,7 +82,7 @@ static location_t member_of(runtime_t *rt, location_t at, const char *name) {
         return NOWHERE;
     if (!g_ascii_isdigit(*name))
         return field_within(rt, info.type, info.address + info.type->data_offset, name);
-    uint64_t index = g_ascii_strtoull(name, NULL, 10);
+    uint64_t index = element_number(rt, &info, name);
     location_t element = object_contents(&info);
     element.address += (uint32_t)index * info.type->element_size;
     return index < info.length ? element : NOWHERE;
@@ -110,6 +133,7 @@ static location_t member_in_reach(runtime_t *rt, location_t self, const char *na
     return at;
 }
 
+/* The variable that the path starts with. */
 static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body_t *body,
                                 vaddr_t fp, uint32_t il_offset) {
     const char *name = path->parts[0];
@@ -128,7 +152,7 @@ static location_t find_in_frame(runtime_t *rt, variable_path_t *path, const body
             at = member_of(rt, in_frame_at(&body->locals[i], fp), name);
     if (!at.type && body->method->signature->has_this && body->arguments)
         at = member_in_reach(rt, in_frame_at(&body->arguments[0], fp), name, CAPTURE_HOPS);
-    return follow(rt, at, path->parts + 1);
+    return at;
 }
 
 static location_t find_in(runtime_t *rt, variable_path_t *path, const frame_t *frame) {
@@ -138,14 +162,20 @@ static location_t find_in(runtime_t *rt, variable_path_t *path, const frame_t *f
                          frame_il_offset(frame));
 }
 
-/* Name, Type.Name or Outer.Type.Name. */
+/* Name, Type.Name or Outer.Type.Name, where the types may have their arguments. */
 static void consider_static(runtime_t *rt, variable_path_t *path, const field_t *field) {
-    g_autofree char *full =
-        g_strconcat(".", inspect_type_name(rt, field->owner), ".", field_name(rt, field), NULL);
+    g_autoptr(GString) full = g_string_new(NULL);
+    g_string_printf(full, ".%s.%s", inspect_type_name(rt, field->owner), field_name(rt, field));
+    g_autoptr(GRegex) arguments = g_regex_new(TYPE_ARGUMENTS, 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(arguments, full->str, -1, 0, "", 0, NULL);
+    g_string_replace(full, " ", "", 0);
+    g_string_replace(full, "]", "", 0);
+    g_strdelimit(full->str, "[", '.'); /* as the path was split */
     g_autoptr(GString) given = g_string_new(NULL);
     for (guint i = 0; !path->field && path->parts[i]; i++) {
         g_string_append_printf(given, ".%s", path->parts[i]);
-        if (g_str_has_suffix(full, given->str)) {
+        if (g_str_has_suffix(full->str, given->str) ||
+            (bare && g_str_has_suffix(bare, given->str))) {
             path->field = field;
             path->field_parts = i + 1;
         }
@@ -183,8 +213,7 @@ json_t *inspect_variable(runtime_t *rt, variable_path_t *path) {
     const GPtrArray *threads = scheduler_threads(rt);
     for (guint i = 0; !at.type && i < threads->len; i++)
         at = find_in_thread(rt, path, threads->pdata[i], UINT32_MAX);
-    if (!at.type)
-        at = find_static(rt, path);
+    at = at.type ? follow(rt, at, path->parts + 1) : find_static(rt, path);
     return at.type ? describe_value(rt, path->parts[g_strv_length(path->parts) - 1], at) : NULL;
 }
 
@@ -206,21 +235,26 @@ static bool overlaps(runtime_t *rt, location_t at, vaddr_t address, uint32_t siz
            (address - at.address < type_size(rt, at.type) || at.address - address < size);
 }
 
+static bool leads_to(runtime_t *rt, const variable_path_t *path, location_t variable,
+                     vaddr_t address, uint32_t size) {
+    return overlaps(rt, follow(rt, variable, path->parts + 1), address, size);
+}
+
 bool variable_is_touched(runtime_t *rt, variable_path_t *path, vaddr_t address, uint32_t size) {
     const thread_t *thread = rt->thread;
     const frame_t *frame = thread ? thread->frame : NULL;
     if (frame && range_holds((range_t){thread->stack_limit, thread->stack_top}, address)) {
         if (address < frame->registers[REGISTER_SP])
-            return overlaps(rt, find_in_callee(rt, path, frame), address, size);
+            return leads_to(rt, path, find_in_callee(rt, path, frame), address, size);
         const frame_t *holder = frame;
         while (holder && !(has_guest_frame(holder) && address < frame_end(holder)))
             holder = holder->caller;
-        return (holder && overlaps(rt, find_in(rt, path, holder), address, size)) ||
-               (holder != frame && overlaps(rt, find_in(rt, path, frame), address, size));
+        return (holder && leads_to(rt, path, find_in(rt, path, holder), address, size)) ||
+               (holder != frame && leads_to(rt, path, find_in(rt, path, frame), address, size));
     }
     /* While objects move, references lead nowhere. */
     if (!rt->collecting &&
-        overlaps(rt, find_in_thread(rt, path, thread, WATCHED_FRAMES), address, size))
+        leads_to(rt, path, find_in_thread(rt, path, thread, WATCHED_FRAMES), address, size))
         return true;
     return overlaps(rt, find_static(rt, path), address, size);
 }

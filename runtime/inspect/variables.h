@@ -1,7 +1,8 @@
 /* inspect/variables.h: finds a variable by the name that the source gives it.
  *
  * A path is an argument, a local, a field of `this` or a static, then any members and indexes:
- * total, p.X, list.head.Next, grid[3].Y, Counter.count. Only the program's own code has names. */
+ * total, p.X, list.head.Next, grid[1,2].Y, Counter.count, Pool<int>.size.
+ * Only the program's own code has names. */
 #pragma once
 #include <glib.h>
 

@@ -88,6 +88,13 @@ json_t *add_type_row(runtime_t *rt, json_t *list, const type_t *type);
 /* The first element, or a box's value. */
 location_t object_contents(const object_info_t *info);
 
+/* Of an array that is not a plain vector. */
+typedef struct {
+    word_t length, lower_bound;
+} dimension_t;
+
+dimension_t dimension_of(runtime_t *rt, const object_info_t *info, uint32_t index);
+
 /* Adds ".field" or "[index]" for an address within the object. */
 void append_part_of(runtime_t *rt, GString *text, const object_info_t *info, vaddr_t address);
 

@@ -40,6 +40,33 @@ TEST(a_path_leads_through_members_elements_and_closures) {
     SHOWS(INSPECT("--report=translate", "--of=0xC0000000"), 0, "directory 768", "not present");
 }
 
+TEST(a_path_is_spelt_as_the_reports_spell_it) {
+    SHOWS(INSPECT("--of=grid[1, 2].B"), 0, "B long 5\n", "length of 0 2\n", "length of 1 3\n",
+          "lower bound of 1 0\n");
+    SHOWS(INSPECT("--of=Outer<long>.Shared"), 0, "Shared long 9\n");
+    SHOWS(INSPECT("--of=Outer.Shared"), 0, "Shared long 9\n");
+}
+
+TEST(a_path_that_meets_null_takes_no_callers_variable_instead) {
+    const char *source = scratch_file(
+        "walk.cs", "class N { N next; int value; static void Walk(N n) { if (n != null) {\n"
+                   "Walk(n.next);\n} } static void Main() {\n"
+                   "Walk(new N { next = new N { value = 7 } }); } }");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=2", "--of=n.next.value"), 0,
+          "value int 7\n");
+    ASSERT_TENPIN_SAYS(125, "n.next is null, which has no value", "inspect", source,
+                       "--compiler=mcs", "--at=2", "--hit=2", "--of=n.next.value");
+}
+
+TEST(a_ref_shows_what_it_refers_to) {
+    SHOWS(INSPECT("--report=stack", "--at=16", "--hit=3"), 0, " -> int 119\n");
+    const char *source =
+        scratch_file("async.cs", "class P { static async System.Threading.Tasks.Task F(int n) {\n"
+                                 "await System.Threading.Tasks.Task.Yield();\n"
+                                 "n++;\n} static void Main() { F(41).Wait(); } }");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--at=3", "--report=stack"), 0, "{n = 41, ");
+}
+
 TEST(a_layout_shows_padding_and_inheritance) {
     SHOWS(INSPECT("--report=type", "--of=Padded"), 0, "no type object yet", "takes 24 bytes:",
           "+0 1 A byte\n +1 7 (padding)\n +8 8 B long\n +16 2 C short\n +18 6 (padding)\n");
@@ -127,7 +154,10 @@ TEST(bad_input_is_named) {
     REFUSES("was number 5", "--at=41", "--hit=6");
     REFUSES("needs --at", "--hit=2");
     REFUSES("--of nothing: there is no such variable", "--of=nothing");
-    REFUSES("there is no such variable", "--of=args[0]");
+    REFUSES("-> string[], which has no [0]", "--of=args[0]");
+    REFUSES("which has no [0,3].B", "--of=grid[0,3].B");
+    REFUSES("which has no [0,0,0]", "--of=grid[0,0,0]");
+    REFUSES("there is no such variable", "--of=Outer<int>.Shared");
     REFUSES("it is Red, which leads to no object", "--report=roots", "--of=colour");
     REFUSES("no such variable or loaded type", "--report=type", "--of=Missing");
     REFUSES("no such method", "--report=il", "--of=Missing");
@@ -179,6 +209,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_read_as_in_csharp),
         cmocka_unit_test(a_path_leads_through_members_elements_and_closures),
+        cmocka_unit_test(a_path_is_spelt_as_the_reports_spell_it),
+        cmocka_unit_test(a_path_that_meets_null_takes_no_callers_variable_instead),
+        cmocka_unit_test(a_ref_shows_what_it_refers_to),
         cmocka_unit_test(a_layout_shows_padding_and_inheritance),
         cmocka_unit_test(long_stacks_and_paths_are_cut_in_the_middle),
         cmocka_unit_test(the_librarys_frames_fold_and_a_lambda_sees_what_it_captures),
