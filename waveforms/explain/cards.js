@@ -128,7 +128,8 @@ export function drawRow(view, holder, index, base) {
       old &&
         old.value.text.length + text.length <= MOST_CHARACTERS_WITH_OLD &&
         html("s", {}, old.value.text),
-      html("span", {}, kind !== "struct" && text),
+      // A struct's own text is its fields over again, unless it reads as one value, like a decimal.
+      html("span", {}, (kind !== "struct" || !text.startsWith("{")) && text),
     ),
   );
 }
