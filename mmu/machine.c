@@ -101,10 +101,6 @@ const machine_config_t *machine_config(const machine_t *machine) {
     return &machine->config;
 }
 
-bus_timing_t machine_timing(const machine_t *machine) {
-    return machine->mmu.bus.timing;
-}
-
 cpu_port_t *machine_port(machine_t *machine) {
     return &machine->port;
 }

@@ -44,7 +44,6 @@ machine_t *machine_create(const machine_config_t *config, message_t *error);
 void machine_destroy(machine_t *machine);
 
 const machine_config_t *machine_config(const machine_t *machine);
-bus_timing_t machine_timing(const machine_t *machine);
 
 /* The machine's one port, which process_activate() also returns. */
 cpu_port_t *machine_port(machine_t *machine);

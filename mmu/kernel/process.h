@@ -38,9 +38,6 @@ bool process_decommit(process_t *process, vaddr_t address, uint32_t size);
 /* Decommits and frees the whole reservation that starts at `address`. */
 bool process_release(process_t *process, vaddr_t address);
 
-/* The same for a part of one reservation, whose other parts keep its name. */
-bool process_release_part(process_t *process, vaddr_t address, uint32_t size);
-
 /* Gives reserved pages another name, whichever reservations they were parts of. They become one
  * reservation, which joins any neighbour of that name. */
 bool process_rename(process_t *process, vaddr_t address, uint32_t size, const char *name);

@@ -65,9 +65,6 @@ bool inspect_is_last_call(runtime_t *rt);
 uint32_t inspect_next_line(runtime_t *rt, bool (*matches)(const char *file, const void *context),
                            const void *context, uint32_t line);
 
-/* How many frames of the program's own code the running thread has. It walks them all. */
-uint32_t inspect_depth(runtime_t *rt);
-
 /* ---- Stacks (stack.c) ----
  *
  *   [{id, [name], [running], [background], [waits_for], stack_top, stack_limit, [frames_left_out],

@@ -96,13 +96,6 @@ uint32_t inspect_next_line(runtime_t *rt, bool (*matches)(const char *file, cons
     return best;
 }
 
-uint32_t inspect_depth(runtime_t *rt) {
-    uint32_t depth = 0;
-    for (const frame_t *frame = rt->thread ? rt->thread->frame : NULL; frame; frame = frame->caller)
-        depth += frame->body->is_own;
-    return depth;
-}
-
 const char *declared_argument(const metadata_t *metadata, uint32_t method, uint32_t index) {
     bool has_this = !(metadata_value(metadata, METHOD_FLAGS, method) & MEMBER_STATIC);
     if (has_this && !index)
