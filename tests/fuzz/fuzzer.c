@@ -108,14 +108,14 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
     if (!g_file_get_contents(getenv("FUZZ_SUBJECT"), &subject_bytes, &size, NULL) ||
         image_open(&subject, (blob_t){(uint8_t *)subject_bytes, (uint32_t)size, false}))
         abort();
-    if (!strcmp(getenv("FUZZ_TARGET"), "il"))
+    if (!g_strcmp0(getenv("FUZZ_TARGET"), "il"))
         g_free(write_file("corpus/body", longest_body().data, longest_body().size));
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++) {
-        if (!strcmp(TARGETS[i].name, getenv("FUZZ_TARGET"))) {
+        if (!g_strcmp0(TARGETS[i].name, getenv("FUZZ_TARGET"))) {
             TARGETS[i].run(TARGETS[i].name, (blob_t){data, (uint32_t)size, false});
             return 0;
         }
