@@ -57,16 +57,17 @@ static __attribute__((noinline)) char *put_distant_time(vcd_writer_t *vcd, char 
 }
 
 /* The last three digits of a time, and the end of its line. */
-#define TEN(start)                                                                            \
-    start "0\n" start "1\n" start "2\n" start "3\n" start "4\n" start "5\n" start "6\n" start \
-          "7\n" start "8\n" start "9\n"
-#define HUNDRED(start)                                                                        \
-    TEN(start "0")                                                                            \
-    TEN(start "1")                                                                            \
-    TEN(start "2") TEN(start "3") TEN(start "4") TEN(start "5") TEN(start "6") TEN(start "7") \
-        TEN(start "8") TEN(start "9")
-static const char TIME_ENDINGS[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+// clang-format off
+#define TEN(start) \
+    start "0\n" start "1\n" start "2\n" start "3\n" start "4\n" \
+    start "5\n" start "6\n" start "7\n" start "8\n" start "9\n"
+#define HUNDRED(start) \
+    TEN(start "0") TEN(start "1") TEN(start "2") TEN(start "3") TEN(start "4") \
+    TEN(start "5") TEN(start "6") TEN(start "7") TEN(start "8") TEN(start "9")
+static const char TIME_ENDINGS[] =
+    HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
     HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+// clang-format on
 
 static inline __attribute__((always_inline)) char *put_time(vcd_writer_t *vcd, char *at) {
     uint64_t time = vcd->time;
