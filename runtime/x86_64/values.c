@@ -69,13 +69,6 @@ void send_home(translator_t *t, register_set_t registers) {
     }
 }
 
-void fetch_from_home(translator_t *t) {
-    FOR_EACH_SLOT(t->state.held) {
-        if (is_register(t->state.at[slot]))
-            move_value(t, t->state.at[slot], home_of_slot(t, slot));
-    }
-}
-
 void retain_values(translator_t *t, register_set_t kept) {
     FOR_EACH_SLOT(t->state.held) {
         register_set_t first = 1ULL << slot;
@@ -145,6 +138,18 @@ static const copy_t *copy_in(const translator_t *t, operand_t reg) {
         if (same_register(loop->copies[i].host, reg))
             return &loop->copies[i];
     return NULL;
+}
+
+/* A long may share its register with its own low half, so the wider values come last. A copy of a
+ * local is left alone: it has been loaded already, and may be wider than the value. */
+void fetch_from_home(translator_t *t) {
+    for (unsigned size = WORD_BYTES; size <= 8; size += WORD_BYTES) {
+        FOR_EACH_SLOT(t->state.held) {
+            operand_t value = t->state.at[slot];
+            if (is_register(value) && value.size == size && !copy_in(t, value))
+                move_value(t, value, home_of_slot(t, slot));
+        }
+    }
 }
 
 static register_set_t values_in(const translator_t *t, operand_t reg) {
