@@ -279,6 +279,24 @@ static void overwritten_local(writer_t *w, kind_t kind, unsigned depth) {
     by_pointer ? line(w, "stobj %s", KIND[kind].type) : line(w, "stloc v%d_%u", kind, local);
 }
 
+static void store_node(writer_t *w) {
+    line(w, "ldsfld class Node[] P::nodes\nldc.i4.1");
+    line(w, "%s\nstelem.ref", PICK(w, "ldloc node", "ldnull", "ldloc node", "ldloc v12_0"));
+}
+
+/* A long and its low half may share a host register while an op takes its slow way. */
+static void narrowed_long(writer_t *w, unsigned depth) {
+    expression(w, I8, depth);
+    line(w, "dup\nconv.i4");
+    if (below(w, 2))
+        store_node(w);
+    else
+        line(w, "%s\npop",
+             PICK(w, "newobj instance void Leaf::.ctor()", "dup\nbox int32",
+                  "ldc.i4 300\nnewarr int64"));
+    line(w, "conv.i8\n%s", PICK(w, "add", "xor"));
+}
+
 static void expression(writer_t *w, kind_t kind, unsigned depth) {
     unsigned choice = depth-- ? below(w, 20) : 20;
     unsigned field = below(w, G_N_ELEMENTS(STRUCT_FIELDS));
@@ -302,6 +320,8 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
              stored == I4 ? "[mscorlib]System.DayOfWeek" : KIND[stored].type, KIND[stored].type);
     } else if (choice == 3 && kind == I4) {
         dispatch(w, depth);
+    } else if (choice == 3 && kind == I8) {
+        narrowed_long(w, depth);
     } else if (choice < 9 && method < w->method && result_of(method) == kind &&
                (method < SMALL_METHODS || w->calls_left)) {
         w->calls_left -= method >= SMALL_METHODS;
@@ -405,10 +425,7 @@ static void statements(writer_t *w, unsigned count, unsigned nesting) {
                      below(w, 40));
             line(w, "ldc.i4 %u\ncpblk", below(w, 30));
             break;
-        case 8:
-            line(w, "ldsfld class Node[] P::nodes\nldc.i4.1");
-            line(w, "%s\nstelem.ref", PICK(w, "ldloc node", "ldnull", "ldloc node", "ldloc v12_0"));
-            break;
+        case 8: store_node(w); break;
         default: assignment(w, any_kind(w), below(w, 4));
         }
     }
