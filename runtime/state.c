@@ -25,6 +25,9 @@ const char *runtime_keep(runtime_t *rt, char *text) {
 }
 
 void *runtime_part(runtime_t *rt, const runtime_part_t *kind) {
+    size_t recent = (uintptr_t)kind % G_N_ELEMENTS(rt->recent_parts);
+    if (rt->recent_parts[recent].kind == kind)
+        return rt->recent_parts[recent].part;
     void *part = g_hash_table_lookup(rt->parts, kind);
     if (!part) {
         part = runtime_allocate(rt, kind->size);
@@ -32,6 +35,8 @@ void *runtime_part(runtime_t *rt, const runtime_part_t *kind) {
         if (kind->init)
             kind->init(rt, part);
     }
+    rt->recent_parts[recent].kind = kind;
+    rt->recent_parts[recent].part = part;
     return part;
 }
 

@@ -46,6 +46,10 @@ struct runtime {
     struct heap *heap;
     struct scheduler *scheduler;
     GHashTable *parts; /* see runtime_part() */
+    struct {
+        const void *kind;
+        void *part;
+    } recent_parts[61]; /* in front of it, because locks and delegates ask on their hot paths */
 
     GPtrArray *chunks; /* see runtime_allocate() */
     char *chunk_next;
