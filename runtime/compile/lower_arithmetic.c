@@ -121,6 +121,14 @@ void lower_conversion(lowering_t *l, element_t to, bool from_unsigned) {
         apply(l, IR_AND_I4_IMM, STORAGE_I4, to == ELEMENT_U1 ? UINT8_MAX : UINT16_MAX);
 }
 
+void lower_small_integer(lowering_t *l, storage_t storage) {
+    static const element_t ELEMENTS[] = {[STORAGE_I1] = ELEMENT_I1,
+                                         [STORAGE_U1] = ELEMENT_U1,
+                                         [STORAGE_I2] = ELEMENT_I2,
+                                         [STORAGE_U2] = ELEMENT_U2};
+    lower_conversion(l, ELEMENTS[storage], false);
+}
+
 static void lower_checked_conversion(lowering_t *l, element_t to, bool from_unsigned) {
     storage_t kind = peek(l, 0)->kind;
     kind = is_float(kind) ? STORAGE_R8 : kind == STORAGE_I8 ? kind : STORAGE_I4;

@@ -199,12 +199,8 @@ void lower_return(lowering_t *l) {
     if (is_in_filter(l))
         invalid_il(l, "a filter returns");
     if (storage != STORAGE_VOID) {
-        static const element_t NARROW[] = {[STORAGE_I1] = ELEMENT_I1,
-                                           [STORAGE_U1] = ELEMENT_U1,
-                                           [STORAGE_I2] = ELEMENT_I2,
-                                           [STORAGE_U2] = ELEMENT_U2};
         if (storage < STORAGE_I4 && peek(l, 0)->type != type && type->element != ELEMENT_BOOLEAN)
-            lower_conversion(l, NARROW[storage], false);
+            lower_small_integer(l, storage);
         coerce_to_type(l, 0, type);
     }
     emit_step(l, STEP_RETURN);

@@ -127,10 +127,6 @@ static void use_static(lowering_t *l, use_t use, field_t *field) {
 
 /* ldfld may take a struct itself, which is in registers, in place of a pointer to it. */
 static void extract_field(lowering_t *l, field_t *field) {
-    static const element_t WIDEN[] = {[STORAGE_I1] = ELEMENT_I1,
-                                      [STORAGE_U1] = ELEMENT_U1,
-                                      [STORAGE_I2] = ELEMENT_I2,
-                                      [STORAGE_U2] = ELEMENT_U2};
     type_t *type = field_type(l->rt, field);
     uint32_t offset = field_offset(l->rt, field);
     uint32_t size = type_size(l->rt, type);
@@ -145,7 +141,7 @@ static void extract_field(lowering_t *l, field_t *field) {
     l->first_fresh = l->ops->len;
     storage_t storage = type_storage(l->rt, type);
     if (storage < STORAGE_I4)
-        lower_conversion(l, WIDEN[storage], false);
+        lower_small_integer(l, storage);
 }
 
 /* For a store, the object lies under the value. */

@@ -140,6 +140,9 @@ bool lower_calls(lowering_t *l);
 void lower_binary(lowering_t *l, ir_opcode_t first_form);
 void lower_conversion(lowering_t *l, element_t to, bool from_unsigned);
 
+/* Leaves the top value as a load of that storage, which is smaller than STORAGE_I4, would. */
+void lower_small_integer(lowering_t *l, storage_t storage);
+
 /* Pops two values and emits the form of an IR_SET_ or IR_JUMP_ op that suits them. */
 ir_op_t *emit_comparison(lowering_t *l, ir_opcode_t first_condition, condition_t condition);
 

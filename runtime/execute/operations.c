@@ -21,7 +21,6 @@ OPERATION(new_vector) {
 
 /* The constructor takes a length for each dimension, or a lower bound and a length. */
 OPERATION(new_array) {
-    enum { MAX_RANK = 32 };
     type_t *type = op->method->owner;
     bool bounded = op->method->signature->parameters->count > type->rank;
     int32_t lengths[MAX_RANK];

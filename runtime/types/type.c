@@ -119,7 +119,6 @@ type_t *vector_type(runtime_t *rt, type_t *inner) {
 }
 
 type_t *array_type(runtime_t *rt, type_t *inner, uint32_t rank) {
-    enum { MAX_RANK = 32 };
     if (rank < 1 || rank > MAX_RANK)
         raise_exception(rt, "System.TypeLoadException", "An array has 1 to %d dimensions, not %u.",
                         MAX_RANK, rank);

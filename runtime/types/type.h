@@ -105,6 +105,8 @@ typedef struct {
     method_t **slots;
 } method_table_t;
 
+enum { MAX_RANK = 32 }; /* of an array */
+
 typedef enum { INIT_PENDING, INIT_RUNNING, INIT_DONE, INIT_FAILED } init_state_t;
 
 struct type {
