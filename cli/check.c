@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/status.h"
 #include "waveforms/capture_check.h"
+#include "waveforms/io/file.h"
 #include "waveforms/pin_text.h"
 
 enum { MOST_SHOWN = 50 };

@@ -7,6 +7,7 @@
 #include "rtl/difference.h"
 #include "rtl/lockstep.h"
 #include "rtl/side_by_side.h"
+#include "waveforms/io/file.h"
 
 static const struct {
     rtl_match_t match;

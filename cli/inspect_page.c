@@ -1,6 +1,7 @@
 /* cli/inspect_page.c: lays out the reports' tables. The program's text never reaches the terminal
  * as control characters. */
 #include "cli/inspect.h"
+#include "waveforms/io/file.h"
 
 enum { MOST_COLUMNS = 12, WIDEST_COLUMN = 48, LONGEST_SOURCE = 60 };
 

@@ -16,11 +16,6 @@ typedef struct {
     GPtrArray *given; /* rows of the table */
 } parser_t;
 
-bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && g_ascii_strcasecmp(dot, extension) == 0;
-}
-
 static gboolean take_option(const char *name, const char *text, void *context, GError **error) {
     parser_t *parser = context;
     const option_t *option = option_table;

@@ -95,6 +95,3 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
 
 void options_clear(options_t *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)
-
-/* In any case, as Windows would have it. */
-bool has_extension(const char *path, const char *extension);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "waveforms/io/file.h"
+
 // clang-format off
 /* With --x-initial fast every register and cell starts as 0. Of two modules with one name,
  * Verilator would quietly take the first, which may be an old copy. */
@@ -202,15 +204,6 @@ static bool build_in_folder(job_t *job, int locks, const char *model, GError **e
     g_autofree char *link = g_build_filename(job->folder, "library.o", NULL);
     return (symlink(target, link) == 0 || fail_in_cache(job, error)) &&
            make_once(job, locks, model, make_model, error);
-}
-
-static void remove_folder(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
 }
 
 static bool build_model(job_t *job, const char *model, GError **error) {

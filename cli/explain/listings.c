@@ -2,6 +2,7 @@
 
 #include "cli/explain/members.h"
 #include "cli/source_text.h"
+#include "waveforms/io/file.h"
 
 typedef struct {
     json_t *il;

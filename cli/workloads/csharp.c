@@ -4,8 +4,6 @@
 #include "cli/workloads/csharp.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <gio/gio.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -209,11 +207,6 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
                 build->compiler.advice);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static bool fill_cache(build_t *build, const char *cache, const char *entry, GError **error) {
     g_autofree char *folder = g_build_filename(cache, "partial-XXXXXX", NULL);
     if (g_mkdir_with_parents(cache, 0700) != 0 || !g_mkdtemp(folder))
@@ -223,7 +216,7 @@ static bool fill_cache(build_t *build, const char *cache, const char *entry, GEr
     /* If another process got there first, its copy is as good. */
     if (compiled && rename(folder, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
         compiled = FAIL(error, "cannot write %s: %s", entry, g_strerror(errno));
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     return compiled;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/workloads/csharp.h"
 #include "cli/workloads/workload.h"
 #include "runtime/runtime.h"
+#include "waveforms/io/file.h"
 
 enum { REMEMBERED_SITES = 4096 };
 

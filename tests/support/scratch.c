@@ -18,7 +18,7 @@ static void remove_tree(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-static void remove_folder(void) {
+static void remove_scratch(void) {
     remove_tree(folder);
 }
 
@@ -26,7 +26,7 @@ const char *scratch_name(const char *name) {
     if (!folder) {
         folder = g_dir_make_tmp("tenpin-test-XXXXXX", NULL);
         assert_non_null(folder);
-        atexit(remove_folder);
+        atexit(remove_scratch);
     }
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_intern_string(path);

@@ -22,6 +22,12 @@ bool is_same_file(const char *one, const char *other);
 /* A device, a pipe or a socket. */
 bool is_stream(const char *path);
 
+/* Such as ".vcd", in any case, as Windows would have it. */
+bool has_extension(const char *path, const char *extension);
+
+/* With its files. It must hold no other folder. */
+void remove_folder(const char *folder);
+
 static inline bool is_same_inode(const struct stat *one, const struct stat *other) {
     return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
 }

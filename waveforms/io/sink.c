@@ -111,8 +111,7 @@ sink_t *sink_open(const char *path, GError **error) {
     sink->cursor = sink->buffer;
     sink->file = -1;
     sink->name = g_strdup(path);
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    bool converts = g_str_has_suffix(lower, ".fst");
+    bool converts = has_extension(path, ".fst");
     if (!open_file(sink, converts, error) || (converts && !start_converter(sink, error)))
         return NULL;
     return g_steal_pointer(&sink);
