@@ -28,7 +28,7 @@ typedef enum {
     TENPIN_FAULT,       /* an access that the page's protection forbids; memory is unchanged */
     TENPIN_TIMING,      /* a rule of the chip's datasheet was broken */
     TENPIN_HALTED,      /* the machine has stopped for good, as for a full disk under its swap */
-    TENPIN_CANNOT_RUN,  /* a missing or bad assembly, or a native method that Tenpin lacks */
+    TENPIN_CANNOT_RUN,  /* a missing or bad assembly, a missing native, or a host out of memory */
     TENPIN_UNHANDLED,   /* an exception ended the program */
     TENPIN_CRASHED,     /* a stack overflow, a deadlock or corrupted memory ended it */
     TENPIN_CYCLE_LIMIT, /* max_cycles ended it */

@@ -1,7 +1,7 @@
-#include "hw/host.h"
 #include "runtime/compile/code.h"
 #include "runtime/execute/stepping.h"
 #include "runtime/gc/heap.h"
+#include "runtime/host_room.h"
 #include "runtime/memory/access.h"
 #include "runtime/program.h"
 #include "runtime/threads/thread.h"
@@ -46,17 +46,14 @@ static bool no_room(runtime_t *rt) {
     return false;
 }
 
-/* GLib aborts if it cannot allocate, so the room for the large tables is tried first. */
-static bool host_has_room(const runtime_t *rt) {
-    enum { OTHER_TABLES = 48 << 20, HEAP_BYTES_A_BITMAP_BYTE = 10 };
-    size_t bytes = OTHER_TABLES + rt->options.heap_limit / HEAP_BYTES_A_BITMAP_BYTE;
-    void *room = lazy_allocate(bytes);
-    lazy_free(room, bytes);
-    return room;
+/* What prepare() allocates, at most. */
+static size_t table_bytes(const runtime_t *rt) {
+    enum { OTHER_TABLES = 32 << 20, HEAP_BYTES_A_BITMAP_BYTE = 10 };
+    return OTHER_TABLES + rt->options.heap_limit / HEAP_BYTES_A_BITMAP_BYTE;
 }
 
 static bool prepare(runtime_t *rt) {
-    if (gc_heap_end(rt) == USER_END || !host_has_room(rt))
+    if (gc_heap_end(rt) == USER_END || !host_has_room(table_bytes(rt)))
         return no_room(rt);
     rt->port = process_activate(rt->process);
     rt->types_at = g_new0(type_t *, (UNMANAGED_BASE - LOADER_BASE) >> GRANULE_SHIFT);

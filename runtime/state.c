@@ -10,6 +10,7 @@ void *runtime_allocate(runtime_t *rt, size_t size) {
         rt->chunk_left = MAX(size, CHUNK_BYTES);
         rt->chunk_next = g_malloc0(rt->chunk_left);
         g_ptr_array_add(rt->chunks, rt->chunk_next);
+        rt->unasked_bytes += rt->chunk_left;
     }
     void *memory = rt->chunk_next;
     rt->chunk_next += size;

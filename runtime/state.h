@@ -54,6 +54,7 @@ struct runtime {
     GPtrArray *chunks; /* see runtime_allocate() */
     char *chunk_next;
     size_t chunk_left;
+    size_t unasked_bytes; /* see need_host_room() */
 };
 
 /* Zeroed host memory that lasts as long as the runtime. */

@@ -1,6 +1,7 @@
 /* compile/lower.c: lays out a method's frame, walks its IL, and packs the result into a body. */
 #include "runtime/compile/lowering.h"
 #include "runtime/execute/initialize.h"
+#include "runtime/host_room.h"
 #include "runtime/types/names.h"
 
 enum {
@@ -230,11 +231,13 @@ static bool is_open(runtime_t *rt, method_t *method) {
 }
 
 body_t *lower_method(runtime_t *rt, method_t *method, bool is_watched) {
+    enum { HOST_BYTES_AN_IL_BYTE = 128 };
     if (is_open(rt, method))
         raise_exception(rt, "System.InvalidOperationException",
                         "%s has generic parameters that are not bound.", method_name(rt, method));
     scope_t scope = scope_open(rt);
     il_source_t source = method_source(rt, method);
+    need_host_room(rt, (size_t)source.code.size * HOST_BYTES_AN_IL_BYTE);
     lowering_t l = {0};
     do {
         bool widens_floats = l.must_widen_floats;

@@ -9,6 +9,7 @@
  * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping. */
 #pragma once
 #include "runtime/gc/heap.h"
+#include "runtime/host_room.h"
 #include "runtime/memory/ranges.h"
 #include "runtime/objects/object.h"
 

@@ -32,10 +32,11 @@ static void sort_pins(heap_t *heap) {
 }
 
 /* Plans the plug that `run` starts with, and returns where it ends. */
-static vaddr_t plan_plug(heap_t *heap, plan_t *plan, range_t run) {
+static vaddr_t plan_plug(runtime_t *rt, plan_t *plan, range_t run) {
+    heap_t *heap = rt->heap;
     range_t pin = plan->next_pin < heap->pins->len ? pin_at(heap, plan->next_pin) : (range_t){0};
     if (pin.start == run.start) {
-        g_array_append_vals(heap->plugs, &(plug_t){pin, 0}, 1);
+        TABLE_APPEND(rt, heap->plugs, (plug_t){pin, 0});
         plan->next_pin++;
         return pin.end;
     }
@@ -51,7 +52,7 @@ static vaddr_t plan_plug(heap_t *heap, plan_t *plan, range_t run) {
         plan->young_landing = plan->young_landing ? plan->young_landing : plan->to;
         plan->young_bytes += size;
     }
-    g_array_append_vals(heap->plugs, &(plug_t){run, run.start - plan->to}, 1);
+    TABLE_APPEND(rt, heap->plugs, (plug_t){run, run.start - plan->to});
     plan->to += size;
     return run.end;
 }
@@ -65,16 +66,18 @@ static void plan_span(runtime_t *rt, plan_t *plan, range_t span) {
         bitmap_fill(rt->object_starts, (range_t){at, run.start}, false);
         bitmap_fill(heap->live, run, false);
         while (run.start < run.end)
-            run.start = plan_plug(heap, plan, run);
+            run.start = plan_plug(rt, plan, run);
         at = run.end;
     }
 }
 
-static void index_plugs(heap_t *heap, vaddr_t end) {
+static void index_plugs(runtime_t *rt, vaddr_t end) {
+    heap_t *heap = rt->heap;
     heap->moving = heap->condemned;
     for (guint i = 0; i < heap->plugs->len && !g_array_index(heap->plugs, plug_t, i).distance; i++)
         heap->moving.start = g_array_index(heap->plugs, plug_t, i).range.end;
     uint32_t count = ((end - heap->condemned.start) >> BRICK_SHIFT) + 1;
+    need_host_room(rt, 2 * sizeof(uint32_t) * count);
     g_array_set_size(heap->bricks, count);
     uint32_t plug = 0;
     for (uint32_t brick = 0; brick < count; brick++) {
@@ -174,7 +177,7 @@ uint32_t compact(runtime_t *rt) {
     while (plan.next_unpassed < heap->pins->len &&
            pin_at(heap, plan.next_unpassed).start == plan.to)
         plan.to = pin_at(heap, plan.next_unpassed++).end;
-    index_plugs(heap, used.end);
+    index_plugs(rt, used.end);
 
     /* Survivors are promoted. The new boundaries decide which cards must stay marked. */
     if (used.start < plan.young_start || heap->is_full)
@@ -182,7 +185,7 @@ uint32_t compact(runtime_t *rt) {
     heap->generation_start[0] = rt->allocation_next = plan.to;
     heap->obstacles->len = heap->next_obstacle = 0;
     for (guint i = plan.next_unpassed; i < heap->pins->len; i++)
-        g_array_append_val(heap->obstacles, g_array_index(heap->pins, range_t, i));
+        TABLE_APPEND(rt, heap->obstacles, g_array_index(heap->pins, range_t, i));
 
     clear_cards(rt, used);
     update_roots(rt);

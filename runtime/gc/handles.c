@@ -16,7 +16,7 @@ uint32_t gc_handle_new(runtime_t *rt, handle_kind_t kind, vaddr_t object) {
     if (handle)
         heap->first_free_handle = g_array_index(heap->handles, handle_t, handle - 1).next_free;
     else
-        handle = g_array_set_size(heap->handles, heap->handles->len + 1)->len;
+        handle = TABLE_APPEND(rt, heap->handles, (handle_t){0})->len;
     g_array_index(heap->handles, handle_t, handle - 1) = (handle_t){.object = object, .kind = kind};
     return handle;
 }
@@ -72,7 +72,7 @@ void clear_weak_handles(runtime_t *rt, handle_kind_t kind) {
 }
 
 void gc_register_finalizer(runtime_t *rt, vaddr_t object) {
-    g_array_append_val(rt->heap->finalizable, object);
+    TABLE_APPEND(rt, rt->heap->finalizable, object);
 }
 
 /* The bit cancels one registration, as on Microsoft's CLR. */
@@ -112,7 +112,7 @@ static void order_finalizers(runtime_t *rt, guint first) {
     for (unsigned rank = 0; rank < RANKS; rank++)
         for (guint i = 0; i < count; i++)
             if (ranks[i] == rank)
-                g_array_append_vals(due, &(vaddr_t){g_array_index(due, vaddr_t, first + i)}, 1);
+                TABLE_APPEND(rt, due, (vaddr_t){g_array_index(due, vaddr_t, first + i)});
     g_array_remove_range(due, first, count);
     scope_close(rt, scope);
 }
@@ -126,7 +126,7 @@ void queue_finalizers(runtime_t *rt) {
         if (is_alive(rt, object)) {
             g_array_index(heap->finalizable, vaddr_t, kept++) = object;
         } else if (!take_suppression(rt, object)) {
-            g_array_append_val(heap->finalizers_due, object);
+            TABLE_APPEND(rt, heap->finalizers_due, object);
             mark_object(rt, object);
         }
     }
@@ -153,7 +153,8 @@ vaddr_t gc_next_finalizable(runtime_t *rt) {
 void gc_finalize_all(runtime_t *rt) {
     heap_t *heap = rt->heap;
     guint first = heap->finalizers_due->len;
-    g_array_append_vals(heap->finalizers_due, heap->finalizable->data, heap->finalizable->len);
+    for (guint i = 0; i < heap->finalizable->len; i++)
+        TABLE_APPEND(rt, heap->finalizers_due, g_array_index(heap->finalizable, vaddr_t, i));
     g_array_set_size(heap->finalizable, 0);
     order_finalizers(rt, first);
 }

@@ -21,9 +21,11 @@ vaddr_t small_object_at(const runtime_t *rt, vaddr_t address) {
     return bits ? HEAP_BASE + (index * 64 + 63 - (uint32_t)__builtin_clzll(bits)) * WORD_BYTES : 0;
 }
 
-static inline void push(heap_t *heap, vaddr_t object) {
+static inline void push(runtime_t *rt, vaddr_t object) {
+    heap_t *heap = rt->heap;
     if (G_UNLIKELY(heap->pending_count == heap->pending_capacity)) {
         heap->pending_capacity = 2 * heap->pending_capacity + 1024;
+        need_host_room(rt, heap->pending_capacity * sizeof(vaddr_t));
         heap->pending = g_renew(vaddr_t, heap->pending, heap->pending_capacity);
     }
     heap->pending[heap->pending_count++] = object;
@@ -41,14 +43,14 @@ static inline __attribute__((always_inline)) void mark(runtime_t *rt, vaddr_t ob
         if (bitmap_test(heap->live, object))
             return;
         bitmap_set(heap->live, object);
-        push(heap, object);
+        push(rt, object);
         return;
     }
     large_object_t *large = condemned_large(heap, object);
     if (large && !large->is_marked) {
         check_reference(rt, object);
         large->is_marked = true;
-        push(heap, object);
+        push(rt, object);
     }
 }
 
@@ -85,14 +87,13 @@ static bool mark_pointer(runtime_t *rt, vaddr_t pointer, unsigned flags) {
         return false;
     mark(rt, object);
     if (flags & SLOT_PINNED)
-        g_array_append_val(heap->pins, extent);
+        TABLE_APPEND(rt, heap->pins, extent);
     return true;
 }
 
 void follow_variable(runtime_t *rt, vaddr_t *variable) {
     if (is_condemned(rt->heap, *variable))
-        g_array_append_vals(rt->heap->roots, &(root_t){.variable = variable, .value = *variable},
-                            1);
+        TABLE_APPEND(rt, rt->heap->roots, (root_t){.variable = variable, .value = *variable});
 }
 
 void mark_variable(runtime_t *rt, vaddr_t *variable, unsigned slot_flags) {
@@ -103,7 +104,7 @@ void mark_variable(runtime_t *rt, vaddr_t *variable, unsigned slot_flags) {
 void mark_slot(runtime_t *rt, vaddr_t slot, unsigned slot_flags) {
     vaddr_t value = load_word(rt, slot);
     if (mark_pointer(rt, value, slot_flags))
-        g_array_append_vals(rt->heap->roots, &(root_t){.address = slot, .value = value}, 1);
+        TABLE_APPEND(rt, rt->heap->roots, (root_t){.address = slot, .value = value});
     else
         remember_if_younger(rt, slot, value);
 }
@@ -122,6 +123,7 @@ static void trace_ephemeron(runtime_t *rt, vaddr_t key_slot) {
         return;
     }
     void *earlier = g_hash_table_lookup(heap->ephemerons_by_key, GUINT_TO_POINTER(key));
+    need_table_room(rt, heap->ephemerons->len, sizeof(ephemeron_t) + HASH_ENTRY_BYTES);
     g_array_append_vals(heap->ephemerons, &(ephemeron_t){key_slot, GPOINTER_TO_UINT(earlier)}, 1);
     g_hash_table_insert(heap->ephemerons_by_key, GUINT_TO_POINTER(key),
                         GUINT_TO_POINTER(heap->ephemerons->len));

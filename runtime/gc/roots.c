@@ -99,8 +99,8 @@ static void mark_from_cards(runtime_t *rt) {
 
 void gc_add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers) {
     for (uint32_t i = 0; i < pointers.count; i++)
-        g_array_append_vals(rt->heap->static_roots,
-                            &(vaddr_t){address + (pointers.slots[i] & ~SLOT_FLAGS)}, 1);
+        TABLE_APPEND(rt, rt->heap->static_roots,
+                     (vaddr_t){address + (pointers.slots[i] & ~SLOT_FLAGS)});
 }
 
 void mark_roots(runtime_t *rt) {

@@ -1,5 +1,6 @@
 #include "runtime/memory/unmanaged.h"
 
+#include "runtime/host_room.h"
 #include "runtime/memory/access.h"
 #include "runtime/memory/ranges.h"
 
@@ -34,6 +35,7 @@ vaddr_t unmanaged_allocate(runtime_t *rt, uint32_t size) {
     vaddr_t page = block & ~(PAGE_BYTES - 1U);
     process_commit(rt->process, page, align_up(block + rounded, PAGE_BYTES) - page,
                    PROTECT_READ_WRITE);
+    need_table_room(rt, g_hash_table_size(heap->sizes), HASH_ENTRY_BYTES);
     g_hash_table_insert(heap->sizes, GUINT_TO_POINTER(block), GUINT_TO_POINTER(rounded));
     return block;
 }

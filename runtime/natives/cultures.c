@@ -1,5 +1,6 @@
 /* natives/cultures.c: the invariant culture is the only one. Mono keeps the data of the others, and
  * the tables for normalising Unicode, in its runtime and not in the library. */
+#include "runtime/host_room.h"
 #include "runtime/natives/native.h"
 
 #define ONLY_INVARIANT "is not supported: a program on Tenpin has only the invariant culture."
@@ -44,10 +45,12 @@ static uint32_t well_formed_length(const gunichar2 *text, uint32_t length) {
 
 /* The string's UTF-16 in that form, or NULL if that is what it holds. */
 static const GArray *normalized(runtime_t *rt, vaddr_t string, word_t form) {
+    enum { NORMALIZING_RATIO = 16 }; /* for the text in UTF-8, -16 and -32, before and after */
     uint32_t length = object_shape(rt, string).length;
     uint32_t bytes = length * sizeof(gunichar2);
     gunichar2 *text = scope_allocate(rt, bytes);
     memory_read(rt, string + VECTOR_DATA, text, bytes);
+    need_host_room(rt, (size_t)bytes * NORMALIZING_RATIO);
     GArray *result = scope_array(rt, sizeof(gunichar2));
     for (uint32_t i = 0; i < length;) {
         uint32_t run = well_formed_length(text + i, length - i);

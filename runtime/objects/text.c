@@ -1,5 +1,6 @@
 #include "runtime/objects/text.h"
 
+#include "runtime/host_room.h"
 #include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -21,6 +22,7 @@ vaddr_t string_from_utf8(runtime_t *rt, const char *text, gssize length) {
         return 0;
     scope_t scope = scope_open(rt);
     const char *end = text + (length < 0 ? strlen(text) : (size_t)length);
+    need_host_room(rt, (size_t)(end - text) * 12); /* made valid, converted and gathered */
     GArray *units = scope_array(rt, sizeof(gunichar2));
     /* GLib's conversions stop at a zero, which a string may hold. */
     for (const char *piece = text; piece < end;
@@ -53,6 +55,7 @@ char *utf16_to_utf8(runtime_t *rt, vaddr_t characters, uint32_t length) {
         else if (!units[i] || is_surrogate(units[i], HIGH) || is_surrogate(units[i], LOW))
             units[i] = REPLACEMENT;
     }
+    need_host_room(rt, (size_t)length * 3);
     return scope_own(rt, g_utf16_to_utf8(units, length, NULL, NULL, NULL), g_free);
 }
 

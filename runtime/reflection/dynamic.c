@@ -2,6 +2,7 @@
  *
  * Compiled code is never freed, so methods and types that are alike are made only once: a program
  * may compile the same expression as often as it likes. */
+#include "runtime/host_room.h"
 #include "runtime/reflection/reflection.h"
 
 #define DYNAMIC "System.Reflection.Emit.DynamicMethod"
@@ -88,6 +89,7 @@ static method_t read_declaration(runtime_t *rt, vaddr_t dynamic) {
 static method_t *declare(runtime_t *rt, vaddr_t dynamic) {
     if (get_field(rt, dynamic, DYNAMIC ":mhandle"))
         return reflected_method(rt, dynamic);
+    need_host_room(rt, sizeof(method_t));
     method_t *method = RUNTIME_NEW(rt, method_t, 1);
     *method = read_declaration(rt, dynamic);
     method->name = runtime_keep(rt, g_strdup(method->name));

@@ -1,5 +1,6 @@
 #include "runtime/threads/monitor.h"
 
+#include "runtime/host_room.h"
 #include "runtime/objects/object.h"
 #include "runtime/threads/alerts.h"
 
@@ -61,6 +62,7 @@ static uint32_t take_block(runtime_t *rt, sync_table_t *table) {
         sweep(rt, table);
     if (table->free->len)
         return g_array_index(table->free, uint32_t, --table->free->len);
+    need_table_room(rt, table->blocks->len, sizeof(void *));
     g_ptr_array_add(table->blocks, g_new0(sync_block_t, 1));
     return table->blocks->len - 1;
 }

@@ -8,6 +8,7 @@
  *
  * A native method runs in a scope of its own, and need not open one. */
 #pragma once
+#include "runtime/host_room.h"
 #include "runtime/threads/thread.h"
 
 typedef uint32_t scope_t;
@@ -47,10 +48,9 @@ static inline void scope_root(runtime_t *rt, vaddr_t *variable) {
 
 /* Zeroed. The size may be the guest's, so one that cannot be had is its OutOfMemoryException. */
 static inline void *scope_allocate(runtime_t *rt, size_t size) {
-    void *memory = size < USER_END ? g_try_malloc0(MAX(size, 1)) : NULL;
-    if (!memory)
+    if (size >= USER_END || (size > 1 << 20 && !host_has_room(size)))
         raise_default(rt, "System.OutOfMemoryException");
-    return scope_own(rt, memory, g_free);
+    return scope_own(rt, g_malloc0(MAX(size, 1)), g_free);
 }
 
 static inline GArray *scope_array(runtime_t *rt, guint element_size) {

@@ -1,5 +1,6 @@
 /* threads/thread.c: a thread's life: its number, its two stacks, and its end. */
 #include "runtime/gc/heap.h"
+#include "runtime/host_room.h"
 #include "runtime/threads/scheduler.h"
 #include "runtime/threads/scope.h"
 
@@ -82,9 +83,11 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
     size_t frames_bytes = (size_t)stack_bytes * HOST_FRAME_RATIO;
     /* Stacks that all start at one offset in a page would crowd into a few sets of the cache. */
     size_t stagger = id * 13 % 64 * CACHE_LINE_BYTES;
-    if (!coroutine_create(&thread->coroutine,
-                          MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST) + stagger,
-                          frames_bytes + HOST_FRAME_SLACK, run_thread, rt)) {
+    size_t host_stack_bytes =
+        MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST) + stagger;
+    if (!host_has_room(host_stack_bytes + frames_bytes) ||
+        !coroutine_create(&thread->coroutine, host_stack_bytes, frames_bytes + HOST_FRAME_SLACK,
+                          run_thread, rt)) {
         release_stack(rt, guard, STACK_GUARD_BYTES + stack_bytes);
         g_free(thread);
         return NULL;

@@ -1,5 +1,6 @@
 #include "runtime/threads/wait_handle.h"
 
+#include "runtime/host_room.h"
 #include "runtime/threads/alerts.h"
 
 typedef struct {
@@ -107,6 +108,7 @@ static void serve_waiters(runtime_t *rt, waitable_t *object) {
 uint32_t waitable_new(runtime_t *rt, waitable_kind_t kind, uint32_t count, uint32_t most) {
     waitables_t *table = runtime_part(rt, &WAITABLES);
     if (!table->free->len) {
+        need_table_room(rt, table->objects->len, sizeof(void *));
         g_ptr_array_add(table->objects, g_new(waitable_t, 1));
         g_array_append_val(table->free, table->objects->len);
     }

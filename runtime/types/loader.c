@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "runtime/host_room.h"
 #include "runtime/shim/shim.h"
 #include "runtime/types/library.h"
 
@@ -53,11 +54,11 @@ static const char *open_image(runtime_t *rt, assembly_t *assembly) {
         return "it is not a regular file";
     if (status.st_size > STUB_BASE - rt->loader->next_image)
         return TOO_MANY_IMAGES;
+    need_host_room(rt, (size_t)status.st_size);
     g_autoptr(GError) error = NULL;
     assembly->file = g_mapped_file_new(assembly->path, false, &error);
     if (!assembly->file)
-        return error->code == G_FILE_ERROR_NOMEM ? "the host has no memory for it"
-                                                 : runtime_keep(rt, g_strdup(error->message));
+        return runtime_keep(rt, g_strdup(error->message));
     blob_t bytes = {(const uint8_t *)g_mapped_file_get_contents(assembly->file),
                     (uint32_t)g_mapped_file_get_length(assembly->file), false};
     const char *problem = image_open(&assembly->image, bytes);

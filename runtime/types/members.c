@@ -1,4 +1,5 @@
 /* types/members.c: the fields and methods that a type declares. */
+#include "runtime/host_room.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
 
@@ -188,6 +189,7 @@ method_t *instantiate_method(runtime_t *rt, method_t *definition, const type_lis
                       .pattern = definition->pattern};
     method_t *method = g_hash_table_lookup(loader->method_instances, &shape);
     if (!method) {
+        need_host_room(rt, sizeof *method);
         method = RUNTIME_NEW(rt, method_t, 1);
         *method = shape;
         g_hash_table_add(loader->method_instances, method);

@@ -1,4 +1,5 @@
 /* types/type.c: makes each type once. */
+#include "runtime/host_room.h"
 #include "runtime/types/loader.h"
 
 enum { MAX_TYPE_DEPTH = 200 };
@@ -74,6 +75,7 @@ static type_t *intern_constructed(runtime_t *rt, const type_t *shape) {
     type_t *type = g_hash_table_lookup(loader->constructed, shape);
     if (type)
         return type;
+    need_host_room(rt, sizeof *type);
     type = RUNTIME_NEW(rt, type_t, 1);
     *type = *shape;
     if (type->inner)

@@ -1,5 +1,7 @@
 #include "runtime/x86_64/assembler.h"
 
+#include "runtime/host_room.h"
+
 #include <Zydis/Zydis.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,6 +44,8 @@ struct assembler {
 };
 
 assembler_t *assembler_create(void) {
+    if (!host_has_room(SPACE_BYTES))
+        return NULL;
     void *space =
         mmap(NULL, SPACE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (space == MAP_FAILED)

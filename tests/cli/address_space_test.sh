@@ -30,6 +30,25 @@ compiler_without_memory() {
     [ -z "$(find "$work/cache" -name 'partial*')" ]
 }
 
+# Only a run that ends in good order, as libtenpin needs, writes its statistics.
+hog() {
+    rm -f "$work/stats.json"
+    status=0
+    prlimit --core=0 --as=$((250 << 20)) "$TENPIN" run tests/cli/hog.cs --ram=64M \
+        --heap-limit=256M --stats "$work/stats.json" -- "$1" 2>"$work/said" || status=$?
+    cat "$work/said"
+    [ $status -eq "$2" ]
+    [ $status -eq 0 ] || grep 'no more memory\|OutOfMemoryException' "$work/said"
+    [ -s "$work/stats.json" ]
+}
+
+"$TENPIN" run tests/cli/hog.cs -- nothing # fills the cache
+check "a modest program" hog nothing 0
+check "a program with too many threads" hog threads 1
+for kind in handles finalizers gaps monitors events blocks types methods text; do
+    check "a program with too many $kind" hog $kind 125
+done
+
 # shellcheck disable=SC2086
 {
     check "a replay" sweep 16 2 80 trace examples/traces/copy.din --ram=1M -o "$work/out/t.vcd"
