@@ -127,7 +127,8 @@ static void encode(encoding_t *encoding, ZydisMnemonic mnemonic, const operand_t
 void assemble(assembler_t *as, ZydisMnemonic mnemonic, const operand_t *operands, size_t count) {
     uint64_t shapes = 0;
     uint64_t hash = mnemonic;
-    for (const operand_t *operand = operands; operand < operands + count; operand++) {
+    for (size_t i = 0; i < count; i++) {
+        const operand_t *operand = &operands[i];
         shapes = shapes << 21 | operand->kind << 18 | operand->size << 13 | operand->reg << 8 |
                  operand->index << 4 | operand->scale;
         hash = (hash + (uint64_t)operand->value) * 0x9E3779B97F4A7C15U;

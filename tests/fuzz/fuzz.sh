@@ -7,6 +7,7 @@ limit=$1
 shift
 [ $# -gt 0 ] || set -- assembly il mdb pdb lackey din ramulator dramsim3 mem pins vcd
 status=0
+export ASAN_OPTIONS="malloc_context_size=4:${ASAN_OPTIONS:-}"
 
 # Compiles the subject into a cache of its own, and prints the assembly's path.
 subject() {

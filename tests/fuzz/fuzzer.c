@@ -9,7 +9,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 
-enum { MOST_CYCLES = 1500000 };
+enum { MOST_CYCLES = 1500000, INVALID_PROGRAM = -1 /* as subject.cs returns it */ };
 
 static char *subject_bytes;
 static image_t subject;
@@ -21,22 +21,45 @@ static char *write_file(const char *name, const void *data, size_t size) {
     return path;
 }
 
-static void run_command(const char *name, blob_t input) {
-    static const command_t RUN = {"run", "", "", NULL, COMMAND_RUN, command_run};
-    static const command_t CHECK = {"check", "", "", NULL, COMMAND_CHECK, command_check};
-    g_autofree char *file = g_strconcat("input.", name, NULL);
+static const command_t RUN = {"run", "", "", NULL, COMMAND_RUN, command_run};
+static const command_t CHECK = {"check", "", "", NULL, COMMAND_CHECK, command_check};
+
+/* `words` are the command's options, after a first place that is left for the file. */
+static void run_command(const command_t *command, const char *extension, blob_t input,
+                        char **words) {
+    g_autofree char *file = g_strconcat("input.", extension, NULL);
     g_autofree char *path = write_file(file, input.data, input.size);
-    char *words[] = {path, "--max-cycles=200000", "--ram=256K", "--format", (char *)name, NULL};
-    bool checks = !strcmp(name, "vcd");
-    words[checks || !strcmp(name, "pins") ? 1 : !strcmp(name, "mem") ? 3 : 5] = NULL;
+    words[0] = path;
     g_auto(options_t) options = {0};
-    if (!options_parse(&options, checks ? &CHECK : &RUN, words, NULL))
+    if (!options_parse(&options, command, words, NULL))
         abort();
-    (checks ? &CHECK : &RUN)->run(&options);
+    command->run(&options);
 }
 
-static void run_assembly(G_GNUC_UNUSED const char *name, blob_t input) {
-    g_autofree char *path = write_file("input.exe", input.data, input.size);
+static void replay_trace(const char *name, blob_t input) {
+    char *words[] = {"", "--max-cycles=200000", "--ram=256K", "--format", (char *)name, NULL};
+    run_command(&RUN, name, input, words);
+}
+
+static void run_memory_script(const char *name, blob_t input) {
+    run_command(&RUN, name, input, (char *[]){"", "--max-cycles=200000", "--ram=256K", NULL});
+}
+
+static void run_pin_script(const char *name, blob_t input) {
+    run_command(&RUN, name, input, (char *[]){"", NULL});
+}
+
+static void check_capture(const char *name, blob_t input) {
+    run_command(&CHECK, name, input, (char *[]){"", NULL});
+}
+
+typedef struct {
+    runtime_outcome_t outcome;
+    int exit_code;
+    machine_stats_t stats;
+} ending_t;
+
+static ending_t run_program(const char *path, bool only_interprets) {
     machine_config_t config = machine_default_config();
     config.ram_bytes = 16 << 20;
     message_t error;
@@ -48,11 +71,27 @@ static void run_assembly(G_GNUC_UNUSED const char *name, blob_t input) {
                                  .stack_size = 64 << 10,
                                  .heap_limit = 1 << 20,
                                  .collect_every = 3,
-                                 .max_cycles = MOST_CYCLES};
+                                 .max_cycles = MOST_CYCLES,
+                                 .only_interprets = only_interprets,
+                                 .hot_count = 1};
     runtime_t *runtime = runtime_create(process_create(machine), &options);
-    runtime_run(runtime);
+    runtime_result_t result = runtime_run(runtime);
+    ending_t ending = {result.outcome, result.exit_code, machine_stats(machine)};
     runtime_destroy(runtime);
     machine_destroy(machine);
+    return ending;
+}
+
+/* Whatever runs at all must end alike on both back ends. */
+static void run_assembly(G_GNUC_UNUSED const char *name, blob_t input) {
+    g_autofree char *path = write_file("input.exe", input.data, input.size);
+    ending_t interpreted = run_program(path, true);
+    if (interpreted.outcome == RUNTIME_FAILED || interpreted.outcome == RUNTIME_UNHANDLED ||
+        interpreted.exit_code == INVALID_PROGRAM)
+        return;
+    ending_t native = run_program(path, false);
+    if (memcmp(&interpreted, &native, sizeof native) != 0)
+        abort();
 }
 
 /* From the subject's longest method's header to the end of its clauses. */
@@ -95,12 +134,12 @@ static const struct {
     const char *name;
     void (*run)(const char *name, blob_t input);
 } TARGETS[] = {
-    {"assembly", run_assembly}, {"il", run_il},
-    {"mdb", read_symbols},      {"pdb", read_symbols},
-    {"lackey", run_command},    {"din", run_command},
-    {"ramulator", run_command}, {"dramsim3", run_command},
-    {"mem", run_command},       {"pins", run_command},
-    {"vcd", run_command},
+    {"assembly", run_assembly},  {"il", run_il},
+    {"mdb", read_symbols},       {"pdb", read_symbols},
+    {"lackey", replay_trace},    {"din", replay_trace},
+    {"ramulator", replay_trace}, {"dramsim3", replay_trace},
+    {"mem", run_memory_script},  {"pins", run_pin_script},
+    {"vcd", check_capture},
 };
 
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {

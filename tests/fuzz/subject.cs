@@ -61,6 +61,13 @@ class Program {
 
     static int Main() {
         double real = 1;
-        return Roomy(5, new Square(), ref real);
+        // To print an unhandled exception would take most of the fuzzer's time.
+        try {
+            return Roomy(5, new Square(), ref real);
+        } catch (InvalidProgramException) {
+            return -1;
+        } catch (Exception) {
+            return -2;
+        }
     }
 }
