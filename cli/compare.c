@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/session.h"
+#include "cli/signals.h"
 #include "rtl/difference.h"
 #include "rtl/lockstep.h"
 #include "rtl/side_by_side.h"
@@ -35,12 +36,12 @@ static void design_clear(design_t *design) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(design_t, design_clear)
 
 static void announce_build(void) {
-    progress_catch_signals(); /* so that Ctrl-C lets the build remove its files */
+    catch_stop_signals(); /* so that Ctrl-C lets the build remove its files */
     say("building the RTL with Verilator; later runs of this design and machine will reuse it");
 }
 
 static int build_failed(const GError *error) {
-    return progress_signal() ? STATUS_SIGNAL + progress_signal() : cannot(error);
+    return stop_signal() ? STATUS_SIGNAL + stop_signal() : cannot(error);
 }
 
 static void list_sources(const design_t *design, rtl_source_kind_t kind, const char *verb,
@@ -80,6 +81,14 @@ static char *shipped_folder(void) {
     return folder ? g_build_filename(folder, "models", NULL) : NULL;
 }
 
+static rtl_board_t board_of(const options_t *options) {
+    switch (options->board) {
+    case OPTION_BOARD_CHIPS: return RTL_BOARD_CHIPS;
+    case OPTION_BOARD_DENSE: return RTL_BOARD_DENSE;
+    default: return RTL_BOARD_BY_SIZE;
+    }
+}
+
 static bool design_init(design_t *design, const options_t *options, GError **error) {
     if (!(design->sources = rtl_sources_gather(options->rtl, error)))
         return false;
@@ -88,9 +97,7 @@ static bool design_init(design_t *design, const options_t *options, GError **err
     design->cache = rtl_cache_folder();
     design->shipped = shipped_folder();
     design->build = (rtl_build_t){design->sources, design->cache, design->shipped, announce_build};
-    design->board = options->board == OPTION_BOARD_CHIPS   ? RTL_BOARD_CHIPS
-                    : options->board == OPTION_BOARD_DENSE ? RTL_BOARD_DENSE
-                                                           : RTL_BOARD_BY_SIZE;
+    design->board = board_of(options);
     return check_changes_are_tested(design, options, error);
 }
 
@@ -101,7 +108,7 @@ static int build_only(const options_t *options, const design_t *design) {
     if (!path)
         return build_failed(error);
     puts(path);
-    return STATUS_OK;
+    return finish_output();
 }
 
 /* ---- The verdict ---- */
@@ -131,7 +138,7 @@ static int judge(const options_t *options, session_t *session, const rtl_verdict
     if (machine_halted(session_machine(session)) == HALT_TIMING)
         return ending.status;
     /* The cause of a failure must be the last word, and not read as a pass. */
-    if (!verdict->differs && ending.cut_short && ending.status == STATUS_CANNOT)
+    if (!verdict->differs && is_failure(ending))
         return STATUS_CANNOT;
     if (!verdict->differs) {
         say("the RTL agrees with the model on %s and on the memory: %" PRIu64 " cycles compared",
@@ -149,7 +156,7 @@ static int judge(const options_t *options, session_t *session, const rtl_verdict
     return STATUS_DIFFERENCE;
 }
 
-static int report(session_t *session, int status, uint64_t cycles, bool differs) {
+static int report_with_verdict(session_t *session, int status, uint64_t cycles, bool differs) {
     json_auto_t *stats =
         json_pack("{s:{s:I,s:i}}", "compare", "cycles", (json_int_t)cycles, "mismatches", differs);
     return session_report(session, status, stats);
@@ -165,7 +172,7 @@ static int compare(const options_t *options, session_t *session, const rtl_model
     ending_t ending = session_run(session, NULL);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
     int status = judge(options, session, verdict, ending, waveform);
-    return report(session, status, verdict->cycles, verdict->differs);
+    return report_with_verdict(session, status, verdict->cycles, verdict->differs);
 }
 
 int command_compare(const options_t *options) {
@@ -184,10 +191,10 @@ int command_compare(const options_t *options) {
     if (!session)
         return cannot(error);
     g_autoptr(rtl_model_t) model =
-        progress_signal() ? NULL
-                          : rtl_model_open(&options->machine, design.board, &design.build, &error);
-    if (progress_signal())
-        return report(session, session_run(session, NULL).status, 0, false);
+        stop_signal() ? NULL
+                      : rtl_model_open(&options->machine, design.board, &design.build, &error);
+    if (stop_signal())
+        return report_with_verdict(session, session_run(session, NULL).status, 0, false);
     if (!model)
         return cannot(error);
     g_autoptr(sink_t) waveform = options->output ? sink_open(options->output, &error) : NULL;

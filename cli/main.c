@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
         if (argc > 2)
             return dispatch(argv[2], (char *[]){"--help", NULL});
         print_usage(stdout);
-        return STATUS_OK;
+        return finish_output();
     }
     if (strcmp(argv[1], "--version") == 0)
         puts("tenpin " TENPIN_VERSION);
@@ -96,8 +96,5 @@ int main(int argc, char **argv) {
         print_completion(COMMANDS, G_N_ELEMENTS(COMMANDS));
     else
         return dispatch(argv[1], argv + 2);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return STATUS_OK;
-    say("cannot write to standard output");
-    return STATUS_CANNOT;
+    return finish_output();
 }

@@ -41,10 +41,12 @@ static void print_escaped(const char *text) {
     for (const char *at = text; *at; at++) {
         if ((at == text || at[-1] == '\n') && (*at == '.' || *at == '\''))
             fputs("\\&", stdout);
-        if (*at == '-' || *at == '\\' || *at == '~')
-            fputs(*at == '-' ? "\\-" : *at == '~' ? "\\(ti" : "\\e", stdout);
-        else
-            putchar(*at);
+        switch (*at) {
+        case '-': fputs("\\-", stdout); break;
+        case '~': fputs("\\(ti", stdout); break;
+        case '\\': fputs("\\e", stdout); break;
+        default: putchar(*at);
+        }
     }
 }
 

@@ -160,6 +160,7 @@ static bool check_workload(const parser_t *parser, GError **error) {
     if (!identify_workload(options, error) || !check_files(options, error))
         return false;
     const char *kind = workload_kind(options->workload)->name;
+    /* An assembly takes the options of C# too, if a program of --with is C#. */
     unsigned kinds = options->workload;
     for (char **file = options->companions; kinds == WORKLOAD_ASSEMBLY && file && *file; file++)
         kinds |= has_extension(*file, ".cs") ? WORKLOAD_CSHARP : 0;
@@ -168,13 +169,15 @@ static bool check_workload(const parser_t *parser, GError **error) {
         if (!(option->workloads & kinds))
             return FAIL(error, "--%s does not apply to %s", option->name, kind);
     }
-    bool is_program = options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY);
+    bool is_program = options->workload & WORKLOAD_PROGRAM;
     if (options->arguments && !is_program)
         return FAIL(error, "%s takes no arguments after --", kind);
     if (is_program && options->machine.replace >= REPLACE_LRU)
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
     if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
+    if (options->from >= options->to)
+        return FAIL(error, "--to must be later than --from");
     if (kinds & WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&
         !compiler_default(&options->compiler, error))
         return false;

@@ -23,6 +23,9 @@ typedef enum {
     WORKLOAD_PIN_SCRIPT = 1 << 5,
 } workload_id_t;
 
+enum { WORKLOAD_PROGRAM = WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY };
+
+/* Each in the order of its choices in option_table.c. */
 enum { LEVEL_PINS, LEVEL_PAGES };
 enum { BACKEND_INTERPRETER, BACKEND_NATIVE };
 enum { OUTPUT_VCD, OUTPUT_CSV, OUTPUT_LISTING };

@@ -97,3 +97,12 @@ bool choice_parse(const char *choices, const char *text, unsigned *index, GError
     g_autofree char *list = g_strjoinv(", ", names);
     return FAIL(error, "'%s' is not one of: %s", text, list);
 }
+
+void append_grouped(GString *text, uint64_t value) {
+    if (value < 1000) {
+        g_string_append_printf(text, "%u", (unsigned)value);
+        return;
+    }
+    append_grouped(text, value / 1000);
+    g_string_append_printf(text, ",%03u", (unsigned)(value % 1000));
+}

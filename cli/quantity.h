@@ -1,4 +1,4 @@
-/* cli/quantity.h: numbers as people write them in options and scripts. */
+/* cli/quantity.h: numbers as people write and read them. */
 #pragma once
 #include <stdint.h>
 
@@ -18,3 +18,6 @@ bool quantity_parse(quantity_t kind, const char *text, uint64_t least, uint64_t 
 
 /* The index of `text`, in any case, among `choices` ("fifo|lru"). */
 bool choice_parse(const char *choices, const char *text, unsigned *index, GError **error);
+
+/* Such as 1,234,567. */
+void append_grouped(GString *text, uint64_t value);

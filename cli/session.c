@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "cli/signals.h"
 #include "cli/stats.h"
 
 /* An event closes the fast path for 65,536 cycles, so they are far apart unless it is closed. */
@@ -27,8 +28,8 @@ session_t *session_open(const options_t *options, GError **error) {
         g_set_error_literal(error, TENPIN_ERROR, 0, why.text);
         return NULL;
     }
-    progress_catch_signals();
-    if (session->kind->open && !session->kind->open(workload, error) && !progress_signal())
+    catch_stop_signals();
+    if (session->kind->open && !session->kind->open(workload, error) && !stop_signal())
         return NULL;
     g_clear_error(error); /* an interrupted compile is a run of no cycles */
     /* Opened now, so that a long run does not end by finding that it has nowhere to write. */
@@ -83,13 +84,13 @@ static void on_progress(void *context, uint64_t cycle) {
 }
 
 /* Whatever stopped the machine outranks what the workload made of it. */
-static ending_t explain(const session_t *session, ending_t ending, const GError *error) {
+static ending_t final_ending(const session_t *session, ending_t ending, const GError *error) {
     const machine_t *machine = session_machine(session);
     uint64_t cycles = machine_stats(machine).cycles;
-    if (progress_signal()) {
-        if (progress_signal() != SIGPIPE)
+    if (stop_signal()) {
+        if (stop_signal() != SIGPIPE)
             say("interrupted after %" PRIu64 " cycles", cycles);
-        return (ending_t){STATUS_SIGNAL + progress_signal(), true};
+        return (ending_t){STATUS_SIGNAL + stop_signal(), true};
     }
     if (session->at_cycle_limit || (ending.cut_short && ending.status == STATUS_CYCLE_LIMIT)) {
         say("stopped by --max-cycles after %" PRIu64 " cycles", cycles);
@@ -121,12 +122,12 @@ ending_t session_run(session_t *session, const workload_watch_t *watch) {
                              session);
     }
     g_autoptr(GError) error = NULL;
-    ending_t ending = progress_signal() ? (ending_t){0} : session->kind->run(workload, &error);
+    ending_t ending = stop_signal() ? (ending_t){0} : session->kind->run(workload, &error);
     cpu_settle(machine_port(workload->machine));
     progress_erase(&workload->progress);
     if ((fflush(NULL) != 0 || ferror(stdout)) && !error)
         g_set_error(&error, TENPIN_ERROR, 0, "cannot write the workload's standard output");
-    return explain(session, ending, error);
+    return final_ending(session, ending, error);
 }
 
 int session_report(session_t *session, int status, json_t *extra) {

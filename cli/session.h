@@ -1,4 +1,4 @@
-/* cli/session.h: one workload on one machine: what run, trace and compare share.
+/* cli/session.h: one workload on one machine: what the commands that run one share.
  *
  *     g_autoptr(session_t) session = session_open(options, &error);
  *     machine_attach(session_machine(session), &probe);

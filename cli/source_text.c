@@ -25,12 +25,8 @@ const char *source_path(const options_t *options, const char *file) {
     return file;
 }
 
-static bool starts_with(const char *bytes, gsize size, const char *mark) {
-    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
-}
-
 /* As the compilers read it: by its byte order mark, or else as UTF-8. */
-char *source_text_read(const char *path) {
+static char *read_text(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MOST_SOURCE_BYTES)
         return NULL;
@@ -38,12 +34,28 @@ char *source_text_read(const char *path) {
     gsize size = 0;
     const char *bytes = file ? g_bytes_get_data(file, &size) : NULL;
     g_autofree char *converted = NULL;
-    if (bytes && (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))) {
+    if (bytes && csharp_is_utf16(file)) {
         converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
         bytes = converted;
     }
     if (!bytes)
         return NULL;
-    gsize mark = starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0;
+    gsize mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     return g_utf8_make_valid(bytes + mark, (gssize)(size - mark));
+}
+
+char *source_text_read(const options_t *options, const char *file) {
+    if (!has_extension(file, ".cs") && !has_extension(file, ".vb") && !has_extension(file, ".fs") &&
+        !has_extension(file, ".il"))
+        return NULL;
+    const char *path = source_path(options, file);
+    char *text = read_text(path);
+    if (text || path != file)
+        return text;
+    /* The assembly may have been built elsewhere, perhaps on Windows. */
+    g_autofree char *portable = g_strdelimit(g_strdup(file), "\\", '/');
+    g_autofree char *base = g_path_get_basename(portable);
+    g_autofree char *folder = g_path_get_dirname(options->files[0]);
+    g_autofree char *beside = g_build_filename(folder, base, NULL);
+    return read_text(beside);
 }

@@ -8,6 +8,7 @@ bool is_same_source(const char *one, const char *other);
 /* The file that the user gave, for the name that symbols have for it; or else that name. */
 const char *source_path(const options_t *options, const char *file);
 
-/* The file as valid UTF-8 with no byte order mark, which the caller frees. NULL if it cannot be
- * read, or is not an ordinary file: symbols may name anything. */
-char *source_text_read(const char *path);
+/* The file that symbols name, as valid UTF-8 with no byte order mark, which the caller frees. NULL
+ * if it cannot be read, or is over 2MB. Symbols and #line can name anything, and a page is made to
+ * be sent to others, so it must also be an ordinary file that is named like source. */
+char *source_text_read(const options_t *options, const char *file);

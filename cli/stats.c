@@ -1,7 +1,8 @@
 #include "cli/stats.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "cli/quantity.h"
 
 enum { LABEL_WIDTH = 14, MEMBERS_ON_A_LINE = 4 };
 
@@ -33,19 +34,9 @@ json_t *stats_of_machine(const machine_t *machine) {
 }
 
 bool stats_write(const json_t *stats, sink_t *sink, GError **error) {
-    char *text = json_dumps(stats, JSON_INDENT(2));
+    g_autofree char *text = json_dumps(stats, JSON_INDENT(2));
     sink_printf(sink, "%s\n", text);
-    free(text);
     return sink_commit(sink, error);
-}
-
-static void append_grouped(GString *line, json_int_t value) {
-    if (value < 1000) {
-        g_string_append_printf(line, "%d", (int)value);
-        return;
-    }
-    append_grouped(line, value / 1000);
-    g_string_append_printf(line, ",%03d", (int)(value % 1000));
 }
 
 static void append_value(GString *line, json_t *value) {
@@ -53,7 +44,7 @@ static void append_value(GString *line, json_t *value) {
     json_t *member = NULL;
     size_t index = 0;
     if (json_is_integer(value))
-        append_grouped(line, json_integer_value(value));
+        append_grouped(line, (uint64_t)json_integer_value(value));
     if (json_is_string(value))
         g_string_append(line, json_string_value(value));
     json_array_foreach(value, index, member) {

@@ -21,6 +21,14 @@ void say(const char *format, ...) {
     fprintf(stderr, "%s\n", line->str);
 }
 
+void say_at(const char *path, uint32_t line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    say("%s:%u: %s", path, line, text);
+}
+
 int cannot(const GError *error) {
     say("%s", error->message);
     struct rlimit limit;
@@ -28,5 +36,12 @@ int cannot(const GError *error) {
         limit.rlim_cur != RLIM_INFINITY)
         say("ulimit -v allows %ldMB; raise it, or lower --ram or --heap-limit",
             (long)(limit.rlim_cur >> 20));
+    return STATUS_CANNOT;
+}
+
+int finish_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return STATUS_OK;
+    say("cannot write to standard output");
     return STATUS_CANNOT;
 }

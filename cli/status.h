@@ -1,5 +1,7 @@
 /* cli/status.h: the exit statuses that are Tenpin's own, and how it says why. */
 #pragma once
+#include <stdint.h>
+
 #include "waveforms/io/error.h"
 
 enum {
@@ -15,5 +17,11 @@ enum {
 /* Prints "tenpin: ", the text and a newline on standard error, after the workload's output. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* The same, after "file:line: ". */
+void say_at(const char *path, uint32_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Says the error, and returns STATUS_CANNOT. */
 int cannot(const GError *error);
+
+/* The status of a command that only prints: STATUS_OK if all of it was written. */
+int finish_output(void);

@@ -88,8 +88,6 @@ static bool choose_output(const options_t *options, uint32_t *kind, GError **err
 
 static bool check_options(const options_t *options, uint32_t kind, GError **error) {
     uint64_t chips = options->machine.ram_bytes / CHIP_BYTES;
-    if (options->from >= options->to)
-        return FAIL(error, "--to must be later than --from");
     if (options->chip != NO_NUMBER && options->chip >= chips)
         return FAIL(error, "--chip %" PRIu64 ": the board's chips are 0 to %" PRIu64, options->chip,
                     chips - 1);
@@ -169,7 +167,7 @@ int command_trace(const options_t *options) {
     ending_t ending =
         record(options, session, create_recorder(options, kind, session, sink, &watch), &watch);
     /* A job that could not be done leaves no file, and spares the one that was there. */
-    bool has_failed = ending.cut_short && ending.status == STATUS_CANNOT;
+    bool has_failed = is_failure(ending);
     if (has_failed && !sink->partial_path)
         sink_flush(sink);
     if (!has_failed && !sink_commit(sink, &error))

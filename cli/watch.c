@@ -30,7 +30,7 @@ bool watch_parse(watch_t *watch, const options_t *options, GError **error) {
                     "--watch: '%s' is neither a variable, such as p.X or items[2], nor a range: "
                     "ADDRESS, ADDRESS+BYTES or FIRST-LAST",
                     text);
-    return options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY) ||
+    return options->workload & WORKLOAD_PROGRAM ||
            FAIL(error, "--watch: only a program has variables; give a range of addresses");
 }
 

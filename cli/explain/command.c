@@ -88,7 +88,7 @@ static void on_full(void *context) {
 }
 
 static bool check_options(const options_t *options, GError **error) {
-    if (!(options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY)))
+    if (!(options->workload & WORKLOAD_PROGRAM))
         return FAIL(error, "explain steps through a program, not %s; try 'tenpin trace'",
                     workload_kind(options->workload)->name);
     if (!options->output || strcmp(options->output, "-") == 0)
@@ -97,7 +97,7 @@ static bool check_options(const options_t *options, GError **error) {
         return FAIL(error, "explain shows one program, so it takes no --with");
     if (options->steps.last && options->steps.last - options->steps.first >= MOST_STEPS)
         return FAIL(error, "--steps: a page holds at most %d steps", MOST_STEPS);
-    return options->from < options->to || FAIL(error, "--to must be later than --from");
+    return true;
 }
 
 static bool check_coverage(const explainer_t *explainer, GError **error) {
@@ -131,7 +131,7 @@ int command_explain(const options_t *options) {
     workload_watch_t watch = recording_watch(recording);
     ending_t ending = session_run(session, &watch);
     coverage_t coverage = recording_coverage(recording);
-    if (ending.cut_short && (ending.status == STATUS_CANNOT || !coverage.first))
+    if (is_failure(ending) || (ending.cut_short && !coverage.first))
         return session_report(session, ending.status, NULL);
     recording_finish(recording);
     if (!check_coverage(&explainer, &error) || !write_page(&explainer, &ending, sink, &error)) {

@@ -1,8 +1,7 @@
 #include "cli/explain/listings.h"
 
-#include "cli/explain/members.h"
+#include "cli/members.h"
 #include "cli/source_text.h"
-#include "waveforms/io/file.h"
 
 typedef struct {
     json_t *il;
@@ -46,46 +45,22 @@ static listing_t *listing_of(listings_t *listings, runtime_t *rt, const place_t 
     *listing = (listing_t){inspect_il(rt, place->method), g_hash_table_new(NULL, NULL), -1};
     g_hash_table_insert(listings->by_method, (void *)place->method, listing);
     const json_t *code = json_object_get(listing->il, "instructions");
-    for (size_t i = 0; i < json_array_size(code); i++) {
-        const json_t *instruction = json_array_get(code, i);
-        if (strcmp(member_text(instruction, "opcode"), "nop") == 0 &&
-            member_flag(json_array_get(code, i + 1), "starts_step"))
-            g_hash_table_add(listing->braces,
-                             GUINT_TO_POINTER(member_number(instruction, "offset")));
+    FOR_EACH (instruction, code) {
+        if (strcmp(text_at(instruction, "opcode"), "nop") == 0 &&
+            flag_at(json_array_get(code, instruction_index + 1), "starts_step"))
+            g_hash_table_add(listing->braces, GUINT_TO_POINTER(number_at(instruction, "offset")));
     }
     return listing;
 }
 
 bool listings_has_prologue(listings_t *listings, runtime_t *rt, const place_t *place) {
     const json_t *code = json_object_get(listing_of(listings, rt, place)->il, "instructions");
-    return !member_flag(json_array_get(code, 0), "starts_step");
+    return !flag_at(json_array_get(code, 0), "starts_step");
 }
 
 bool listings_is_brace(listings_t *listings, runtime_t *rt, const place_t *place) {
     return g_hash_table_contains(listing_of(listings, rt, place)->braces,
                                  GUINT_TO_POINTER(place->il_offset));
-}
-
-static json_t *read_source(const char *path) {
-    g_autofree char *text = source_text_read(path);
-    return text ? json_string(text) : NULL;
-}
-
-/* Symbols, and a #line directive, can name any file. A page is made to be sent to others, so only
- * what is named like source goes into it. */
-static json_t *find_source(const options_t *options, const char *name) {
-    if (!has_extension(name, ".cs") && !has_extension(name, ".vb") && !has_extension(name, ".fs") &&
-        !has_extension(name, ".il"))
-        return NULL;
-    json_t *text = read_source(source_path(options, name));
-    if (text)
-        return text;
-    /* The assembly may have been built elsewhere, perhaps on Windows. */
-    g_autofree char *portable = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *base = g_path_get_basename(portable);
-    g_autofree char *folder = g_path_get_dirname(options->files[0]);
-    g_autofree char *beside = g_build_filename(folder, base, NULL);
-    return read_source(beside);
 }
 
 void listings_describe(listings_t *listings, runtime_t *rt, const place_t *place, json_t *step) {
@@ -103,11 +78,11 @@ void listings_describe(listings_t *listings, runtime_t *rt, const place_t *place
                            json_pack("{ss si si si si}", "file", place->file, "line",
                                      (int)place->line, "column", (int)place->column, "end_line",
                                      (int)place->end_line, "end_column", (int)place->end_column));
-    json_t *source = g_hash_table_add(listings->files_tried, (void *)place->file)
-                         ? find_source(listings->options, place->file)
-                         : NULL;
+    if (!g_hash_table_add(listings->files_tried, (void *)place->file))
+        return;
+    g_autofree char *source = source_text_read(listings->options, place->file);
     if (source)
-        json_object_set_new(listings->sources, place->file, source);
+        json_object_set_new(listings->sources, place->file, json_string(source));
 }
 
 void listings_add(const listings_t *listings, json_t *head) {

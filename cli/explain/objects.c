@@ -1,6 +1,6 @@
 #include "cli/explain/objects.h"
 
-#include "cli/explain/members.h"
+#include "cli/members.h"
 #include "runtime/objects/object.h"
 
 enum { MOST_COMPARED_BYTES = 16 << 10, SHOWN_CHARACTER_BYTES = 16 };
@@ -121,14 +121,13 @@ void objects_collected(objects_t *objects) {
 
 /* Adds the objects that a VALUE refers to, or points into. */
 static void add_targets(runtime_t *rt, GArray *targets, const json_t *value) {
-    vaddr_t target = member_number(value, "target");
-    if (target && strcmp(member_text(value, "kind"), "pointer") == 0)
+    vaddr_t target = number_at(value, "target");
+    if (target && strcmp(text_at(value, "kind"), "pointer") == 0)
         target = inspect_object_containing(rt, target);
     if (target)
         g_array_append_val(targets, target);
-    const json_t *fields = json_object_get(value, "fields");
-    for (size_t i = 0; i < json_array_size(fields); i++)
-        add_targets(rt, targets, json_array_get(fields, i));
+    FOR_EACH (field, json_object_get(value, "fields"))
+        add_targets(rt, targets, field);
 }
 
 static json_t *first_characters(runtime_t *rt, const object_info_t *info) {
@@ -143,17 +142,18 @@ static json_t *first_characters(runtime_t *rt, const object_info_t *info) {
 
 /* The bytes that its description comes from. A string is described further than an array. */
 static uint32_t described_bytes(const object_info_t *info) {
-    if (!info->type || !info->type->inner)
-        return info->type && info->type->element_size ? MIN(info->size, MOST_COMPARED_BYTES / 4)
-                                                      : info->size;
-    return (uint32_t)instance_bytes(info->type, MIN(info->length, MOST_ELEMENTS));
+    const type_t *type = info->type;
+    if (type && type->inner)
+        return (uint32_t)instance_bytes(type, MIN(info->length, MOST_ELEMENTS));
+    bool is_string = type && type->element_size;
+    return is_string ? MIN(info->size, MOST_COMPARED_BYTES / 4) : info->size;
 }
 
 static void refresh(runtime_t *rt, object_t *object, const object_info_t *info) {
     bool has_changed =
         refresh_copy(rt, &object->bytes, info->address - HEADER_BYTES, described_bytes(info));
     if (object->description && !has_changed &&
-        object_is_pinned(rt, info->address) == member_flag(object->description, "pinned"))
+        object_is_pinned(rt, info->address) == flag_at(object->description, "pinned"))
         return;
     json_decref(object->description);
     json_t *description = object->description = inspect_object(rt, info->address, MOST_ELEMENTS);
@@ -161,13 +161,12 @@ static void refresh(runtime_t *rt, object_t *object, const object_info_t *info) 
         json_object_set_new(description, "characters", first_characters(rt, info));
     g_array_set_size(object->targets, 0);
     add_targets(rt, object->targets, description);
-    object->has_all_targets =
-        !member_number(description, "left_out") || !info->type->pointers.count;
+    object->has_all_targets = !number_at(description, "left_out") || !info->type->pointers.count;
 }
 
 /* The state before this one shares the description, so a flag that changes takes a copy. */
 static void set_status(object_t *object, const char *key, bool flag) {
-    if (member_flag(object->description, key) == flag)
+    if (flag_at(object->description, key) == flag)
         return;
     json_auto_t *shared = object->description;
     object->description = json_copy(shared);

@@ -4,12 +4,15 @@
 #include "cli/explain/output.h"
 #include "cli/explain/snapshot.h"
 #include "cli/explain/transfers.h"
+#include "cli/members.h"
 #include "cli/workloads/compilers.h"
 
 /* The first keeps a page under 20MB, and the second within what a browser opens in a few seconds.
  */
 enum { MOST_PACKED_BYTES = 14000000, MOST_TEXT_BYTES = 200000000 };
 
+/* Start-up; all that lies between recorded steps; and three that run the program's own code: from a
+ * statement's start, after a return or a switch of threads, and after a throw. */
 typedef enum { KIND_START, KIND_SKIP, KIND_LINE, KIND_RESUME, KIND_UNWIND } kind_t;
 static const char *const KIND_NAMES[] = {"start", "skip", "line", "resume", "unwind"};
 
@@ -120,8 +123,7 @@ static void end_step(recording_t *recording, vaddr_t thrown) {
         json_object_set_new(report, "thrown", json_integer(thrown));
     g_autofree char *line = json_dumps(report, JSON_COMPACT);
     g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
-    transfers_end_step(recording->transfers,
-                       (uint64_t)json_integer_value(json_object_get(report, "transfers")), text);
+    transfers_end_step(recording->transfers, count_at(report, "transfers"), text);
     packer_add(recording->steps, g_string_append_c(text, '\n')->str);
     recording->text_bytes += text->len;
     recording->coverage.end_cycle = now.cycles;
@@ -155,7 +157,10 @@ static closed_by_t reason_to_close(const recording_t *recording, uint64_t cycle)
 static bool is_boundary(recording_t *recording, const program_step_t *event, step_t *next) {
     runtime_t *rt = recording->rt;
     bool is_line = event->kind == STEP_LINE || event->kind == STEP_CALL;
-    next->kind = is_line ? KIND_LINE : event->kind == STEP_THROW ? KIND_UNWIND : KIND_RESUME;
+    if (is_line)
+        next->kind = KIND_LINE;
+    else
+        next->kind = event->kind == STEP_THROW ? KIND_UNWIND : KIND_RESUME;
     next->place = event->kind == STEP_RETURN ? inspect_caller_place(rt) : inspect_place(rt);
     if (!next->place.method)
         return false;
@@ -166,7 +171,8 @@ static bool is_boundary(recording_t *recording, const program_step_t *event, ste
     return !is_line || !listings_is_brace(recording->listings, rt, &next->place);
 }
 
-static void cross(recording_t *recording, const program_step_t *event) {
+/* If the event is a boundary, ends the step before it and begins the next. */
+static void cross_boundary(recording_t *recording, const program_step_t *event) {
     const options_t *options = recording->options;
     coverage_t *coverage = &recording->coverage;
     bool is_inside = recording->in_method && event->cycle >= options->from;
@@ -208,6 +214,7 @@ static void on_step(void *context, const program_step_t *event) {
     if (!recording->rt) {
         recording->rt = event->runtime;
         recording->snapshot = snapshot_new(event->runtime);
+        /* mcs gives no lines to a member whose body is an expression. */
         bool is_from_mcs = recording->options->compiler == COMPILER_MCS;
         narrow_steps(event->runtime, (step_filter_t){.with_lineless = is_from_mcs});
     }
@@ -217,7 +224,7 @@ static void on_step(void *context, const program_step_t *event) {
     case STEP_CALL:
     case STEP_RETURN:
     case STEP_THROW:
-    case STEP_SWITCH: cross(recording, event); break;
+    case STEP_SWITCH: cross_boundary(recording, event); break;
     case STEP_ALLOCATE: note_allocation(recording, event); break;
     case STEP_COLLECTED:
         objects_collected(snapshot_objects(recording->snapshot));

@@ -1,7 +1,7 @@
 #include "cli/explain/snapshot.h"
 
-#include "cli/explain/members.h"
 #include "cli/explain/patch.h"
+#include "cli/members.h"
 #include "mmu/machine.h"
 #include "runtime/gc/heap.h"
 
@@ -69,25 +69,24 @@ static void add_pages(survey_t *survey, vaddr_t start, uint32_t size) {
 }
 
 static void add_value_pages(survey_t *survey, const json_t *value) {
-    add_pages(survey, member_number(value, "address"), member_number(value, "size"));
+    add_pages(survey, number_at(value, "address"), number_at(value, "size"));
 }
 
 static void add_roots(survey_t *survey, const json_t *values) {
-    for (size_t i = 0; i < json_array_size(values); i++) {
-        g_ptr_array_add(survey->roots, json_array_get(values, i));
-        add_value_pages(survey, json_array_get(values, i));
+    FOR_EACH (value, values) {
+        g_ptr_array_add(survey->roots, value);
+        add_value_pages(survey, value);
     }
 }
 
 /* Frames go by their frame pointers, so that a call or a return changes only one. */
 static json_t *survey_frames(survey_t *survey, const json_t *list) {
     json_t *frames = json_object();
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_t *frame = json_array_get(list, i);
-        vaddr_t pointer = member_number(frame, "frame_pointer");
+    FOR_EACH (frame, list) {
+        vaddr_t pointer = number_at(frame, "frame_pointer");
         put_numbered(frames, pointer, json_incref(frame));
-        add_pages(survey, pointer, member_number(frame, "end") - pointer);
-        if (member_flag(frame, "own")) {
+        add_pages(survey, pointer, number_at(frame, "end") - pointer);
+        if (flag_at(frame, "own")) {
             add_roots(survey, json_object_get(frame, "arguments"));
             add_roots(survey, json_object_get(frame, "locals"));
         }
@@ -98,12 +97,11 @@ static json_t *survey_frames(survey_t *survey, const json_t *list) {
 static json_t *survey_threads(survey_t *survey) {
     json_auto_t *list = inspect_threads(survey->snapshot->rt, MOST_FRAMES);
     json_t *threads = json_object();
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_t *thread = json_array_get(list, i);
+    FOR_EACH (thread, list) {
         json_object_set_new(thread, "frames",
                             survey_frames(survey, json_object_get(thread, "frames")));
-        survey->has_all_roots &= !member_number(thread, "frames_left_out");
-        put_numbered(threads, member_number(thread, "id"), json_incref(thread));
+        survey->has_all_roots &= !number_at(thread, "frames_left_out");
+        put_numbered(threads, number_at(thread, "id"), json_incref(thread));
     }
     return threads;
 }
@@ -129,8 +127,8 @@ static json_t *current_type(snapshot_t *snapshot, vaddr_t address) {
         type->description = describe_type(snapshot->rt, address);
         g_hash_table_insert(snapshot->types, GUINT_TO_POINTER(address), type);
     }
-    if (type->description && refresh_copy(snapshot->rt, &type->bytes, address,
-                                          member_number(type->description, "size"))) {
+    if (type->description &&
+        refresh_copy(snapshot->rt, &type->bytes, address, number_at(type->description, "size"))) {
         json_decref(type->description);
         type->description = describe_type(snapshot->rt, address);
     }
@@ -145,7 +143,7 @@ static void add_type(survey_t *survey, vaddr_t address) {
         json_object_get(survey->types, key) ? NULL : current_type(survey->snapshot, address);
     if (!type)
         return;
-    bool is_own = member_flag(type, "own");
+    bool is_own = flag_at(type, "own");
     if (json_object_size(survey->types) == MOST_TYPES) {
         survey->has_all_roots &= !is_own;
         return;
@@ -158,7 +156,7 @@ static void add_type(survey_t *survey, vaddr_t address) {
         json_object_set_new(type, "statics", statics);
         add_roots(survey, statics);
     }
-    add_type(survey, member_number(type, "base"));
+    add_type(survey, number_at(type, "base"));
 }
 
 static void add_types_and_pages(survey_t *survey, json_t *objects) {
@@ -167,10 +165,10 @@ static void add_types_and_pages(survey_t *survey, json_t *objects) {
     json_object_foreach(objects, key, object) {
         const json_t *fields = json_object_get(object, "fields");
         const json_t *last = json_array_get(fields, json_array_size(fields) - 1);
-        vaddr_t start = member_number(object, "start");
-        vaddr_t end = member_number(last, "address") + member_number(last, "size");
-        add_pages(survey, start, last ? end - start : MIN(member_number(object, "size"), 16));
-        add_type(survey, member_number(object, "type_object"));
+        vaddr_t start = number_at(object, "start");
+        vaddr_t end = number_at(last, "address") + number_at(last, "size");
+        add_pages(survey, start, last ? end - start : MIN(number_at(object, "size"), 16));
+        add_type(survey, number_at(object, "type_object"));
     }
 }
 
@@ -178,10 +176,10 @@ static void add_types_and_pages(survey_t *survey, json_t *objects) {
 static json_t *spell_runs(const json_t *runs) {
     g_autoptr(GString) text = g_string_new(NULL);
     uint32_t pages = 0;
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        char letter = *member_text(json_array_get(runs, i), "state");
-        pages += member_number(json_array_get(runs, i), "pages");
-        if (letter != *member_text(json_array_get(runs, i + 1), "state")) {
+    FOR_EACH (run, runs) {
+        char letter = *text_at(run, "state");
+        pages += number_at(run, "pages");
+        if (letter != *text_at(json_array_get(runs, run_index + 1), "state")) {
             g_string_append_printf(text, "%u%c", pages, letter);
             pages = 0;
         }
@@ -189,19 +187,21 @@ static json_t *spell_runs(const json_t *runs) {
     return json_string(text->str);
 }
 
+/* Pages come and go only with faults, collections, and threads that start or end. */
+static uint64_t map_version(runtime_t *rt, const json_t *state) {
+    uint64_t events =
+        machine_stats(rt->port->machine).page_faults + runtime_stats(rt).collections[0];
+    return events << 16 | json_object_size(json_object_get(state, "threads"));
+}
+
 static void add_map(snapshot_t *snapshot, json_t *state) {
-    /* Pages come and go only with faults, collections, and threads that start or end. */
-    uint64_t version = (machine_stats(snapshot->rt->port->machine).page_faults +
-                        runtime_stats(snapshot->rt).collections[0])
-                           << 16 |
-                       json_object_size(json_object_get(state, "threads"));
+    uint64_t version = map_version(snapshot->rt, state);
     snapshot->map_credit += MAP_CREDIT_PER_STEP;
     if (!snapshot->map || (version != snapshot->map_version && snapshot->map_credit > 0)) {
         json_decref(snapshot->map);
         snapshot->map = inspect_map(snapshot->rt, true);
         snapshot->map_version = version;
-        for (size_t i = 0; i < json_array_size(snapshot->map); i++) {
-            json_t *region = json_array_get(snapshot->map, i);
+        FOR_EACH (region, snapshot->map) {
             const json_t *runs = json_object_get(region, "runs");
             snapshot->map_credit -= (int64_t)json_array_size(runs);
             json_object_set_new(region, "pages", spell_runs(runs));

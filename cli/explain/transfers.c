@@ -140,6 +140,12 @@ static void on_idle(void *context, uint64_t cycle, uint64_t count, bool asleep) 
     ((transfers_t *)context)->step.wants_pins = false;
 }
 
+static unsigned lookup_of(const probe_page_t *page) {
+    if (page->fault)
+        return LOOKUP_FAULT;
+    return page->tlb_hit ? LOOKUP_HIT : LOOKUP_MISS;
+}
+
 static void on_page(void *context, const probe_page_t *page) {
     const GArray *all = ((transfers_t *)context)->kept;
     for (guint i = all->len; i-- > 0;) {
@@ -147,7 +153,7 @@ static void on_page(void *context, const probe_page_t *page) {
         if (kept->transfer.cycle < page->cycle)
             return;
         if (kept->transfer.has_vaddr && kept->transfer.vaddr - page->vaddr < page->size)
-            kept->lookup = page->fault ? LOOKUP_FAULT : page->tlb_hit ? LOOKUP_HIT : LOOKUP_MISS;
+            kept->lookup = lookup_of(page);
     }
 }
 
@@ -155,7 +161,11 @@ transfers_t *transfers_new(machine_t *machine) {
     transfers_t *transfers = g_new0(transfers_t, 1);
     *transfers = (transfers_t){
         .machine = machine,
-        .probe = {transfers, on_pins, on_transfer, on_idle, .page = on_page},
+        .probe = {.context = transfers,
+                  .pins = on_pins,
+                  .transfer = on_transfer,
+                  .idle = on_idle,
+                  .page = on_page},
         .transfer_credit = FIRST_TRANSFER_CREDIT,
         .cycle_credit = FIRST_CYCLE_CREDIT,
         .caller_numbers = g_hash_table_new(NULL, NULL),
@@ -212,6 +222,7 @@ void transfers_begin_step(transfers_t *transfers) {
         check_cycles(transfers, now);
 }
 
+/* Appends {cause: count, ...} and a comma, unless every count is 0. */
 static void append_skipped(GString *text, const uint64_t *skipped, uint64_t unwatched) {
     gsize start = text->len;
     for (cause_t cause = 0; cause < CAUSE_COUNT; cause++)
@@ -263,7 +274,8 @@ void transfers_end_step(transfers_t *transfers, uint64_t count, GString *text) {
         append_kept(transfers, text, kept);
     }
     append_skipped(text, step->skipped, count - step->seen);
-    g_string_truncate(text, text->len - (text->str[text->len - 1] == ','));
+    if (text->str[text->len - 1] == ',')
+        g_string_truncate(text, text->len - 1);
     g_string_append_c(text, ']');
 
     uint64_t end = MIN(machine_stats(transfers->machine).cycles, step->watched_until);

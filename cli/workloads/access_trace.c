@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cli/signals.h"
 #include "cli/stats.h"
 #include "cli/workloads/fold.h"
 #include "cli/workloads/foresight.h"
@@ -51,7 +52,7 @@ static bool open_trace(workload_t *workload, GError **error) {
     return (replay->lines = line_reader_open(workload->options->files[0], error));
 }
 
-/* `data` has room for whole 8-byte words. */
+/* From Knuth's MMIX generator. `data` has room for whole 8-byte words. */
 static void invent_data(replay_t *replay, uint64_t *data, uint32_t size) {
     for (uint32_t i = 0; i * sizeof *data < size; i++) {
         replay->noise = replay->noise * 6364136223846793005U + 1442695040888963407U;
@@ -71,9 +72,9 @@ static void verify(replay_t *replay, step_t step, const uint8_t *data) {
     machine_t *machine = replay->base.machine;
     cell_place_t cell = cell_place(machine_config(machine)->lanes,
                                    bare_peek_translation(machine, step.address + at).paddr);
-    say("%s:%u: 0x%08x read as 0x%02x, not 0x%02x, from cell %u of chip %u",
-        line_reader_name(replay->lines), step.line, step.address + at, data[at], written[at],
-        cell.a, cell.chip);
+    say_at(line_reader_name(replay->lines), step.line,
+           "0x%08x read as 0x%02x, not 0x%02x, from cell %u of chip %u", step.address + at,
+           data[at], written[at], cell.a, cell.chip);
 }
 
 static void commit_slot(replay_t *replay, uint32_t slot) {
@@ -91,6 +92,7 @@ static bool perform(replay_t *replay, step_t step) {
     port->site = step.line;
     port->origin = ORIGIN_REPLAY;
     if (step.size == 0) {
+        /* Loading CR3 with the directory that it already names empties the TLB. */
         bare_load_cr3(machine, page_base(bare_peek_translation(machine, 0).directory_entry_at));
         return !machine_halted(machine);
     }
@@ -115,8 +117,8 @@ static bool perform(replay_t *replay, step_t step) {
     if (status == CPU_OK && replay->written[slot])
         verify(replay, step, (const uint8_t *)data);
     if (status != CPU_OK && status != CPU_HALTED) {
-        say("%s:%u: the mapped address 0x%08x faults, so the page tables are damaged",
-            line_reader_name(replay->lines), step.line, step.address);
+        say_at(line_reader_name(replay->lines), step.line,
+               "the mapped address 0x%08x faults, so the page tables are damaged", step.address);
         replay->crashed = true;
     }
     return status == CPU_OK;
@@ -179,14 +181,14 @@ static bool submit_record(replay_t *replay, const record_t *record, GError **err
 
 static bool read_records(replay_t *replay, GError **error) {
     trace_format_t format = replay->base.options->format;
-    for (const char *line; !progress_signal() && (line = line_reader_next(replay->lines, error));) {
+    for (const char *line; !stop_signal() && (line = line_reader_next(replay->lines, error));) {
         record_t record;
         if (!record_parse(format, line, &record, error) || !submit_record(replay, &record, error)) {
             line_reader_locate(replay->lines, error);
             return false;
         }
     }
-    return !*error && !progress_signal();
+    return !*error && !stop_signal();
 }
 
 static void perform_held(replay_t *replay) {

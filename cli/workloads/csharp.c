@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/progress.h"
+#include "cli/signals.h"
+#include "cli/status.h"
 #include "waveforms/io/file.h"
 
 typedef struct {
@@ -98,12 +99,35 @@ char *csharp_copy_name(char **paths, unsigned index) {
     return g_steal_pointer(&name);
 }
 
+bool csharp_is_utf16(GBytes *source) {
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(source, &size);
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
+/* The compilers would not say. It is no error, since it is often only a name in a comment. */
+static void warn_of_other_encoding(const source_t *source) {
+    gsize size = 0;
+    const char *text = g_bytes_get_data(source->text, &size);
+    const char *invalid = NULL;
+    if (!size || csharp_is_utf16(source->text) || g_utf8_validate_len(text, size, &invalid))
+        return;
+    uint32_t line = 1;
+    for (const char *at = text; at < invalid; at++)
+        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    say_at(source->path, line,
+           "the byte 0x%02x is not UTF-8 text, so its character is lost; save the file as UTF-8",
+           (uint8_t)*invalid);
+}
+
 /* A source, or with the option "-r:" a reference. */
 static bool add_input(build_t *build, const char *option, char **paths, unsigned index,
                       GError **error) {
     source_t source = {paths[index], NULL, read_and_hash(build, paths[index], error)};
     if (!source.text)
         return false;
+    if (!*option)
+        warn_of_other_encoding(&source);
     source.copy = csharp_copy_name(paths, index);
     g_array_append_val(build->sources, source);
     g_autofree char *prefix = g_strconcat(option, COMPILER_FOLDER "/", NULL);
@@ -190,7 +214,7 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
     g_autofree char *complaints = NULL;
     if (!write_inputs(build, folder, error) ||
         !attempt(build, libraries[0], folder, &complaints, error) ||
-        (complaints && libraries[1] && !progress_signal() &&
+        (complaints && libraries[1] && !stop_signal() &&
          !attempt(build, libraries[1], folder, &complaints, error)))
         return false;
     if (!complaints)

@@ -16,3 +16,6 @@ char *csharp_compile(const csharp_job_t *job, GError **error);
 
 /* The name under which the compiler sees paths[index], and so the one in the symbols. */
 char *csharp_copy_name(char **paths, unsigned index);
+
+/* Whether a source starts with a UTF-16 byte order mark. The compilers read any other as UTF-8. */
+bool csharp_is_utf16(GBytes *source);

@@ -144,9 +144,10 @@ static bool parse_expect(void *context, char **words, uint32_t line, GError **er
     bool takes_number = step.choice >= TOTAL_FAULTS;
     if (g_strv_length(words) != takes_number)
         return FAIL(error, "this expectation takes %s number", takes_number ? "one" : "no");
-    if (step.choice == LAST_VALUE ? !script->has_read : !takes_number && !script->has_access)
-        return FAIL(error, "this expectation must follow a read%s",
-                    takes_number ? "" : " or a write");
+    if (step.choice == LAST_VALUE && !script->has_read)
+        return FAIL(error, "this expectation must follow a read");
+    if (!takes_number && !script->has_access)
+        return FAIL(error, "this expectation must follow a read or a write");
     return (!takes_number ||
             quantity_parse(QUANTITY_NUMBER, words[0], 0, UINT64_MAX, &step.value, error)) &&
            add(script, step);
@@ -174,8 +175,7 @@ static bool open_script(workload_t *workload, GError **error) {
 /* ---- Running ---- */
 
 #define COMPLAIN(script, step, ...) \
-    ((script)->failed = true,       \
-     script_say((script)->base.options->files[0], (step)->line, __VA_ARGS__))
+    ((script)->failed = true, say_at((script)->base.options->files[0], (step)->line, __VA_ARGS__))
 
 static void report_unexpected_violation(memory_script_t *script) {
     const step_t *step = g_steal_pointer(&script->last.unexpected);
@@ -211,12 +211,10 @@ static void expect_of_access(memory_script_t *script, const step_t *step, const 
     };
     if (step->choice == LAST_FAULT || step->choice == LAST_VIOLATION)
         last->unexpected = NULL;
+    const char *served = last->faulted ? "a page fault that the kernel served" : "no page fault";
     if (!holds[step->choice])
         COMPLAIN(script, step, "expected '%s', but the access was a TLB %s with %s", name,
-                 last->missed ? "miss" : "hit",
-                 last->refused   ? "an access violation"
-                 : last->faulted ? "a page fault that the kernel served"
-                                 : "no page fault");
+                 last->missed ? "miss" : "hit", last->refused ? "an access violation" : served);
 }
 
 static void expect(memory_script_t *script, const step_t *step) {
@@ -245,10 +243,13 @@ static bool change_pages(process_t *process, const step_t *step, GError **error)
         if (is_mapped == (step->verb == MAP))
             return FAIL(error, "0x%08x is %s mapped", page, is_mapped ? "already" : "not");
     }
-    bool changed = step->verb == UNMAP ? process_decommit(process, step->address, step->size)
-                   : step->verb == MAP
-                       ? process_commit(process, step->address, step->size, step->choice)
-                       : process_protect(process, step->address, step->size, step->choice);
+    bool changed = false;
+    if (step->verb == MAP)
+        changed = process_commit(process, step->address, step->size, step->choice);
+    else if (step->verb == PROTECT)
+        changed = process_protect(process, step->address, step->size, step->choice);
+    else
+        changed = process_decommit(process, step->address, step->size);
     return changed || FAIL(error, "the kernel has no room to change these pages");
 }
 

@@ -8,7 +8,7 @@
 #include "hw/chip.h"
 #include "waveforms/pin_text.h"
 
-#define LONGEST_WAIT ((picoseconds_t)1000000000000)
+#define LONGEST_WAIT ((picoseconds_t)1000000000000) /* a second */
 
 typedef enum { SET, WAIT, EXPECT, EXPECT_VIOLATION } verb_t;
 
@@ -143,8 +143,8 @@ static bool open_script(workload_t *workload, GError **error) {
 
 static void complain(pin_script_t *script, uint32_t line, const char *text) {
     script->failed = true;
-    script_say(script->base.options->files[0], line, "at %s ns: %s",
-               nanoseconds_text(script->now).text, text);
+    say_at(script->base.options->files[0], line, "at %s ns: %s", nanoseconds_text(script->now).text,
+           text);
 }
 
 static void report_offences(pin_script_t *script) {
@@ -180,6 +180,13 @@ static void let_time_pass(pin_script_t *script, picoseconds_t duration) {
     }
 }
 
+/* That of the pin's bus, if all of it is in `mask`. */
+static const char *name_to_report(pin_t pin, uint32_t mask) {
+    const char *bus = pin < PIN_D0 ? "A" : "D";
+    bool is_whole = pin < PIN_RD && !(pin_group_mask(pin_group_by_name(bus)) & ~mask);
+    return is_whole ? bus : pin_name(pin);
+}
+
 static void expect_pins(pin_script_t *script, const step_t *step) {
     /* Expecting X or Z is only looking; expecting data relies on the access times. */
     bool relies = step->mask & PINS_D & ~step->levels.x & ~step->levels.z;
@@ -189,9 +196,7 @@ static void expect_pins(pin_script_t *script, const step_t *step) {
     for (pin_t pin = 0; pin < PIN_COUNT; pin++) {
         if (!(wrong >> pin & 1))
             continue;
-        const char *name = pin < PIN_D0 ? "A" : pin < PIN_RD ? "D" : pin_name(pin);
-        if (pin_group_mask(pin_group_by_name(name)) & ~step->mask)
-            name = pin_name(pin);
+        const char *name = name_to_report(pin, step->mask);
         pin_group_t group = pin_group_by_name(name);
         wrong &= ~pin_group_mask(group);
         g_autofree char *text =

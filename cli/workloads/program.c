@@ -32,12 +32,14 @@ static bool add_program(program_t *program, char **files, GError **error) {
     __auto_type added = &program->programs[program->program_count++];
     added->name = files[0];
     if (has_extension(files[0], ".cs")) {
-        csharp_job_t job = {files,
-                            options->references,
-                            options->optimize,
-                            options->checked,
-                            options->compiler,
-                            options->class_library};
+        csharp_job_t job = {
+            .sources = files,
+            .references = options->references,
+            .optimize = options->optimize,
+            .checked = options->checked,
+            .compiler = options->compiler,
+            .class_library = options->class_library,
+        };
         return (added->assembly = csharp_compile(&job, error));
     }
     added->assembly = g_strdup(files[0]);
@@ -183,12 +185,12 @@ static void close_program(workload_t *workload) {
     }
 }
 
-const workload_kind_t csharp_workload = {
-    "a C# program", sizeof(program_t), true,          open_programs, run,
-    describe_site,  add_stats,         close_program,
-};
+#define PROGRAM_KIND(description)                                                                  \
+    {                                                                                              \
+        .name = (description), .size = sizeof(program_t), .has_safepoints = true,                  \
+        .open = open_programs, .run = run, .describe_site = describe_site, .add_stats = add_stats, \
+        .close = close_program                                                                     \
+    }
 
-const workload_kind_t assembly_workload = {
-    "an assembly", sizeof(program_t), true,      open_programs,
-    run,           describe_site,     add_stats, close_program,
-};
+const workload_kind_t csharp_workload = PROGRAM_KIND("a C# program");
+const workload_kind_t assembly_workload = PROGRAM_KIND("an assembly");

@@ -15,8 +15,9 @@ static ending_t run(workload_t *workload, GError **error) {
     (void)error;
     const options_t *options = workload->options;
     traffic_report_t *report = &((random_t *)workload)->report;
-    *report = traffic_run(workload->machine, options->seed, options->random_cycles,
-                          options->match == OPTION_MATCH_RESULTS);
+    /* Under --match results the RTL's TLB may be another, so no result may depend on it. */
+    bool coherent = options->match == OPTION_MATCH_RESULTS;
+    *report = traffic_run(workload->machine, options->seed, options->random_cycles, coherent);
     progress_erase(&workload->progress);
     if (!options->summary && !machine_halted(workload->machine)) {
         say("random traffic from seed %" PRIu64 " covered:", options->seed);

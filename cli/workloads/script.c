@@ -2,27 +2,34 @@
 
 #include <string.h>
 
-#include "cli/status.h"
 #include "waveforms/io/file.h"
 
-/* Cuts the line in place. "A = 5" is the one word "A=5". */
-static GPtrArray *split_words(char *line) {
-    line[strcspn(line, "#")] = '\0';
+/* What a script that is copied from a slide or a web page often has between its words. */
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+
+/* So that "A = 5" is the one word "A=5". */
+static void close_up_equals(char *line) {
     char *kept = line;
-    for (const char *at = line; *at; at++) {
+    for (const char *at = line; *at;) {
         size_t blanks = strspn(at, " \t");
-        if (blanks && (at[blanks] == '=' || (kept > line && kept[-1] == '=')))
-            at += blanks - 1;
-        else if (blanks)
-            *kept++ = ' ', at += blanks - 1;
-        else
+        bool touches_equals = at[blanks] == '=' || (kept > line && kept[-1] == '=');
+        if (!blanks || !touches_equals)
             *kept++ = *at;
+        at += MAX(blanks, 1);
     }
     *kept = '\0';
+}
+
+/* Cuts the line in place. */
+static GPtrArray *split_words(char *line) {
+    line[strcspn(line, "#")] = '\0';
+    for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));)
+        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    close_up_equals(line);
 
     GPtrArray *words = g_ptr_array_new();
     char *rest = NULL;
-    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+    for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
         g_ptr_array_add(words, word);
     g_ptr_array_add(words, NULL);
     return words;
@@ -61,12 +68,4 @@ bool script_read(const char *path, const script_command_t *commands, void *scrip
         }
     }
     return !*error && (!is_empty || FAIL(error, "%s holds no commands", path));
-}
-
-void script_say(const char *path, uint32_t line, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    say("%s:%u: %s", path, line, text);
 }

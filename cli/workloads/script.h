@@ -13,6 +13,3 @@ typedef struct {
 
 /* Hands each line to its command. `commands` ends with a row that has no name. */
 bool script_read(const char *path, const script_command_t *commands, void *script, GError **error);
-
-/* Says "file:line: " and the text. */
-void script_say(const char *path, uint32_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);

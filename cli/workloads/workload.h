@@ -34,6 +34,11 @@ typedef struct {
     bool cut_short;
 } ending_t;
 
+/* Tenpin could not do the job, and has said why. A program may return the same status. */
+static inline bool is_failure(ending_t ending) {
+    return ending.cut_short && ending.status == STATUS_CANNOT;
+}
+
 typedef struct {
     const char *name; /* for messages: "an access trace" */
     size_t size;

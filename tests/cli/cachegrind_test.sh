@@ -1,9 +1,8 @@
 #!/bin/sh
 # A cache whose lines are pages is an LRU TLB, so cachegrind is an oracle for Tenpin's.
 set -eu
+. tests/support/tap.sh
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 cc -O1 -static tests/cli/native/scatter.c -o "$work/scatter"
 valgrind --tool=lackey --trace-mem=yes --log-file="$work/trace" "$work/scatter" >/dev/null
 

@@ -42,7 +42,7 @@ TEST(the_cache_is_keyed_by_content_and_options) {
 }
 
 TEST(errors_name_the_users_file) {
-    assert_int_equal(mkdir(scratch_path("other"), 0700), 0);
+    scratch_folder("other");
     const char *first = scratch_file("p.cs", "class P { static void Main() {} }");
     const char *second = scratch_file("other/p.cs", "class Q {\r\n  int x = \"text\";\r\n}");
     g_autoptr(GError) error = NULL;

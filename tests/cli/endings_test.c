@@ -26,12 +26,6 @@ static const char *stubborn(void) {
                         "}\n");
 }
 
-static const char *fresh_folder(const char *name) {
-    const char *folder = scratch_path(name);
-    assert_int_equal(mkdir(folder, 0700), 0);
-    return folder;
-}
-
 static void assert_holds(const char *folder, const char *names) {
     g_auto(outcome_t) listing = SPAWN("env", "LC_ALL=C", "ls", "-A", folder);
     assert_string_equal(listing.out, names);
@@ -59,7 +53,7 @@ static int signal_when_ready(int number, const char *const *argv) {
 TEST(ctrl_c_ends_a_loop_a_wait_for_input_and_a_sleep) {
     static const char *const occupations[] = {"spin", "read", "sleep"};
     for (size_t i = 0; i < G_N_ELEMENTS(occupations); i++) {
-        const char *folder = fresh_folder("out");
+        const char *folder = scratch_folder("out");
         const char *trace = scratch_name("out/t.vcd");
         const char *stats = scratch_name("out/stats.json");
         assert_int_equal(SIGNAL_WHEN_READY(SIGINT, "trace", stubborn(), "--to=20000", "-o", trace,
@@ -72,7 +66,7 @@ TEST(ctrl_c_ends_a_loop_a_wait_for_input_and_a_sleep) {
 }
 
 TEST(ctrl_c_ends_compare_and_explain_with_what_they_have) {
-    const char *folder = fresh_folder("out");
+    const char *folder = scratch_folder("out");
     const char *stats = scratch_name("out/stats.json");
     assert_int_equal(SIGNAL_WHEN_READY(SIGINT, "compare", stubborn(), "--ram=16M", "--stats", stats,
                                        "--", "spin"),
@@ -86,7 +80,7 @@ TEST(ctrl_c_ends_compare_and_explain_with_what_they_have) {
 }
 
 TEST(even_a_kill_leaves_no_file) {
-    const char *folder = fresh_folder("out");
+    const char *folder = scratch_folder("out");
     assert_int_equal(SIGNAL_WHEN_READY(SIGKILL, "trace", stubborn(), "--to=20000", "-o",
                                        scratch_name("out/t.csv"), "--stats",
                                        scratch_name("out/stats.json"), "--", "read"),
@@ -96,10 +90,10 @@ TEST(even_a_kill_leaves_no_file) {
 
 /* The stand-in for the compiler signals both tenpin and itself, as a terminal would. */
 TEST(ctrl_c_in_a_compile_is_a_run_of_no_cycles) {
-    const char *tools = fresh_folder("tools");
+    const char *tools = scratch_folder("tools");
     assert_int_equal(chmod(scratch_file("tools/mcs", "#!/bin/sh\nkill -INT $PPID $$\n"), 0700), 0);
     g_autofree char *path = g_strconcat("PATH=", tools, NULL);
-    g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", fresh_folder("cache"), NULL);
+    g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", scratch_folder("cache"), NULL);
     const char *stats = scratch_path("stats.json");
     const char *trace = scratch_path("t.vcd");
     static const char *const commands[] = {"compare", "inspect", "explain", "trace"};
@@ -143,7 +137,7 @@ TEST(output_that_goes_nowhere_is_an_error) {
 
 TEST(a_read_only_or_full_cache_serves_what_it_has) {
     g_autofree char *usual = g_strdup(g_get_user_cache_dir());
-    g_setenv("XDG_CACHE_HOME", fresh_folder("cache"), TRUE);
+    g_setenv("XDG_CACHE_HOME", scratch_folder("cache"), TRUE);
     const char *entries = scratch_name("cache/tenpin/csharp");
     g_auto(outcome_t) full =
         SPAWN("prlimit", "--fsize=1000", "--core=0", tenpin_path(), "run", "examples/hello.cs");

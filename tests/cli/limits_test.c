@@ -38,6 +38,33 @@ TEST(a_line_may_be_a_megabyte_long) {
     ASSERT_TENPIN_SAYS(125, "longer than 1MB", "check", file_with_line("a.vcd", "$date", 2 << 20));
 }
 
+/* Each keeps a number of its own at the same address. */
+TEST(a_memory_script_has_255_address_spaces) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int space = 1; space <= 255; space++)
+        g_string_append_printf(text, "switch %d\nmap 0x10000 4K\nwrite 0x10000 %d\n", space, space);
+    for (int space = 1; space <= 255; space++)
+        g_string_append_printf(text, "switch %d\nread 0x10000\nexpect %d\n", space, space);
+    const char *script = scratch_file("spaces.mem", text->str);
+    ASSERT_TENPIN_RUNS("run", script);
+    ASSERT_TENPIN_RUNS("run", script, "--ram=2M", "--replace=opt");
+    ASSERT_TENPIN_SAYS(125, "the board is too small for another process", "run", script,
+                       "--ram=1M");
+    ASSERT_TENPIN_SAYS(125, "a.mem:1: '256' is out of range", "run",
+                       scratch_file("a.mem", "switch 256\n"));
+}
+
+TEST(a_source_of_over_2mb_runs_but_is_not_shown) {
+    const char *code = "class P { static int Main() { return 7; } } // marker";
+    for (size_t over = 0; over <= 1; over++) {
+        const char *source = file_with_line("large.cs", code, (2 << 20) - strlen("\n") + over);
+        g_auto(outcome_t) run = TENPIN("inspect", source, "--at=1");
+        assert_status(run, 7);
+        assert_contains(run.out, "large.cs:1");
+        assert_int_equal(strstr(run.out, "// marker") == NULL, over);
+    }
+}
+
 TEST(generics_nest_two_hundred_deep) {
     const char *program =
         scratch_file("nest.cs", "class Box<T> {}\n"
@@ -75,6 +102,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_past_its_limit_is_not_read),
         cmocka_unit_test(a_line_may_be_a_megabyte_long),
+        cmocka_unit_test(a_memory_script_has_255_address_spaces),
+        cmocka_unit_test(a_source_of_over_2mb_runs_but_is_not_shown),
         cmocka_unit_test(generics_nest_two_hundred_deep),
         cmocka_unit_test(definitions_rest_on_each_other_a_thousand_deep),
         cmocka_unit_test(a_process_has_room_for_1600_threads),

@@ -2,18 +2,11 @@
  * for a full disk. */
 #include <gio/gio.h>
 #include <signal.h>
-#include <sys/stat.h>
 
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 
 #define TENPIN_WITH_LITTLE_ROOM(...) SPAWN("prlimit", "--fsize=20000", tenpin_path(), __VA_ARGS__)
-
-static const char *empty_folder(void) {
-    const char *folder = scratch_path("out");
-    assert_int_equal(mkdir(folder, 0700), 0);
-    return folder;
-}
 
 static unsigned count_files(const char *folder) {
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
@@ -26,7 +19,7 @@ static unsigned count_files(const char *folder) {
 TEST(a_full_disk_spares_the_old_trace) {
     static const char *const names[] = {"out/t.vcd", "out/t.csv", "out/t.txt", "out/t.fst"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *folder = empty_folder();
+        const char *folder = scratch_folder("out");
         const char *path = scratch_file(names[i], "the old trace");
         g_auto(outcome_t) run = TENPIN_WITH_LITTLE_ROOM("trace", "--random", "50K", "-o", path);
         assert_status(run, 125);
@@ -43,6 +36,11 @@ TEST(a_full_device_stops_the_run_at_once) {
     ASSERT_TENPIN_SAYS(125, "No space left", "run", "--random", "1K", "--stats", "/dev/full");
 }
 
+TEST(help_that_cannot_be_written_gives_125) {
+    g_auto(outcome_t) run = SPAWN("sh", "-c", "\"$0\" --help >/dev/full", tenpin_path());
+    assert_status(run, 125);
+}
+
 TEST(a_full_disk_under_swap_gives_125) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int page = 0; page < 2000; page++)
@@ -56,14 +54,14 @@ TEST(a_full_disk_under_swap_gives_125) {
 }
 
 TEST(a_malformed_workload_leaves_no_trace) {
-    const char *folder = empty_folder();
+    const char *folder = scratch_folder("out");
     ASSERT_TENPIN_SAYS(125, "bad.din:2", "trace", scratch_file("bad.din", "0 10\nten\n"), "-o",
                        scratch_path("out/t.vcd"));
     assert_int_equal(count_files(folder), 0);
 }
 
 TEST(an_interrupt_leaves_a_valid_trace_and_stats) {
-    const char *folder = empty_folder();
+    const char *folder = scratch_folder("out");
     const char *trace = scratch_path("out/t.vcd");
     const char *stats = scratch_path("out/stats.json");
     g_autoptr(GSubprocess) child = g_subprocess_new(
@@ -86,7 +84,7 @@ TEST(an_interrupt_leaves_a_valid_trace_and_stats) {
 }
 
 TEST(a_file_name_stays_text_in_csv) {
-    const char *folder = empty_folder();
+    const char *folder = scratch_folder("out");
     scratch_file("out/=a,\"b\".din", "0 10\n");
     g_autofree char *tenpin = g_canonicalize_filename(tenpin_path(), NULL);
     g_auto(outcome_t) run =
@@ -98,6 +96,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_disk_spares_the_old_trace),
         cmocka_unit_test(a_full_device_stops_the_run_at_once),
+        cmocka_unit_test(help_that_cannot_be_written_gives_125),
         cmocka_unit_test(a_full_disk_under_swap_gives_125),
         cmocka_unit_test(a_malformed_workload_leaves_no_trace),
         cmocka_unit_test(an_interrupt_leaves_a_valid_trace_and_stats),

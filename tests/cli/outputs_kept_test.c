@@ -84,8 +84,7 @@ static void rights_are_kept_and_obeyed(void **state) {
     assert_int_equal(chmod(path, 0400), 0);
     assert_refused(state, path, "Permission denied");
 
-    const char *folder = scratch_path("closed");
-    assert_int_equal(mkdir(folder, 0700), 0);
+    const char *folder = scratch_folder("closed");
     path = scratch_file("closed/open.txt", "old");
     assert_int_equal(chmod(folder, 0500), 0);
     assert_written(state, path, path);

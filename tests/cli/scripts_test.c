@@ -61,6 +61,8 @@ TEST(memory_scripts_expect_and_complain) {
         {"\xEF\xBB\xBFMAP\t0X10000 8k RW\r\n\r\nwrite 0x10FFE 0xAABBCCDD # across\r\n"
          "read 0x11000 2\r\nexpect 0xaabb\r\nexpect faults 2",
          0, ""},
+        {"map\u00a00x10000 8K\u00a0\n\u00a0\n\u00a0 read\u00a0\u00a00x10000\nexpect fault\n", 0,
+         ""},
         {MAPPED "read 65536\ninvlpg 65536\nread 65536\nexpect miss\nexpect present\n", 0, ""},
         {MAPPED "write 65536 7\nunmap 65536 4K\nread 65536\nexpect violation\n"
                 "map 65536 4K\nread 65536\nexpect value 0\n",

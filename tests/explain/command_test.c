@@ -62,7 +62,8 @@ TEST(a_job_that_cannot_be_done_says_why_and_spares_the_old_page) {
     ASSERT_TENPIN_SAYS(125, "there are only", "explain", LESSON, "--steps=900-", "-o", page);
     ASSERT_TENPIN_SAYS(125, "in the window", "explain", LESSON, "--from=1G", "-o", page);
     ASSERT_TENPIN_SAYS(125, "--steps", "explain", LESSON, "--steps=9-3", "-o", page);
-    ASSERT_TENPIN_SAYS(125, "at most 100000", "explain", LESSON, "--steps=1M", "-o", page);
+    ASSERT_TENPIN_SAYS(125, "at most 100000", "explain", LESSON, "--steps=100001", "-o", page);
+    ASSERT_TENPIN_SAYS(125, "at most 100000", "explain", LESSON, "--steps=5-100005", "-o", page);
     ASSERT_TENPIN_SAYS(125, "--with", "explain", LESSON, "--with", LESSON, "-o", page);
     ASSERT_TENPIN_SAYS(125, "No space", "explain", LESSON, "-o", "/dev/full");
     g_autofree char *text = read_text(page);

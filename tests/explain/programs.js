@@ -139,6 +139,29 @@ test("a page of 10,000 steps is under 20MB, and its last step is right", () =>
     assert.equal(Number(await valueOf(page, "sum")), (i * (i + 1)) / 2);
   }));
 
+test("a page holds 100,000 steps", () => {
+  const source = sourceFile("class P { static void Main() {\nint n = 0;\nfor (;;)\nn++;\n} }");
+  return withPage(
+    [source, "--max-cycles=10M", "--steps=100000"],
+    async (page) => {
+      await page.keyboard.press("End");
+      assert.equal(await textOf(page, "#link"), "Step 100,000 of 100,000");
+      assert.ok(Number(await valueOf(page, "n")) > 30000);
+    },
+    { status: 124 },
+  );
+});
+
+test("a source of over 2MB has its steps, but not its lines", async () => {
+  const code = "class P { static void Main() { int n = 7; } }";
+  for (const over of [0, 1])
+    await withPage([sourceFile(code.padEnd(2 * 2 ** 20 + over))], async (page) => {
+      await page.keyboard.press("ArrowRight");
+      assert.match(await textOf(page, "#source"), over ? /is over 2MB/ : /int n = 7/);
+      assert.match(await textOf(page, "#caption"), /Line 1, in P.Main/);
+    });
+});
+
 test("a method whose body is an expression has its steps", () =>
   withPage(
     [

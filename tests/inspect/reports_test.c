@@ -76,6 +76,13 @@ TEST(a_layout_shows_padding_and_inheritance) {
     SHOWS(INSPECT("--report=statics"), 0, "Statics of Outer<long>:", "Shared long 9\n");
 }
 
+TEST(a_generic_type_answers_to_its_bare_name) {
+    const char *source =
+        scratch_file("nested.cs", "class Bag<T> {} class Tag<T> {}\n"
+                                  "class P { static void Main() { new Bag<Tag<int>>(); } }");
+    SHOWS(TENPIN("inspect", source, "--report=type", "--of=Bag"), 0, "class Bag<Tag<int>> :");
+}
+
 TEST(long_stacks_and_paths_are_cut_in_the_middle) {
     SHOWS(INSPECT("--report=stack", "--at=showcase.cs:16", "--hit=61"), 0, "n int 60\n",
           "... 22 more frames ...", "n int 0\n", "-> Program.Sum(int, ref int), line 17\n");
@@ -213,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_path_that_meets_null_takes_no_callers_variable_instead),
         cmocka_unit_test(a_ref_shows_what_it_refers_to),
         cmocka_unit_test(a_layout_shows_padding_and_inheritance),
+        cmocka_unit_test(a_generic_type_answers_to_its_bare_name),
         cmocka_unit_test(long_stacks_and_paths_are_cut_in_the_middle),
         cmocka_unit_test(the_librarys_frames_fold_and_a_lambda_sees_what_it_captures),
         cmocka_unit_test(a_hit_is_an_arrival_at_the_line),

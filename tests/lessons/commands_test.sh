@@ -1,28 +1,23 @@
 #!/bin/sh
 # Runs every command that docs/lessons.md shows, on a copy of the lessons.
-set -eu
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cp examples/lessons/* "$folder"
-grep '^    .*tenpin ' docs/lessons.md >"$folder/commands"
-cd "$folder"
-unset DOTNET_ROOT
+set -u
+. tests/support/tap.sh
 
-tenpin() {
-    "$TENPIN" "$@"
+PATH=$(dirname "$TENPIN"):$PATH
+grep '^    .*tenpin ' docs/lessons.md >"$work/commands" || exit 1
+cp examples/lessons/* "$work" && cd "$work" || exit 1
+
+shows_something() {
+    expected=0
+    case $1 in *'-- overflow') expected=134 ;; esac
+    status=0
+    sh -c "$1" </dev/null >out 2>err || status=$?
+    cat err
+    [ $status -eq $expected ]
+    [ -s out ]
+    if grep -q 'trace is empty' err; then false; fi
 }
 
-count=0
 while read -r command; do
-    expected=0
-    case $command in *'-- overflow') expected=134 ;; esac
-    status=0
-    eval "$command" </dev/null >out 2>err || status=$?
-    if [ "$status" != "$expected" ] || [ ! -s out ] || grep -q 'trace is empty' err; then
-        echo "status $status from: $command"
-        cat err
-        exit 1
-    fi
-    count=$((count + 1))
+    check "$command" shows_something "$command"
 done <commands
-[ "$count" -ge 18 ]

@@ -37,6 +37,12 @@ const char *scratch_path(const char *name) {
     return scratch_name(name);
 }
 
+const char *scratch_folder(const char *name) {
+    const char *path = scratch_path(name);
+    assert_int_equal(mkdir(path, 0700), 0);
+    return path;
+}
+
 const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
     assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));

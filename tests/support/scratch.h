@@ -8,6 +8,9 @@ const char *scratch_name(const char *name);
 /* The path of a file that does not exist: one left by an earlier test is removed. */
 const char *scratch_path(const char *name);
 
+/* The path of an empty folder. */
+const char *scratch_folder(const char *name);
+
 /* The path of a file that holds `text`. */
 const char *scratch_file(const char *name, const char *text);
 

@@ -3,7 +3,7 @@
 /** @import { Page, Value, View } from "page/model.js" */
 /** @import { Child } from "page/dom.js" */
 import { classes, code, html, note, present } from "page/dom.js";
-import { PAGE_BYTES, cellPlace, counted, grouped, hex } from "page/format.js";
+import { CHIP_BYTES, PAGE_BYTES, cellPlace, counted, grouped, hex } from "page/format.js";
 import { covers, describe, touchedBy } from "page/holders.js";
 import { chosenTransfer } from "page/transfers.js";
 
@@ -157,7 +157,7 @@ function bytesOf({ address = 0, bytes = "", fields }, start) {
 function drawCells(lanes, paddr, value) {
   const bytes = new Map(bytesOf(value, value.address ?? 0));
   const first = paddr - (paddr % lanes);
-  const boundary = Math.min(PAGE_BYTES, 1024 * lanes);
+  const boundary = Math.min(PAGE_BYTES, CHIP_BYTES * lanes);
   const end = Math.min(
     paddr + value.size,
     first + MOST_CELL_ROWS * lanes,

@@ -2,18 +2,18 @@
 
 /** @import { View } from "page/model.js" */
 import { html, present } from "page/dom.js";
-import { brief, counted, grouped } from "page/format.js";
+import { brief, counted, grouped, withoutParameters } from "page/format.js";
+import { threadsWithFrames } from "page/holders.js";
 
 /** @param {View} view */
 function subject({ step, recording, state }) {
   if (step.kind === "start") return "Start-up.";
   if (step.kind === "skip") return "Not recorded.";
-  const method = brief(recording.head.methods[step.method ?? -1]?.method ?? "").replace(/\(.*/, "");
+  const method = withoutParameters(brief(recording.head.methods[step.method ?? -1]?.method ?? ""));
   const where = step.line
     ? `Line ${step.line}, in ${method}`
     : `In ${method}, which has no source lines`;
-  const hasThreads =
-    Object.values(state.threads).filter((thread) => Object.keys(thread.frames).length).length > 1;
+  const hasThreads = threadsWithFrames(state).length > 1;
   return `${where}${hasThreads ? `, on thread ${step.thread}` : ""}${step.kind !== "line" ? ", goes on" : ""}.`;
 }
 

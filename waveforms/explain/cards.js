@@ -5,7 +5,7 @@
 /** @import { Holder, Row } from "page/holders.js" */
 import { classes, html } from "page/dom.js";
 import { brief, digits } from "page/format.js";
-import { formerly } from "page/holders.js";
+import { formerly, typeKey } from "page/holders.js";
 
 const MOST_CHARACTERS_WITH_OLD = 9;
 
@@ -76,7 +76,7 @@ export function linkOf(view, holder, row) {
   const { kind, target } = row.value;
   const from = rowKey(holder, row);
   if (!target || !["data", "type"].includes(row.role)) return undefined;
-  if (row.role === "type") return { from, to: [`type ${target}`], kind: "type" };
+  if (row.role === "type") return { from, to: [typeKey(target)], kind: "type" };
   const object = view.now.objectKeys.get(target);
   if (object) return { from, to: [object], kind: "reference" };
   const place = kind === "pointer" ? view.now.at(target) : undefined;

@@ -36,8 +36,10 @@ export function levelsAt({ phases, selected, a }, index, lane) {
  * D as a number, or else as Z or X.
  * @param {string} data
  */
-export const dataText = (data) =>
-  /^[01]+$/.test(data) ? hex(parseInt(data, 2), 2) : /^Z+$/.test(data) ? "Z" : "X";
+export function dataText(data) {
+  if (/^[01]+$/.test(data)) return hex(parseInt(data, 2), 2);
+  return /^Z+$/.test(data) ? "Z" : "X";
+}
 
 /**
  * @param {Transfer} transfer

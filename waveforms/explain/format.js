@@ -44,6 +44,9 @@ export const brief = (name) =>
  */
 export const withoutOwner = (method) => brief(method).replace(/^[^(]*?\.(?=\.?[^.(]*\()/, "");
 
+/** @param {string} method */
+export const withoutParameters = (method) => method.replace(/\(.*/, "");
+
 /**
  * A word's bytes as they lie in memory.
  * @param {number} word

@@ -2,7 +2,7 @@
 
 /** @import { Frame, HeapObject, State, Transfer, TypeObject, Value, View } from "page/model.js" */
 import { present } from "page/dom.js";
-import { brief, hex, withoutOwner, wordBytes } from "page/format.js";
+import { brief, hex, withoutOwner, withoutParameters, wordBytes } from "page/format.js";
 
 /**
  * @typedef {object} Row
@@ -56,7 +56,7 @@ const word = (name, address, content, text) => ({
  * Without its type or its parameters.
  * @param {string} method
  */
-const methodName = (method) => withoutOwner(method).replace(/\(.*/, "");
+const methodName = (method) => withoutParameters(withoutOwner(method));
 
 /** @param {Frame} frame */
 function frameRows(frame) {
@@ -140,6 +140,10 @@ export const frameKey = (frame) => `frame ${frame.frame_pointer} ${frame.method}
 
 /** @param {number} address */
 export const typeKey = (address) => `type ${address}`;
+
+/** @param {State} state */
+export const threadsWithFrames = (state) =>
+  Object.values(state.threads).filter((thread) => Object.keys(thread.frames).length);
 
 export class Holders {
   /** @param {State} state */
@@ -236,12 +240,8 @@ export function describe({ holder, row }) {
 export function touchedBy(view, { vaddr, origin, cause, write }) {
   if (vaddr === undefined) return undefined;
   // The library's frames come and go within a step, and a collection puts other objects in place.
-  if (
-    origin === "stack"
-      ? cause !== "program"
-      : origin !== "type" && origin !== "static" && view.step.collections
-  )
-    return undefined;
+  if (origin === "stack" && cause !== "program") return undefined;
+  if (!["stack", "type", "static"].includes(origin) && view.step.collections) return undefined;
   // Where one frame has taken another's place, the old one was read and the new one written.
   const [first, second] =
     origin === "stack" && !write ? [view.before, view.now] : [view.now, view.before];

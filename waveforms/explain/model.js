@@ -110,7 +110,7 @@
  * @property {number} in_chips
  * @property {number} in_swap
  * @property {number} on_demand
- * @property {string} pages runs of committed pages, such as "3c12d1s"
+ * @property {string} pages runs of committed pages, such as "3c12o1s"
  */
 
 /**

@@ -57,7 +57,7 @@ function drawFile({ recording, choice, choose }, file) {
     return [
       note(
         file
-          ? "The source file was not found."
+          ? "The source is not shown: its file was not found, or is over 2MB."
           : "The program has no symbols, so only its IL can be shown.",
       ),
     ];

@@ -4,7 +4,7 @@
 import { badge, drawRow, isOpen, title, toggle } from "page/cards.js";
 import { classes, html, note, present } from "page/dom.js";
 import { counted } from "page/format.js";
-import { frameKey, hasChanged } from "page/holders.js";
+import { frameKey, hasChanged, threadsWithFrames } from "page/holders.js";
 
 const OPEN_FRAMES = 4;
 
@@ -73,16 +73,11 @@ function drawFrames(view, thread) {
 
 /** @param {View} view */
 export function drawStacks(view) {
-  const threads = Object.values(view.state.threads).filter(
-    (thread) => Object.keys(thread.frames).length,
-  );
+  const threads = threadsWithFrames(view.state);
   if (!threads.length) return [note("No method is running.")];
   return threads.flatMap((thread) => {
-    const doing = thread.waits_for
-      ? `waits for ${thread.waits_for}`
-      : thread.running
-        ? "running"
-        : "ready";
+    const state = thread.running ? "running" : "ready";
+    const doing = thread.waits_for ? `waits for ${thread.waits_for}` : state;
     const heading = html("h3.clip", {}, html("b", {}, `Thread ${thread.id}`), ` ${doing}`);
     return present([threads.length > 1 && heading, ...drawFrames(view, thread)]);
   });

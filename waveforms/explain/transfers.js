@@ -4,7 +4,7 @@
 /** @import { Child } from "page/dom.js" */
 import { drawChip } from "page/chip.js";
 import { classes, code, html, note, present } from "page/dom.js";
-import { brief, counted, digits, grouped, hex } from "page/format.js";
+import { brief, counted, digits, grouped, hex, withoutParameters } from "page/format.js";
 import { describe, formerly, touchedBy } from "page/holders.js";
 import { drawTiming, phaseName } from "page/timing.js";
 
@@ -54,7 +54,7 @@ function purpose(view, transfer) {
   if (place) return describe(place);
   const region = REGIONS[transfer.origin] ?? transfer.origin;
   return transfer.cause === "library"
-    ? `${region}, by ${brief(transfer.method).replace(/\(.*/, "")}`
+    ? `${region}, by ${withoutParameters(brief(transfer.method))}`
     : region;
 }
 

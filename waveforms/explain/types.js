@@ -31,15 +31,11 @@ function drawRows(view, holder) {
     (row) => row.role === "inherited" && !ownNames.includes(row.value.type ?? ""),
   );
   const firstStatic = holder.rows.find((row) => row.role === "data");
+  const owners = new Set(inherited.map(({ value }) => value.type));
+  const from = `${inherited.at(-1)?.value.type}${owners.size > 1 ? "…" : ""}`;
+  const label = `${counted(inherited.length, "slot")} inherited from ${from}`;
   const rows = holder.rows.flatMap((row, index) => [
-    row === inherited[0] &&
-      toggle(
-        view,
-        "fold",
-        key,
-        showsInherited,
-        `${counted(inherited.length, "slot")} inherited from ${inherited.at(-1)?.value.type}${new Set(inherited.map(({ value }) => value.type)).size > 1 ? "…" : ""}`,
-      ),
+    row === inherited[0] && toggle(view, "fold", key, showsInherited, label),
     row === firstStatic && note("statics"),
     (!inherited.includes(row) || showsInherited || formerly(view, holder, index)) &&
       drawRow(view, holder, index, row.role === "data" ? undefined : type.address),

@@ -1,5 +1,6 @@
-/* cli/inspect_gather.c: picks what each report covers, from --of and --all. */
-#include "cli/inspect.h"
+#include "cli/inspect/gather.h"
+
+#include "cli/members.h"
 #include "cli/quantity.h"
 #include "runtime/inspect/variables.h"
 
@@ -35,19 +36,31 @@ static char *without_spaces(const char *text) {
     return g_string_free(copy, false);
 }
 
-/* Whether `given` is the end of a dotted name, with or without what follows any of `stops`. */
-static bool answers_to(const char *name, const char *given, const char *stops) {
+/* Cuts a last (...) or <...> off a name. Returns false if it ends in neither. */
+static bool cut_brackets(char *name) {
+    if (!g_str_has_suffix(name, ")") && !g_str_has_suffix(name, ">"))
+        return false;
+    for (size_t at = strlen(name), depth = 0; at-- > 0;) {
+        if (strchr(")>", name[at])) {
+            depth++;
+        } else if (strchr("(<", name[at]) && --depth == 0) {
+            name[at] = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether `given` is the end of a dotted name, with or without its parameters and type arguments.
+ */
+static bool answers_to(const char *name, const char *given) {
     g_autofree char *spaced = g_strconcat(".", name, NULL);
     g_autofree char *full = without_spaces(spaced);
     g_autofree char *wanted = without_spaces(given);
     g_autofree char *tail = g_strconcat(*wanted == '.' ? "" : ".", wanted, NULL);
-    for (const char *stop = stops; !g_str_has_suffix(full, tail); stop++) {
-        char *cut = *stop ? strrchr(full, *stop) : NULL;
-        if (!*stop)
+    while (!g_str_has_suffix(full, tail))
+        if (!cut_brackets(full))
             return false;
-        if (cut && (*stop != '<' || g_str_has_suffix(full, ">")))
-            *cut = '\0';
-    }
     return true;
 }
 
@@ -58,7 +71,7 @@ static json_t *types_named(const scene_t *scene, const char *wanted) {
     FOR_EACH (type, all) {
         g_autofree char *name =
             g_strconcat(text_at(type, "namespace"), ".", text_at(type, "name"), NULL);
-        if (!wanted || answers_to(name, wanted, "<"))
+        if (!wanted || answers_to(name, wanted))
             json_array_append(types, type);
     }
     return types;
@@ -239,7 +252,7 @@ json_t *gather_il(const scene_t *scene, GError **error) {
     json_auto_t *methods = inspect_all_il(scene->rt);
     json_auto_t *chosen = json_array();
     FOR_EACH (method, methods)
-        if (!of || answers_to(text_at(method, "method"), of, "("))
+        if (!of || answers_to(text_at(method, "method"), of))
             json_array_append(chosen, method);
     if (of && !json_array_size(chosen))
         return FAIL_WITH_NULL(error, "--of %s: the program has no such method", of);

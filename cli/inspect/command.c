@@ -1,12 +1,16 @@
-/* cli/inspect.c: `tenpin inspect`: waits for the moment, takes the reports, and lets the run end.
- */
-#include "cli/inspect.h"
-
+/* cli/inspect/command.c: `tenpin inspect`: waits for the moment, takes the reports, and lets the
+ * run end. */
 #include <errno.h>
+#include <inttypes.h>
 
 #include "cli/commands.h"
+#include "cli/inspect/callgrind.h"
+#include "cli/inspect/gather.h"
+#include "cli/inspect/print.h"
 #include "cli/quantity.h"
 #include "cli/session.h"
+#include "cli/source_text.h"
+#include "runtime/inspect/profile.h"
 
 typedef struct {
     const char *name;
@@ -55,10 +59,16 @@ static bool wants(const inspection_t *inspection, gather_fn *gather) {
     return false;
 }
 
+static const char *usual_kinds(const options_t *options) {
+    if (options->callgrind)
+        return "profile";
+    return options->of ? "object" : "stack,object";
+}
+
 static bool choose_kinds(inspection_t *inspection, GError **error) {
     const options_t *options = inspection->options;
-    const char *usual = options->callgrind ? "profile" : options->of ? "object" : "stack,object";
-    g_autofree char *given = options->reports ? g_strjoinv(",", options->reports) : g_strdup(usual);
+    g_autofree char *given =
+        options->reports ? g_strjoinv(",", options->reports) : g_strdup(usual_kinds(options));
     g_auto(GStrv) names = g_strsplit(given, ",", 0);
     g_autoptr(GString) choices = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
@@ -77,7 +87,7 @@ static bool choose_kinds(inspection_t *inspection, GError **error) {
 
 static bool read_options(inspection_t *inspection, GError **error) {
     const options_t *options = inspection->options;
-    if (!(options->workload & (WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY)))
+    if (!(options->workload & WORKLOAD_PROGRAM))
         return FAIL(error, "inspect needs a C# program or an assembly, not %s",
                     workload_kind(options->workload)->name);
     if (!choose_kinds(inspection, error))
@@ -164,8 +174,7 @@ static void await_line(inspection_t *inspection, const program_step_t *step) {
     if (step->kind == STEP_END && check_line(inspection, step->runtime, true)) {
         if (inspection->arrivals)
             g_set_error(&inspection->error, TENPIN_ERROR, 0,
-                        "--hit %" G_GUINT64_FORMAT ": the last arrival at %s was number "
-                        "%" G_GUINT64_FORMAT,
+                        "--hit %" PRIu64 ": the last arrival at %s was number %" PRIu64,
                         options->hit, options->at, inspection->arrivals);
         else
             g_set_error(&inspection->error, TENPIN_ERROR, 0, "--at %s: that line never ran",
@@ -192,8 +201,9 @@ static void await_end(inspection_t *inspection, const program_step_t *step) {
 static step_filter_t steps_needed(const inspection_t *inspection) {
     const unsigned always = 1 << STEP_END | 1 << STEP_PREPARING;
     if (!inspection->options->at)
-        return (step_filter_t){~(always | 1 << STEP_RETURN | 1 << STEP_THROW), .only_main = true};
-    return (step_filter_t){~(always | 1 << STEP_LINE | 1 << STEP_CALL),
+        return (step_filter_t){.skipped_kinds = ~(always | 1 << STEP_RETURN | 1 << STEP_THROW),
+                               .only_main = true};
+    return (step_filter_t){.skipped_kinds = ~(always | 1 << STEP_LINE | 1 << STEP_CALL),
                            .line = (uint32_t)inspection->line,
                            .only_that_line = inspection->options->hit <= 1};
 }
@@ -204,8 +214,10 @@ static void on_step(void *context, const program_step_t *step) {
         profile_step(inspection->profile, step);
     else
         narrow_steps(step->runtime, steps_needed(inspection));
-    if (!inspection->reports)
-        (inspection->options->at ? await_line : await_end)(inspection, step);
+    if (!inspection->reports && inspection->options->at)
+        await_line(inspection, step);
+    else if (!inspection->reports)
+        await_end(inspection, step);
     if (inspection->profile && step->kind == STEP_END && !inspection->costs)
         inspection->costs = profile_report(inspection->profile);
     if (inspection->error && step->kind != STEP_END) {
@@ -214,17 +226,22 @@ static void on_step(void *context, const program_step_t *step) {
     }
 }
 
-static void print_moment(page_t *page, const json_t *at) {
-    const char *event = text_at(at, "event");
-    const char *moment = !strcmp(event, "line")        ? "Before a line runs"
-                         : !strcmp(event, "return")    ? "As Main returns"
-                         : !strcmp(event, "exception") ? "As an unhandled exception is thrown"
-                                                       : "At the end of the run";
-    page_table(page, "ll");
-    page_row(page, "%s%s%s, at cycle %s", moment, if_has(at, "method", ", in "),
-             text_at(at, "method"), page_count(page, at, "cycle"));
+static const char *spell_event(const char *event) {
+    if (strcmp(event, "line") == 0)
+        return "Before a line runs";
+    if (strcmp(event, "return") == 0)
+        return "As Main returns";
+    return strcmp(event, "exception") == 0 ? "As an unhandled exception is thrown"
+                                           : "At the end of the run";
+}
+
+static void print_moment(sheet_t *sheet, const json_t *at) {
+    const char *moment = spell_event(text_at(at, "event"));
+    sheet_table(sheet, "ll");
+    sheet_row(sheet, "%s%s%s, at cycle %s", moment, if_has(at, "method", ", in "),
+              text_at(at, "method"), sheet_count(sheet, at, "cycle"));
     if (has(at, "file"))
-        page_row(page, "%s\t%s", page_place(page, at), page_source(page, at));
+        sheet_row(sheet, "%s\t%s", sheet_place(sheet, at), sheet_source(sheet, at));
 }
 
 static void write_reports(const inspection_t *inspection, sink_t *sink) {
@@ -232,26 +249,27 @@ static void write_reports(const inspection_t *inspection, sink_t *sink) {
         json_object_set(inspection->reports, "profile", inspection->costs);
     if (inspection->options->json) {
         /* On standard output it is the one line that follows the program's own. */
-        char *text = json_dumps(inspection->reports, sink->final_path ? JSON_INDENT(1) : 0);
+        g_autofree char *text =
+            json_dumps(inspection->reports, sink->final_path ? JSON_INDENT(1) : 0);
         sink_puts(sink, text);
         sink_puts(sink, "\n");
-        free(text);
         return;
     }
-    g_autoptr(page_t) page = page_new(inspection->options, sink);
-    if (inspection->options->at || inspection->kinds->len > wants(inspection, gather_profile) +
-                                                                (guint)wants(inspection, gather_il))
-        print_moment(page, json_object_get(inspection->reports, "at"));
+    g_autoptr(sheet_t) sheet = sheet_new(inspection->options, sink);
+    /* Without --at, a profile and the IL belong to no one moment. */
+    guint timeless = wants(inspection, gather_profile) + wants(inspection, gather_il);
+    if (inspection->options->at || inspection->kinds->len > timeless)
+        print_moment(sheet, json_object_get(inspection->reports, "at"));
     for (guint i = 0; i < inspection->kinds->len; i++) {
         const report_kind_t *kind = inspection->kinds->pdata[i];
-        kind->print(page, json_object_get(inspection->reports, kind->name));
+        kind->print(sheet, json_object_get(inspection->reports, kind->name));
     }
 }
 
 static int conclude(const inspection_t *inspection, ending_t ending, sink_t *sink,
                     sink_t *callgrind) {
     /* The run's own failure has been told, and is the cause of ours. */
-    if (ending.cut_short && ending.status == STATUS_CANNOT)
+    if (is_failure(ending))
         return ending.status;
     if (inspection->error) {
         int status = cannot(inspection->error);
