@@ -16,13 +16,20 @@ enum {
     GUEST_DONE = 33
 };
 
+#ifdef __x86_64__
+#define X86_TOOL(name) name
+#else
+#define X86_TOOL(name) "x86_64-linux-gnu-" name
+#endif
+
 static const char *build_guest(void) {
     const char *object = scratch_path("guest.o");
     const char *image = scratch_path("guest.elf");
-    g_auto(outcome_t) assembled = SPAWN("as", "--32", "-o", object, "tests/mmu/qemu_guest.s");
+    g_auto(outcome_t) assembled =
+        SPAWN(X86_TOOL("as"), "--32", "-o", object, "tests/mmu/qemu_guest.s");
     assert_status(assembled, 0);
     g_auto(outcome_t) linked =
-        SPAWN("ld", "-m", "elf_i386", "-Ttext-segment=0x100000", "-o", image, object);
+        SPAWN(X86_TOOL("ld"), "-m", "elf_i386", "-Ttext-segment=0x100000", "-o", image, object);
     assert_status(linked, 0);
     return image;
 }
