@@ -2,7 +2,7 @@
 
 #include "runtime/compile/code.h"
 #include "runtime/natives/async_call.h"
-#include "runtime/natives/environment.h"
+#include "runtime/natives/isolation.h"
 #include "runtime/objects/delegate.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"

@@ -33,10 +33,6 @@ static uint64_t outcome(runtime_t *rt, int64_t result) {
     return (uint64_t)result;
 }
 
-NATIVE(same_error) {
-    return args[0];
-}
-
 NATIVE(describe_error) {
     for (size_t i = 0; i < G_N_ELEMENTS(ERRORS); i++)
         if (ERRORS[i].guest == args[0])
@@ -121,7 +117,8 @@ NATIVE(entry_exists) {
     return found && S_ISDIR(status.st_mode) == (args[KIND] == S_IFDIR);
 }
 
-/* So has this, which hides a refusal, so that FileStream would say that the folder is missing. */
+/* This has IL too, which hides a refusal, so that FileStream would say that the folder is missing.
+ */
 NATIVE(folder_exists) {
     const char *path = string_to_utf8(rt, args[0]);
     struct stat status;
@@ -136,7 +133,7 @@ NATIVE(folder_exists) {
     return false;
 }
 
-/* And this, which would take a refusal for a clash of names, and try 65,536 more. */
+/* Its IL would take a refusal for a clash of names, and try 65,536 more. */
 NATIVE(make_temporary_file) {
     for (;;) {
         char *name = scope_own(rt, g_strdup_printf("tmp%08x.tmp", seeded_random(rt)), g_free);
@@ -204,27 +201,13 @@ NATIVE(change_times) {
     return outcome(rt, pinned ? utimensat(AT_FDCWD, pinned, times, 0) : -1);
 }
 
-static int handle_argument(runtime_t *rt, vaddr_t safe_handle) {
-    return stream_descriptor(
-        rt, get_field(rt, safe_handle, "System.Runtime.InteropServices.SafeHandle:handle"));
+static word_t handle_argument(runtime_t *rt, vaddr_t safe_handle) {
+    return get_field(rt, safe_handle, "System.Runtime.InteropServices.SafeHandle:handle");
 }
 
-/* From disk to disk, so the bytes do not cross the bus. */
 NATIVE(copy_file) {
-    enum { BUFFER_BYTES = 64 * 1024 };
-    int from = handle_argument(rt, args[0]);
-    int to = handle_argument(rt, args[1]);
-    uint8_t *buffer = scope_allocate(rt, BUFFER_BYTES);
-    ssize_t count = 0;
-    while ((count = read(from, buffer, BUFFER_BYTES)) > 0)
-        if (!write_fully(to, buffer, (size_t)count))
-            return outcome(rt, -1);
-    struct stat status;
-    if (count < 0 || fstat(from, &status) != 0)
-        return outcome(rt, -1);
-    futimens(to, (struct timespec[]){status.st_mtim, status.st_mtim});
-    fchmod(to, status.st_mode & 0777); /* not every file system has modes */
-    return 0;
+    word_t from = handle_argument(rt, args[0]);
+    return outcome(rt, stream_copy(rt, from, handle_argument(rt, args[1])));
 }
 
 static int by_name(const struct dirent **left, const struct dirent **right) {
@@ -267,9 +250,7 @@ NATIVE(open_listing) {
 NATIVE(read_listing) {
     enum { LISTING, RESULT = 3 };
     vaddr_t next = load_word(rt, args[LISTING]);
-    word_t length = 0;
-    while (load_sized(rt, next + 1 + length, 1))
-        length++;
+    word_t length = length_to_zero(rt, next + 1, 1, INT32_MAX);
     if (!length)
         return UINT32_MAX;
     store_word(rt, args[RESULT] + known_offset(rt, ENTRY "Name"), next + 1);
@@ -290,8 +271,8 @@ NATIVE(close_listing) {
 const native_t ENTRY_NATIVES[] = {
     {SYS "ChMod(string,int)", change_mode},
     {SYS "CloseDir(intptr)", close_listing},
-    {SYS "ConvertErrorPalToPlatform(Interop/Error)", same_error},
-    {SYS "ConvertErrorPlatformToPal(int)", same_error},
+    {SYS "ConvertErrorPalToPlatform(Interop/Error)", native_same},
+    {SYS "ConvertErrorPlatformToPal(int)", native_same},
     {SYS "CopyFile(" FILE_HANDLE "," FILE_HANDLE ")", copy_file},
     {SYS "GetEGid()", native_zero},
     {SYS "GetEUid()", native_zero},

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "runtime/files/console.h"
 #include "runtime/files/sandbox.h"
 #include "runtime/natives/native.h"
 
@@ -49,11 +50,13 @@ static stream_t *find_stream(runtime_t *rt, word_t handle) {
                                                                     : NULL;
 }
 
-int stream_descriptor(runtime_t *rt, word_t handle) {
+/* The host's, or -1. */
+static int stream_descriptor(runtime_t *rt, word_t handle) {
     const stream_t *stream = find_stream(rt, handle);
     return stream ? stream->file : -1;
 }
 
+/* As System.IO.MonoIOError numbers them. */
 static word_t windows_error(int error) {
     switch (error) {
     case ENOENT: return 2;
@@ -116,6 +119,15 @@ static int prepare(runtime_t *rt, stream_t *stream, word_t mode) {
     return mode == MODE_CREATE || mode == MODE_TRUNCATE ? ftruncate(stream->file, 0) : 0;
 }
 
+/* Without O_TRUNC: prepare() truncates, once it knows that the other streams allow it. */
+static int open_flags(word_t access, word_t mode) {
+    static const int ACCESSES[] = {O_RDWR, [ACCESS_READ] = O_RDONLY, [ACCESS_WRITE] = O_WRONLY,
+                                   O_RDWR};
+    if (mode == MODE_OPEN || mode == MODE_TRUNCATE)
+        return ACCESSES[access];
+    return ACCESSES[access] | O_CREAT | (mode == MODE_CREATE_NEW ? O_EXCL : 0);
+}
+
 NATIVE(open_stream) {
     enum { PATH, MODE, ACCESS, SHARE, OPTIONS, ERROR };
     const char *path = read_wide_string(rt, non_null(rt, args[PATH], "path"));
@@ -124,11 +136,9 @@ NATIVE(open_stream) {
         if (++stream == all_streams(rt) + MAX_OPEN_FILES)
             return report(rt, args[ERROR], fail_with(EMFILE));
     word_t access = args[ACCESS] & (ACCESS_READ | ACCESS_WRITE);
-    int flags = access == ACCESS_READ ? O_RDONLY : access == ACCESS_WRITE ? O_WRONLY : O_RDWR;
-    if (args[MODE] != MODE_OPEN && args[MODE] != MODE_TRUNCATE)
-        flags |= O_CREAT | (args[MODE] == MODE_CREATE_NEW ? O_EXCL : 0);
-    *stream =
-        (stream_t){.file = sandbox_open(rt, path, flags), .access = access, .share = args[SHARE]};
+    *stream = (stream_t){.file = sandbox_open(rt, path, open_flags(access, args[MODE])),
+                         .access = access,
+                         .share = args[SHARE]};
     if (stream->file < 0)
         return report(rt, args[ERROR], -1);
     if (prepare(rt, stream, args[MODE]) != 0) {
@@ -179,7 +189,7 @@ NATIVE(read_bytes) {
     return report(rt, args[TRANSFER_ERROR], count);
 }
 
-bool write_fully(int file, const uint8_t *bytes, size_t size) {
+static bool write_fully(int file, const uint8_t *bytes, size_t size) {
     for (ssize_t count = 0; size; bytes += count, size -= (size_t)count)
         if ((count = write(file, bytes, size)) < 0)
             return false;
@@ -195,6 +205,26 @@ NATIVE(write_bytes) {
     else if (!write_fully(stream_descriptor(rt, args[HANDLE]), bytes, args[COUNT]))
         count = -1;
     return report(rt, args[TRANSFER_ERROR], count);
+}
+
+int stream_copy(runtime_t *rt, word_t from, word_t to) {
+    enum { BUFFER_BYTES = 64 * 1024 };
+    const stream_t *source = find_stream(rt, from);
+    const stream_t *target = find_stream(rt, to);
+    /* The host lets a file's owner change its time and mode through any descriptor. */
+    if (!source || !target || !(target->access & ACCESS_WRITE))
+        return fail_with(EBADF);
+    uint8_t *buffer = scope_allocate(rt, BUFFER_BYTES);
+    ssize_t count = 0;
+    while ((count = read(source->file, buffer, BUFFER_BYTES)) > 0)
+        if (!write_fully(target->file, buffer, (size_t)count))
+            return -1;
+    struct stat status;
+    if (count < 0 || fstat(source->file, &status) != 0)
+        return -1;
+    futimens(target->file, (struct timespec[]){status.st_mtim, status.st_mtim});
+    fchmod(target->file, status.st_mode & 0777); /* not every file system has modes */
+    return 0;
 }
 
 NATIVE(seek) {

@@ -9,9 +9,8 @@
  * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping. */
 #pragma once
 #include "runtime/gc/heap.h"
+#include "runtime/gc/shape.h"
 #include "runtime/host_room.h"
-#include "runtime/memory/ranges.h"
-#include "runtime/objects/object.h"
 
 typedef struct {
     range_t range;
@@ -87,37 +86,6 @@ static inline bool range_holds(range_t range, vaddr_t address) {
     return address - range.start < range.end - range.start;
 }
 
-static inline uint32_t word_index(vaddr_t address) {
-    return (address - HEAP_BASE) / WORD_BYTES;
-}
-
-static inline bool bitmap_test(const uint64_t *bitmap, vaddr_t address) {
-    return bitmap[word_index(address) / 64] >> word_index(address) % 64 & 1;
-}
-
-static inline void bitmap_set(uint64_t *bitmap, vaddr_t address) {
-    bitmap[word_index(address) / 64] |= 1ULL << word_index(address) % 64;
-}
-
-static inline void bitmap_fill(uint64_t *bitmap, range_t range, bool value) {
-    for (uint32_t bit = word_index(range.start), end = word_index(range.end); bit < end;) {
-        uint32_t count = MIN(64 - bit % 64, end - bit);
-        uint64_t mask = UINT64_MAX >> (64 - count) << bit % 64;
-        bitmap[bit / 64] = value ? bitmap[bit / 64] | mask : bitmap[bit / 64] & ~mask;
-        bit += count;
-    }
-}
-
-/* The first address from `from` whose bit is `value`, or `end`. */
-static inline vaddr_t bitmap_next(const uint64_t *bitmap, vaddr_t from, vaddr_t end, bool value) {
-    for (uint32_t bit = word_index(from); bit < word_index(end); bit = (bit | 63) + 1) {
-        uint64_t rest = (value ? bitmap[bit / 64] : ~bitmap[bit / 64]) >> bit % 64;
-        if (rest)
-            return MIN(HEAP_BASE + (bit + (uint32_t)__builtin_ctzll(rest)) * WORD_BYTES, end);
-    }
-    return end;
-}
-
 static inline unsigned generation_at(const heap_t *heap, vaddr_t address) {
     if (address < heap->generation_start[1] || address > heap->committed_end)
         return OLDEST_GENERATION;
@@ -166,7 +134,7 @@ void decommit_from(runtime_t *rt, vaddr_t address);
 /* large.c */
 vaddr_t large_allocate(runtime_t *rt, uint32_t size); /* the header's address, or 0 */
 large_object_t *large_object_at(const heap_t *heap, vaddr_t address);
-vaddr_t large_floor(const heap_t *heap);
+vaddr_t large_floor(const heap_t *heap); /* below it, no page is a large object's or lent */
 void large_sweep(runtime_t *rt);
 
 /* mark.c */
@@ -190,7 +158,10 @@ void each_thread_root(thread_t *thread, root_visitor_t *visit, void *context);
 /* handles.c */
 void mark_handles(runtime_t *rt);
 void clear_weak_handles(runtime_t *rt, handle_kind_t kind);
-void queue_finalizers(runtime_t *rt);
+
+/* finalization.c */
+void mark_due_finalizers(runtime_t *rt);
+void queue_finalizers(runtime_t *rt); /* those of the dead, which it marks */
 
 /* compact.c. Returns the bytes that survived from generation 0. */
 uint32_t compact(runtime_t *rt);

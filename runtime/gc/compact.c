@@ -1,6 +1,7 @@
 /* gc/compact.c: plans where each plug goes, then mends every pointer and slides the plugs down. */
 #include "runtime/gc/collection.h"
 
+/* A brick is 256 bytes of the condemned range: so few plugs that the search within it is short. */
 enum { BRICK_SHIFT = 8 };
 
 typedef struct {
@@ -88,6 +89,7 @@ static void index_plugs(runtime_t *rt, vaddr_t end) {
     }
 }
 
+/* Where a pointer will lead once the plugs have moved. As in mark.c, the byte before it decides. */
 static inline vaddr_t forwarded(const heap_t *heap, vaddr_t pointer) {
     if (!range_holds(heap->moving, pointer - 1))
         return pointer;
@@ -101,6 +103,7 @@ static inline vaddr_t forwarded(const heap_t *heap, vaddr_t pointer) {
     return pointer;
 }
 
+/* The slot itself is about to move down by `distance`, and its card is marked where it lands. */
 static inline void update_slot(runtime_t *rt, vaddr_t slot, vaddr_t distance) {
     vaddr_t old = load_word(rt, slot);
     vaddr_t value = forwarded(rt->heap, old);
@@ -150,15 +153,12 @@ static void update_plug(runtime_t *rt, range_t range) {
 }
 
 static void move_plug(runtime_t *rt, plug_t plug) {
-    uint64_t *starts = rt->object_starts;
     for (vaddr_t start = plug.range.start; start < plug.range.end;) {
         vaddr_t object = start + HEADER_BYTES;
         object_shape_t shape = object_shape(rt, object);
         each_slot(rt, object, shape, WHOLE_OBJECT, update_slot, plug.distance);
-        uint32_t from = word_index(object);
-        uint32_t to = word_index(object - plug.distance);
-        starts[from / 64] &= ~(1ULL << from % 64);
-        starts[to / 64] |= 1ULL << to % 64;
+        bitmap_clear(rt->object_starts, object);
+        bitmap_set(rt->object_starts, object - plug.distance);
         /* One by one, so that each page is visited once, which matters when the heap swaps. */
         memory_copy(rt, start - plug.distance, start, shape.size);
         start += shape.size;

@@ -17,9 +17,11 @@ enum {
 };
 
 vaddr_t gc_heap_end(const runtime_t *rt) {
-    /* Large objects round up to pages, and leave holes. */
+    const uint64_t megabyte = 1 << 20;
     uint64_t limit = rt->options.heap_limit;
-    return (vaddr_t)MIN((HEAP_BASE + limit + limit / 64 + (2 << 20)) & ~0xFFFFFULL, USER_END);
+    uint64_t slack =
+        limit / 64 + 2 * megabyte; /* large objects round up to pages, and leave holes */
+    return (vaddr_t)MIN((HEAP_BASE + limit + slack) / megabyte * megabyte, USER_END);
 }
 
 static GArray *array_of(guint element_size) {
@@ -154,8 +156,8 @@ static bool is_full_due(const heap_t *heap, uint64_t more_bytes) {
 static unsigned generation_due(const heap_t *heap) {
     if (is_full_due(heap, 0))
         return OLDEST_GENERATION;
-    return heap->generation_start[0] - heap->generation_start[1] >
-           (uint64_t)MIDDLE_BUDGET_RATIO * heap->young_budget;
+    uint32_t middle_bytes = heap->generation_start[0] - heap->generation_start[1];
+    return middle_bytes > (uint64_t)MIDDLE_BUDGET_RATIO * heap->young_budget ? 1 : 0;
 }
 
 /* How many more bytes the heap limit allows. */
@@ -206,9 +208,10 @@ static vaddr_t allocate_large(runtime_t *rt, uint32_t size) {
 
 /* Mostly young collections, but with enough older ones that every object comes to move. */
 static void force_collection(runtime_t *rt) {
+    enum { MIDDLE_EVERY = 8, FULL_EVERY = 256 };
     uint64_t count = rt->stats.collections[0] + 1;
     rt->heap->allocations_since_forced = 0;
-    gc_collect(rt, (count % 8 == 0) + (count % 256 == 0));
+    gc_collect(rt, (count % MIDDLE_EVERY == 0) + (count % FULL_EVERY == 0));
 }
 
 static void collect_if_due(runtime_t *rt, uint64_t size) {

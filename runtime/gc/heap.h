@@ -1,5 +1,6 @@
 /* gc/heap.h: the collected heap: precise, generational, and compacted by sliding. */
 #pragma once
+#include "runtime/gc/bitmap.h"
 #include "runtime/types/type.h"
 
 enum { OLDEST_GENERATION = 2, LARGE_OBJECT_BYTES = 85000, HEADER_BYTES = 4 };
@@ -21,8 +22,7 @@ static inline vaddr_t gc_allocate(runtime_t *rt, uint64_t size) {
         rt->allocation_next += (uint32_t)size;
     else
         start = gc_make_room(rt, size);
-    uint32_t word = (start + HEADER_BYTES - HEAP_BASE) / WORD_BYTES;
-    rt->object_starts[word / 64] |= 1ULL << word % 64;
+    bitmap_set(rt->object_starts, start + HEADER_BYTES);
     rt->stats.objects++;
     rt->stats.allocated_bytes += size;
     return start + HEADER_BYTES;
@@ -37,8 +37,7 @@ uint64_t gc_bytes_in_use(const runtime_t *rt);
 /* Memory outside the heap that only a collection can free, which hastens the next full one. */
 void gc_add_pressure(runtime_t *rt, int64_t bytes);
 
-/* System.Runtime.GCLatencyMode. The two low ones put off full collections until the heap is full.
- */
+/* GCLatencyMode. The two low ones put off full collections until the heap is full. */
 typedef enum {
     LATENCY_BATCH,
     LATENCY_INTERACTIVE,
@@ -94,6 +93,10 @@ vaddr_t gc_tombstone(runtime_t *rt);
 /* ---- Finalization ---- */
 
 void gc_register_finalizer(runtime_t *rt, vaddr_t object);
+
+/* GC.SuppressFinalize and GC.ReRegisterForFinalize. Any object will do. */
+void gc_suppress_finalizer(runtime_t *rt, vaddr_t object);
+void gc_reregister_finalizer(runtime_t *rt, vaddr_t object);
 
 /* Takes the next object whose finalizer is due off the queue; null if there is none. */
 vaddr_t gc_next_finalizable(runtime_t *rt);

@@ -1,4 +1,4 @@
-/* gc/large.c: objects that never move: large ones, and the arrays that hold statics. */
+/* gc/large.c: the top of the heap, in whole pages: large objects, and what is lent for stacks. */
 #include "runtime/gc/collection.h"
 
 static large_object_t *large_at_index(const heap_t *heap, guint index) {
@@ -93,36 +93,9 @@ void large_sweep(runtime_t *rt) {
         }
         vaddr_t start = object.range.start;
         uint32_t pages = align_up(object.range.end - start, PAGE_BYTES);
-        bitmap_fill(rt->object_starts, (range_t){start, start + 2 * WORD_BYTES}, false);
+        bitmap_clear(rt->object_starts, start + HEADER_BYTES);
         give_pages(rt, start, pages);
         heap->large_bytes -= object.range.end - start;
     }
     g_array_set_size(heap->large, kept);
-}
-
-static void add_static_array(runtime_t *rt) {
-    heap_t *heap = rt->heap;
-    vaddr_t type = type_object(rt, vector_type(rt, builtin_type(rt, ELEMENT_OBJECT)));
-    vaddr_t start = large_allocate(rt, PAGE_BYTES);
-    if (!start)
-        raise_default(rt, "System.OutOfMemoryException");
-    large_object_at(heap, start)->holds_statics = true;
-    vaddr_t array = start + HEADER_BYTES;
-    heap->free_statics = (range_t){array + VECTOR_DATA, start + PAGE_BYTES};
-    bitmap_fill(rt->object_starts, (range_t){array, array + WORD_BYTES}, true);
-    store_word(rt, array, type);
-    store_word(rt, array + ARRAY_LENGTH, (PAGE_BYTES - HEADER_BYTES - VECTOR_DATA) / WORD_BYTES);
-}
-
-vaddr_t gc_new_static(runtime_t *rt) {
-    range_t *free = &rt->heap->free_statics;
-    if (free->start == free->end)
-        add_static_array(rt);
-    free->start += WORD_BYTES;
-    return free->start - WORD_BYTES;
-}
-
-bool gc_holds_static(const runtime_t *rt, vaddr_t address) {
-    const large_object_t *object = large_object_at(rt->heap, address);
-    return object && object->holds_statics;
 }

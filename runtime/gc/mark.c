@@ -1,6 +1,7 @@
 /* gc/mark.c: finds what is alive. A pointer belongs to the object that holds the byte before it,
  * which lets a managed pointer stand just past the end of an array. */
 #include "runtime/gc/collection.h"
+#include "runtime/objects/object.h"
 
 static bool is_condemned(const heap_t *heap, vaddr_t pointer) {
     return range_holds(heap->condemned, pointer - 1);

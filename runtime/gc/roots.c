@@ -1,5 +1,4 @@
-/* gc/roots.c: where marking starts: threads, statics, handles, and older objects on marked cards.
- */
+/* gc/roots.c: where marking starts: threads, statics, handles, and old objects on marked cards. */
 #include "runtime/compile/ir.h"
 #include "runtime/gc/collection.h"
 #include "runtime/threads/thread.h"
@@ -97,12 +96,6 @@ static void mark_from_cards(runtime_t *rt) {
     }
 }
 
-void gc_add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers) {
-    for (uint32_t i = 0; i < pointers.count; i++)
-        TABLE_APPEND(rt, rt->heap->static_roots,
-                     (vaddr_t){address + (pointers.slots[i] & ~SLOT_FLAGS)});
-}
-
 void mark_roots(runtime_t *rt) {
     const heap_t *heap = rt->heap;
     if (!heap->is_full)
@@ -118,4 +111,5 @@ void mark_roots(runtime_t *rt) {
     for (guint i = 0; i < threads->len; i++)
         mark_thread(rt, threads->pdata[i]);
     mark_handles(rt);
+    mark_due_finalizers(rt);
 }

@@ -20,7 +20,7 @@
 
 #include "runtime/runtime.h"
 
-/* ---- Where the program is (stack.c) ---- */
+/* ---- Where the program is (place.c) ---- */
 
 typedef struct {
     const struct method *method; /* NULL if the thread is in none of the program's own code */
@@ -77,7 +77,7 @@ uint32_t inspect_next_line(runtime_t *rt, bool (*matches)(const char *file, cons
  * caller. Only a frame of the program's own code has its locals listed. */
 json_t *inspect_threads(runtime_t *rt, uint32_t most_frames);
 
-/* ---- Objects (objects.c) ---- */
+/* ---- Objects (objects.c, census.c) ---- */
 
 typedef struct {
     vaddr_t address;     /* what a reference holds; the object starts 4 bytes lower */
@@ -109,7 +109,8 @@ void inspect_each_reference(runtime_t *rt, vaddr_t object,
 /* NULL if no object is there.
  *
  *   {address, start, size, type, type_object, kind, generation, [own], [large], [pinned],
- *    header: VALUE, type_pointer: VALUE, [length: VALUE], [text], fields: [VALUE], [left_out]}
+ *    header: VALUE, type_pointer: VALUE, [length: VALUE], [bounds], [text, preview],
+ *    fields: [VALUE], [left_out]}
  *   kind    "object", "box", "array", "string" or "damaged"
  *   header  its text says what the word holds: "empty", "hash code 1234", "sync block 0"...
  *   bounds  only for an array of several dimensions: the VALUEs of its lengths and lower bounds
@@ -118,8 +119,7 @@ void inspect_each_reference(runtime_t *rt, vaddr_t object,
  *           Past `most_elements` (for a string, 16 times as many), left_out counts the rest */
 json_t *inspect_object(runtime_t *rt, vaddr_t address, uint32_t most_elements);
 
-/* Only during STEP_COLLECTED: where the object that was at `before` is now, or 0 if it was freed.
- */
+/* Only during STEP_COLLECTED: where the object that was at `before` is now; 0 if it is dead. */
 vaddr_t inspect_moved_to(runtime_t *rt, vaddr_t before);
 
 /* {bytes, objects, generations: [{start, end, bytes, objects}, for 0, 1, 2 and large objects],
@@ -136,12 +136,14 @@ vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only);
 /* NULL if no type object is there.
  *
  *   {address, name, [namespace], kind, [own], [sealed], size, instance_size, [value_size],
- * [element_size], [base: its type object], bases: [names, up to object], layout: [{offset, size,
- * name, [type], [declared_by], [padding], [overhead]}], slots: [{address, value, method,
- * declared_by, [virtual], [inherited], [overrides], [compiled]}], statics: [VALUE]} kind "class",
- * "struct", "enum", "interface", "array" or "other" layout  offsets count from the reference, or in
- * a struct from its first byte statics a reference has no address, and is null, until code that
- * names it is compiled */
+ *    [element_size], [base: its type object], bases: [names, up to object],
+ *    layout: [{offset, size, name, [type], [declared_by], [padding], [overhead]}],
+ *    slots: [{address, value, method, declared_by, [virtual], [inherited], [overrides],
+ *             [compiled]}],
+ *    statics: [VALUE]}
+ *   kind     "class", "struct", "enum", "interface", "array" or "other"
+ *   layout   offsets count from the reference, or in a struct from its first byte
+ *   statics  a reference has no address, and is null, until code that names it is compiled */
 json_t *inspect_type(runtime_t *rt, vaddr_t type_object);
 
 /* Every type that has a type object. Then each struct that has only been used as a value, and so
@@ -172,16 +174,19 @@ json_t *inspect_locks(runtime_t *rt);
 
 /* ---- The address space (space.c) ----
  *
- * [{name, start, end, from, [grows], in_chips, in_swap, on_demand, [runs]}], by address, over all
- * 4GB. from  "image", "run time" or "nothing". The three counts are pages runs  the committed
- * pages: [{start, pages, state, [frame]}], where state is "chips", "swap", "on demand" or "guard".
- * A page in the chips is a run by itself */
+ * All 4GB, by address. The three counts are of pages.
+ *
+ *   [{name, start, end, from, [grows], in_chips, in_swap, on_demand, [runs]}]
+ *   from  "image", "run time" or "nothing"
+ *   runs  the committed pages: [{start, pages, state, [frame]}], where state is "chips", "swap",
+ *         "on demand" or "guard". A page in the chips is a run by itself */
 json_t *inspect_map(runtime_t *rt, bool with_runs);
 
-/* {address, size, [region], [holds], directory, table, offset, state, tlb_set, [in_tlb],
- *  [walk: [{level, address, value, flags}]], [frame, physical, cells: [{physical, chip, a,
- * value}]]} state  as a run's, or "reserved", "unmapped" or "kernel". Cells stop at the page's end
- */
+/*   {address, size, [region], [holds], directory, table, offset, state, tlb_set, [in_tlb],
+ *    walk: [{level, address, value, flags}],
+ *    [frame, physical, cells: [{physical, chip, a, value}]]}
+ *   state  as a run's, or "reserved", "unmapped" or "kernel"
+ *   cells  stop at the page's end */
 json_t *inspect_translate(runtime_t *rt, vaddr_t address, uint32_t size);
 
 /* Only its state, tlb_set, in_tlb, walk and frame, which is quicker. */

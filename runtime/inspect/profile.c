@@ -36,6 +36,7 @@ typedef struct {
     cost_t before;
 } open_call_t;
 
+/* Where one thread is. */
 typedef struct {
     line_t *line;
     line_visit_t visit;
@@ -244,7 +245,8 @@ static void follow_own_code(profile_t *profile, step_kind_t kind) {
     vaddr_t fp = frame->registers[REGISTER_FP];
     profile->has_started = true;
     strand->preparing = 0;
-    close_calls(strand, fp + (kind != STEP_LINE));
+    /* A return ends this frame's call, and a new call ends any earlier one at the same place. */
+    close_calls(strand, kind == STEP_LINE ? fp : fp + 1);
     if (kind == STEP_RETURN)
         return;
     line_t *line = current_line(profile);

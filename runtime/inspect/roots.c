@@ -60,7 +60,7 @@ static void gather_frames_and_handles(gatherer_t *gatherer) {
 static void gather_statics(gatherer_t *gatherer) {
     runtime_t *rt = gatherer->rt;
     for (vaddr_t at = 0; (at = inspect_next_type(rt, at, false));) {
-        const type_t *type = type_with_object(rt, at);
+        const type_t *type = type_at_or_null(rt, at);
         for (uint32_t i = 0; type->fields && i < type->fields->count; i++) {
             const field_t *field = &type->fields->items[i];
             named_root_t root = {.kind = "static", .is_own = type_is_own(type), .field = field};
@@ -232,11 +232,13 @@ reach_t *reach_new(runtime_t *rt) {
                        .queue = g_array_new(false, false, sizeof(vaddr_t)),
                        .ephemerons = g_array_new(false, false, sizeof(vaddr_t)),
                        .ways = g_new0(uint32_t, ways)};
+    /* The program's own roots come first, and take all that they reach before the others start. */
     bool were_own = true;
     for (guint i = 0; i < reach->roots->len; i++) {
         const named_root_t *root = &g_array_index(reach->roots, named_root_t, i);
-        if (were_own && !(were_own = root->is_own))
+        if (were_own && !root->is_own)
             spread(reach);
+        were_own = root->is_own;
         arrive(reach, FROM_ROOT | i, root->object);
     }
     spread(reach);

@@ -89,10 +89,9 @@ static void append_stack_part(runtime_t *rt, GString *text, vaddr_t address) {
 
 static void append_type_part(runtime_t *rt, GString *text, vaddr_t address) {
     for (vaddr_t at = 0; !text->len && (at = inspect_next_type(rt, at, false));) {
-        const type_t *type = type_with_object(rt, at);
+        const type_t *type = type_at_or_null(rt, at);
         const char *name = inspect_type_name(rt, type);
-        uint32_t slots = type->base_size ? type->method_table->count : 0;
-        if (address - at < TYPE_OBJECT_SLOTS + slots * WORD_BYTES)
+        if (address - at < type_object_bytes(type))
             g_string_printf(text, "the type object of %s", name);
         for (uint32_t i = 0; type->fields && i < type->fields->count; i++) {
             const field_t *field = &type->fields->items[i];

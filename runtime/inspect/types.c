@@ -1,13 +1,6 @@
 /* inspect/types.c: type objects: their instances' layout, their method tables and their statics. */
 #include "runtime/inspect/view.h"
 
-type_t *type_with_object(const runtime_t *rt, vaddr_t address) {
-    bool fits = range_holds((range_t){LOADER_BASE, UNMANAGED_BASE}, address);
-    return fits && address % GRANULE_BYTES == 0
-               ? rt->types_at[(address - LOADER_BASE) >> GRANULE_SHIFT]
-               : NULL;
-}
-
 /* It is the program's, and not one that the compiler adds to every assembly. */
 static bool is_declared_by_program(const type_t *type) {
     static const char *const ADDED[] = {"<Module>", "<PrivateImplementationDetails>",
@@ -23,7 +16,7 @@ vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only) {
         return 0;
     for (vaddr_t at = MAX(align_up(after + 1, GRANULE_BYTES), LOADER_BASE);
          at < rt->loader->heap_next; at += GRANULE_BYTES) {
-        const type_t *type = type_with_object(rt, at);
+        const type_t *type = type_at_or_null(rt, at);
         if (type && (!own_only || is_declared_by_program(type)))
             return at;
     }
@@ -36,7 +29,7 @@ bool is_stored_static(const field_t *field) {
 }
 
 json_t *inspect_statics(runtime_t *rt, vaddr_t type_object) {
-    const type_t *type = type_with_object(rt, type_object);
+    const type_t *type = type_at_or_null(rt, type_object);
     json_t *list = json_array();
     for (uint32_t i = 0; type && type->fields && i < type->fields->count; i++) {
         const field_t *field = &type->fields->items[i];
@@ -136,10 +129,13 @@ static bool is_laid_out_struct(const type_t *type) {
     return type->is_value_type && type->layout && !type->is_open;
 }
 
+uint32_t type_object_bytes(const type_t *type) {
+    return TYPE_OBJECT_SLOTS + (type->base_size ? type->method_table->count : 0) * WORD_BYTES;
+}
+
 static void describe_type_object(runtime_t *rt, json_t *report, const type_t *type) {
-    uint32_t slots = type->base_size ? type->method_table->count : 0;
     set_number(report, "address", type->object);
-    set_number(report, "size", TYPE_OBJECT_SLOTS + slots * WORD_BYTES);
+    set_number(report, "size", type_object_bytes(type));
     set_number(report, "instance_size", type->base_size);
     if (type->element_size)
         set_number(report, "element_size", type->element_size);
@@ -172,7 +168,7 @@ static json_t *describe_type(runtime_t *rt, type_t *type) {
 }
 
 json_t *inspect_type(runtime_t *rt, vaddr_t type_object) {
-    type_t *type = type_with_object(rt, type_object);
+    type_t *type = type_at_or_null(rt, type_object);
     return type ? describe_type(rt, type) : NULL;
 }
 

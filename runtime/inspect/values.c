@@ -92,12 +92,8 @@ static const char *text_of(const json_t *value) {
 }
 
 static void summarise_struct(runtime_t *rt, GString *text, location_t at, const json_t *fields) {
-    word_t words[4] = {0};
-    if (type_is_core(rt, at.type, "System", "Decimal") &&
-        process_peek(rt->process, at.address, words, sizeof words)) {
-        append_decimal(text, words);
+    if (append_library_value(rt, text, at))
         return;
-    }
     if (nullable_inner(rt, at.type) && json_array_size(fields) == 2) {
         /* The flag's place differs between libraries, and with the value's type. */
         const char *first = json_string_value(json_object_get(json_array_get(fields, 0), "name"));
@@ -138,14 +134,21 @@ static void read_struct(reader_t *reader, json_t *value, location_t at) {
     set_text(value, "text", text->str);
 }
 
+static const char *value_kind(storage_t storage) {
+    switch (storage) {
+    case STORAGE_STRUCT: return "struct";
+    case STORAGE_REFERENCE: return "reference";
+    default: return "primitive";
+    }
+}
+
 static json_t *read_value(reader_t *reader, const char *name, location_t at) {
     runtime_t *rt = reader->rt;
     storage_t storage = type_storage(rt, at.type);
     uint32_t size = type_size(rt, at.type);
     bool is_pointer = storage == STORAGE_INTERIOR || at.type->element == ELEMENT_POINTER;
-    const char *kind = storage == STORAGE_REFERENCE ? "reference" : "primitive";
-    kind = storage == STORAGE_STRUCT ? "struct" : is_pointer ? "pointer" : kind;
-    json_t *value = start_value(name, inspect_type_name(rt, at.type), at.address, size, kind);
+    json_t *value = start_value(name, inspect_type_name(rt, at.type), at.address, size,
+                                is_pointer ? "pointer" : value_kind(storage));
     uint64_t bits = 0;
     if (storage == STORAGE_STRUCT) {
         read_struct(reader, value, at);

@@ -4,6 +4,8 @@
 
 /* How far up the stack a watch looks for the variable that leads to an object. */
 enum { WATCHED_FRAMES = 64 };
+
+/* How many closures deep a captured variable may lie. */
 enum { CAPTURE_HOPS = 3 };
 
 struct variable_path {
@@ -184,7 +186,7 @@ static void consider_static(runtime_t *rt, variable_path_t *path, const field_t 
 
 static location_t find_static(runtime_t *rt, variable_path_t *path) {
     for (vaddr_t at = 0; !path->field && (at = inspect_next_type(rt, path->last_type, false));) {
-        const type_t *type = type_with_object(rt, at);
+        const type_t *type = type_at_or_null(rt, at);
         bool is_own = type_is_own(type) && type->fields;
         for (uint32_t i = 0; is_own && i < type->fields->count; i++) {
             const field_t *field = &type->fields->items[i];

@@ -67,12 +67,15 @@ void append_member_at(runtime_t *rt, GString *text, const type_t *type, uint32_t
 
 /* ---- text.c ---- */
 
-/* The value of a primitive or an enum. */
+/* The value of a primitive or an enum: 42, Red, or with [Flags] Read | Write. */
 void append_primitive(runtime_t *rt, GString *text, type_t *type, uint64_t bits);
 
 /* With enough digits to read back as the same number. */
 void append_float(GString *text, uint64_t bits, bool is_single);
-void append_decimal(GString *text, const word_t words[4]);
+
+/* A decimal, a DateTime or a TimeSpan. Returns false for any other struct, and for a damaged one.
+ */
+bool append_library_value(runtime_t *rt, GString *text, location_t at);
 
 /* At most `most` UTF-16 units from the guest; with `quote`, as a C# literal. */
 void append_characters(runtime_t *rt, GString *text, vaddr_t characters, uint32_t count,
@@ -100,10 +103,15 @@ void append_part_of(runtime_t *rt, GString *text, const object_info_t *info, vad
 
 /* ---- types.c ---- */
 
-type_t *type_with_object(const runtime_t *rt, vaddr_t address); /* or NULL */
+/* Without its statics. */
+uint32_t type_object_bytes(const type_t *type);
 
 /* Whether it is static and has storage of its own, which may have no address yet. */
 bool is_stored_static(const field_t *field);
+
+/* ---- place.c ---- */
+
+place_t place_of(runtime_t *rt, const frame_t *frame);
 
 /* ---- stack.c ---- */
 

@@ -10,10 +10,6 @@ static type_t *array_type_of(runtime_t *rt, vaddr_t array) {
     return type;
 }
 
-static vaddr_t element_at(const type_t *type, vaddr_t array, uint32_t index) {
-    return array + type->data_offset + index * type->element_size;
-}
-
 typedef enum { LENGTHS, LOWER_BOUNDS } bounds_t;
 
 static word_t dimension(runtime_t *rt, const type_t *type, vaddr_t array, bounds_t which,

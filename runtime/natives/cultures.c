@@ -34,9 +34,9 @@ static GNormalizeMode normalize_mode(word_t form) {
 /* How many of these units GLib can take: it stops at a zero, and refuses a lone surrogate. */
 static uint32_t well_formed_length(const gunichar2 *text, uint32_t length) {
     uint32_t i = 0;
-    while (i < length && text[i] && text[i] >> 10 != 0xDC00 >> 10) {
-        bool is_high = text[i] >> 10 == 0xD800 >> 10;
-        if (is_high && (i + 1 == length || text[i + 1] >> 10 != 0xDC00 >> 10))
+    while (i < length && text[i] && !is_low_surrogate(text[i])) {
+        bool is_high = is_high_surrogate(text[i]);
+        if (is_high && (i + 1 == length || !is_low_surrogate(text[i + 1])))
             break;
         i += is_high ? 2 : 1;
     }
@@ -46,11 +46,8 @@ static uint32_t well_formed_length(const gunichar2 *text, uint32_t length) {
 /* The string's UTF-16 in that form, or NULL if that is what it holds. */
 static const GArray *normalized(runtime_t *rt, vaddr_t string, word_t form) {
     enum { NORMALIZING_RATIO = 16 }; /* for the text in UTF-8, -16 and -32, before and after */
-    uint32_t length = object_shape(rt, string).length;
-    uint32_t bytes = length * sizeof(gunichar2);
-    gunichar2 *text = scope_allocate(rt, bytes);
-    memory_read(rt, string + VECTOR_DATA, text, bytes);
-    need_host_room(rt, (size_t)bytes * NORMALIZING_RATIO);
+    uint32_t length = 0;
+    const gunichar2 *text = string_to_utf16(rt, string, &length);
     GArray *result = scope_array(rt, sizeof(gunichar2));
     for (uint32_t i = 0; i < length;) {
         uint32_t run = well_formed_length(text + i, length - i);
@@ -63,7 +60,9 @@ static const GArray *normalized(runtime_t *rt, vaddr_t string, word_t form) {
         if (i < length)
             g_array_append_vals(result, &text[i++], 1);
     }
-    return result->len == length && (!length || !memcmp(result->data, text, bytes)) ? NULL : result;
+    bool is_same =
+        result->len == length && (!length || !memcmp(result->data, text, length * sizeof *text));
+    return is_same ? NULL : result;
 }
 
 NATIVE(normalize) {

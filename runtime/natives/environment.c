@@ -138,8 +138,7 @@ NATIVE(fail_fast) {
 }
 
 NATIVE(tick_count) {
-    enum { TICKS_PER_MILLISECOND = 10000 };
-    return clock_ticks(rt) / TICKS_PER_MILLISECOND;
+    return clock_ticks(rt) / (TICKS_PER_SECOND / 1000);
 }
 
 NATIVE(ticks) {
@@ -148,7 +147,7 @@ NATIVE(ticks) {
 
 NATIVE(file_time) {
     const uint64_t seconds_from_1601_to_1970 = 11644473600;
-    return (seconds_from_1601_to_1970 + GUEST_EPOCH_SECONDS) * 10000000 + clock_ticks(rt);
+    return (seconds_from_1601_to_1970 + GUEST_EPOCH_SECONDS) * TICKS_PER_SECOND + clock_ticks(rt);
 }
 
 NATIVE(random_bytes) {
@@ -183,6 +182,7 @@ const native_t ENVIRONMENT_NATIVES[] = {
     {"System.Platform:uname(intptr)", describe_system},
     {"System.Security.SecurityManager:get_SecurityEnabled()", native_zero},
     {"System.Text.EncodingHelper:InternalCodePage(int&)", code_page},
+    {"System.Threading.Timer:GetTimeMonotonic()", ticks},
     {"System.TimeZoneInfo:TryGetLocalTzFile(byte[]&,string&)", native_zero},
     {ENVIRONMENT "Exit(int)", exit_now},
     {ENVIRONMENT "FailFast(string,System.Exception,string)", fail_fast},

@@ -82,20 +82,12 @@ NATIVE(wait_for_finalizers) {
 }
 
 NATIVE(suppress_finalizer) {
-    vaddr_t header = args[0] - HEADER_BYTES;
-    if (object_type(rt, args[0])->has_finalizer)
-        store_word(rt, header, load_word(rt, header) | HEADER_FINALIZER_SUPPRESSED);
+    gc_suppress_finalizer(rt, args[0]);
     return 0;
 }
 
 NATIVE(register_finalizer) {
-    if (!object_type(rt, args[0])->has_finalizer)
-        return 0;
-    word_t header = load_word(rt, args[0] - HEADER_BYTES);
-    if (header & HEADER_FINALIZER_SUPPRESSED)
-        store_word(rt, args[0] - HEADER_BYTES, header & ~HEADER_FINALIZER_SUPPRESSED);
-    else
-        gc_register_finalizer(rt, args[0]);
+    gc_reregister_finalizer(rt, args[0]);
     return 0;
 }
 

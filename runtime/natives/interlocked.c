@@ -1,7 +1,6 @@
-/* natives/interlocked.c: Interlocked, Volatile and Monitor. Threads never switch inside a native
+/* natives/interlocked.c: Interlocked and Volatile. Threads never switch inside a native
  * that does not wait, so a plain read and a plain write are atomic. */
 #include "runtime/natives/native.h"
-#include "runtime/threads/monitor.h"
 
 /* Most of these take the location first, and its size tells how wide the other arguments are. */
 static uint32_t location_size(runtime_t *rt, const method_t *method) {
@@ -80,44 +79,7 @@ NATIVE(write_location) {
     return 0;
 }
 
-NATIVE(enter) {
-    monitor_enter(rt, non_null(rt, args[0], "obj"), WAIT_FOREVER);
-    return 0;
-}
-
-NATIVE(try_enter) {
-    if (load_sized(rt, args[2], 1))
-        raise_exception(rt, "System.ArgumentException", "lockTaken is already true");
-    bool taken = monitor_enter(rt, args[0], milliseconds_to_cycles(rt, (int32_t)args[1]));
-    store_sized(rt, args[2], 1, taken);
-    return 0;
-}
-
-NATIVE(leave) {
-    monitor_exit(rt, non_null(rt, args[0], "obj"));
-    return 0;
-}
-
-NATIVE(is_owner) {
-    return monitor_owner(rt, args[0]) == rt->thread->id;
-}
-
-NATIVE(wait_for_pulse) {
-    return monitor_wait(rt, args[0], milliseconds_to_cycles(rt, (int32_t)args[1]));
-}
-
-NATIVE(pulse) {
-    monitor_pulse(rt, args[0], false);
-    return 0;
-}
-
-NATIVE(pulse_all) {
-    monitor_pulse(rt, args[0], true);
-    return 0;
-}
-
 #define INTERLOCKED "System.Threading.Interlocked:"
-#define MONITOR "System.Threading.Monitor:"
 #define EXCHANGES(type)                                                               \
     {INTERLOCKED "CompareExchange(" type "&," type "," type ")", compare_exchange}, { \
         INTERLOCKED "Exchange(" type "&," type ")", exchange                          \
@@ -161,14 +123,6 @@ const native_t INTERLOCKED_NATIVES[] = {
     {INTERLOCKED "Exchange(object&,object&,object&)", exchange_reference},
     {INTERLOCKED "MemoryBarrierProcessWide()", native_zero},
     {INTERLOCKED "Read(long&)", read_location},
-    {MONITOR "Enter(object)", enter},
-    {MONITOR "Exit(object)", leave},
-    {MONITOR "Monitor_pulse(object)", pulse},
-    {MONITOR "Monitor_pulse_all(object)", pulse_all},
-    {MONITOR "Monitor_test_owner(object)", is_owner},
-    {MONITOR "Monitor_test_synchronised(object)", is_owner},
-    {MONITOR "Monitor_wait(object,int)", wait_for_pulse},
-    {MONITOR "try_enter_with_atomic_var(object,int,bool&)", try_enter},
     {"System.Threading.Thread:MemoryBarrier()", native_zero},
     {0},
 };

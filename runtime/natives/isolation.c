@@ -1,5 +1,5 @@
-/* natives/isolation.c: a program has no network, and no process but its own. */
-#include "runtime/natives/environment.h"
+#include "runtime/natives/isolation.h"
+
 #include "runtime/natives/native.h"
 
 static _Noreturn void refuse(runtime_t *rt, const char *what) {

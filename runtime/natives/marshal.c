@@ -15,6 +15,7 @@ enum {
     AS_INLINE_STRING = 0x17,
     AS_INLINE_ARRAY = 0x1E,
     AS_VARIANT_BOOL = 0x25,
+    AS_UNSPECIFIED = 0x50, /* of an array's elements */
 };
 enum { TYPE_UNICODE = 0x10000, DEFAULT_PACKING = 8, MAX_STRUCTURE_BYTES = 1 << 28 };
 
@@ -60,21 +61,32 @@ static form_t repeated(runtime_t *rt, form_t form, uint32_t count) {
     return form;
 }
 
+/* By default it is Windows' BOOL. */
+static uint32_t bool_bytes(unsigned as) {
+    if (as == AS_I1 || as == AS_U1)
+        return 1;
+    return as == AS_VARIANT_BOOL ? 2 : 4;
+}
+
+/* Of a char, or of one in a string. `unit` is what the structure's CharSet gives. */
+static uint32_t character_bytes(unsigned as, uint32_t unit) {
+    if (as == AS_DEFAULT || as == AS_UNSPECIFIED)
+        return unit;
+    return as == AS_I2 || as == AS_U2 || as == AS_WIDE_STRING ? 2 : 1;
+}
+
 static form_t value_form(runtime_t *rt, type_t *type, blob_t spec, uint32_t unit) {
     unsigned as = blob_u8(&spec);
-    bool is_byte = as == AS_I1 || as == AS_U1;
     if (type->element == ELEMENT_BOOLEAN)
-        return scalar_form(FORM_BOOL, type, is_byte ? 1 : as == AS_VARIANT_BOOL ? 2 : 4, 0);
+        return scalar_form(FORM_BOOL, type, bool_bytes(as), 0);
     if (type->element == ELEMENT_CHAR)
-        return scalar_form(FORM_CHAR, type, is_byte ? 1 : as == AS_I2 || as == AS_U2 ? 2 : unit, 0);
+        return scalar_form(FORM_CHAR, type, character_bytes(as, unit), 0);
     if (type->element == ELEMENT_STRING && as == AS_INLINE_STRING)
         return repeated(rt, scalar_form(FORM_INLINE_STRING, type, unit, unit),
                         blob_compressed(&spec));
     if (type->element == ELEMENT_STRING)
         return scalar_form(as == AS_BSTR ? FORM_BSTR : FORM_STRING, type, WORD_BYTES,
-                           as == AS_DEFAULT       ? unit
-                           : as == AS_WIDE_STRING ? 2
-                                                  : 1);
+                           character_bytes(as, unit));
     if (type->element == ELEMENT_VECTOR && as == AS_INLINE_ARRAY) {
         uint32_t count = blob_compressed(&spec);
         form_t *element = scope_allocate(rt, sizeof *element);
@@ -139,8 +151,7 @@ static form_t structure_form(runtime_t *rt, type_t *type) {
 /* ---- Strings ---- */
 
 static vaddr_t copy_narrow(runtime_t *rt, vaddr_t characters, uint32_t length) {
-    const char *text = utf16_to_utf8(rt, characters, length);
-    return unmanaged_copy(rt, text, (uint32_t)strlen(text) + 1);
+    return export_c_string(rt, utf16_to_utf8(rt, characters, length));
 }
 
 /* A BSTR has its size in the word before it. */
@@ -154,29 +165,23 @@ static vaddr_t copy_wide(runtime_t *rt, vaddr_t characters, uint32_t length, uin
     return text;
 }
 
-/* Up to a zero, or `most` characters. */
-static uint32_t text_length(runtime_t *rt, vaddr_t text, uint32_t unit, uint32_t most) {
-    uint32_t length = 0;
-    while (length < most && load_sized(rt, text + length * unit, unit))
-        length++;
-    return length;
-}
-
 static vaddr_t string_at(runtime_t *rt, vaddr_t text, uint32_t unit, uint32_t length) {
     if (length > INT32_MAX)
         raise_exception(rt, "System.ArgumentException", "The length is negative.");
-    vaddr_t string = new_string(rt, (int32_t)length); /* so the heap's limit bounds the length */
     if (unit == sizeof(gunichar2)) {
+        vaddr_t string = new_string(rt, (int32_t)length);
         memory_copy(rt, string + VECTOR_DATA, text, length * unit);
         return string;
     }
+    if (length > rt->options.heap_limit) /* before it can size the host's buffers */
+        raise_default(rt, "System.OutOfMemoryException");
     char *bytes = scope_allocate(rt, length);
     memory_read(rt, text, bytes, length);
     return string_from_utf8(rt, bytes, length);
 }
 
 static vaddr_t string_until_zero(runtime_t *rt, vaddr_t text, uint32_t unit, uint32_t most) {
-    return text ? string_at(rt, text, unit, text_length(rt, text, unit, most)) : 0;
+    return text ? string_at(rt, text, unit, length_to_zero(rt, text, unit, most)) : 0;
 }
 
 static vaddr_t string_of_bstr(runtime_t *rt, vaddr_t text) {
@@ -243,14 +248,16 @@ static void write_reference(runtime_t *rt, const form_t *form, vaddr_t object, v
                              form->kind == FORM_BSTR ? WORD_BYTES : 0));
 }
 
+/* A VARIANT_BOOL's is -1. */
+static word_t true_value(const form_t *form) {
+    return form->size == 2 ? UINT16_MAX : 1;
+}
+
 static void write_value(runtime_t *rt, const form_t *form, vaddr_t value, vaddr_t to) {
     if (form->kind == FORM_SAME)
         memory_copy(rt, to, value, form->size);
-    else if (form->kind == FORM_BOOL) /* a VARIANT_BOOL's true is -1 */
-        store_sized(rt, to, form->size,
-                    !load_sized(rt, value, 1) ? 0
-                    : form->size == 2         ? 0xFFFF
-                                              : 1);
+    else if (form->kind == FORM_BOOL)
+        store_sized(rt, to, form->size, load_sized(rt, value, 1) ? true_value(form) : 0);
     else if (form->kind == FORM_CHAR)
         store_sized(rt, to, form->size, load_sized(rt, value, form->size));
     else if (!form->type->is_value_type)

@@ -33,8 +33,7 @@ NATIVE(release) {
 }
 
 NATIVE(string_to_bytes) {
-    const char *text = string_to_utf8(rt, args[0]);
-    return text ? unmanaged_copy(rt, text, (uint32_t)strlen(text) + 1) : 0;
+    return export_c_string(rt, string_to_utf8(rt, args[0]));
 }
 
 static vaddr_t checked_elements(runtime_t *rt, vaddr_t array, uint32_t start, uint32_t count) {
@@ -60,8 +59,7 @@ NATIVE(copy_from_array) {
 }
 
 NATIVE(element_address) {
-    const type_t *type = object_type(rt, non_null(rt, args[0], "arr"));
-    return args[0] + type->data_offset + args[1] * type->element_size;
+    return element_at(object_type(rt, non_null(rt, args[0], "arr")), args[0], args[1]);
 }
 
 NATIVE(get_last_error) {

@@ -26,6 +26,9 @@ extern const native_t *const NATIVE_TABLES[];
 /* For natives whose true answer on this machine is a constant, or that have nothing to do. */
 native_fn native_zero, native_one;
 
+/* Returns its first argument, for a conversion that changes nothing here. */
+native_fn native_same;
+
 /* A 64-bit argument takes two words. */
 static inline int64_t long_argument(const word_t *args) {
     int64_t value = 0;

@@ -1,3 +1,4 @@
+/* natives/tables.c: every table of natives, wherever its file is. */
 #include "runtime/natives/native.h"
 
 // clang-format off
@@ -26,6 +27,7 @@
     X(METHOD_BODY_NATIVES) \
     X(METHOD_NATIVES) \
     X(MODULE_NATIVES) \
+    X(MONITOR_NATIVES) \
     X(OBJECT_NATIVES) \
     X(PARAMETER_NATIVES) \
     X(PROPERTY_NATIVES) \
@@ -47,19 +49,3 @@ TABLES(DECLARE)
 
 #define LIST(name) name,
 const native_t *const NATIVE_TABLES[] = {TABLES(LIST) NULL};
-
-uint64_t native_zero(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args,
-                     G_GNUC_UNUSED method_t *method) {
-    return 0;
-}
-
-uint64_t native_one(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args,
-                    G_GNUC_UNUSED method_t *method) {
-    return 1;
-}
-
-vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter) {
-    if (!object)
-        raise_exception(rt, "System.ArgumentNullException", "%s", parameter);
-    return object;
-}

@@ -90,7 +90,8 @@ NATIVE(join) {
     const thread_t *thread = live_thread(rt, internal);
     if (!thread || !args[1])
         return !thread;
-    wait_t wait = {thread, "the end of", &thread->id, 0, true};
+    wait_t wait = {
+        .awaited = thread, .reason = "the end of", .holder = &thread->id, .is_alertable = true};
     return unless_alerted(rt, thread_wait(rt, wait, milliseconds_to_cycles(rt, (int32_t)args[1])));
 }
 
@@ -210,21 +211,13 @@ NATIVE(resume) {
     return 0;
 }
 
-/* There is one domain, so nothing needs copying between two. */
-NATIVE(same_array) {
-    return args[0];
-}
-
-NATIVE(monotonic_ticks) {
-    return clock_ticks(rt);
-}
-
 #define OF_INTERNAL(name, rest) THREAD name "(System.Threading.InternalThread" rest ")"
 
 const native_t THREAD_NATIVES[] = {
     {INTERNAL_THREAD "Thread_free_internal()", native_zero},
-    {THREAD "ByteArrayToCurrentDomain(byte[])", same_array},
-    {THREAD "ByteArrayToRootDomain(byte[])", same_array},
+    /* There is one domain, so nothing needs copying between two. */
+    {THREAD "ByteArrayToCurrentDomain(byte[])", native_same},
+    {THREAD "ByteArrayToRootDomain(byte[])", native_same},
     {THREAD "ConstructInternalThread()", construct_thread},
     {THREAD "GetAbortExceptionState()", abort_state},
     {THREAD "GetCurrentThread()", current_thread},
@@ -246,6 +239,5 @@ const native_t THREAD_NATIVES[] = {
     {OF_INTERNAL("GetState", ""), get_state},
     {OF_INTERNAL("SetName_internal", ",string"), set_name},
     {OF_INTERNAL("SetState", ",System.Threading.ThreadState"), set_state},
-    {"System.Threading.Timer:GetTimeMonotonic()", monotonic_ticks},
     {0},
 };

@@ -36,11 +36,11 @@ static void widen(element_t from, const word_t *narrow, element_t to, word_t *va
         memcpy(&single, narrow, sizeof single);
         real = single;
     }
-    memcpy(value,
-           to == ELEMENT_R4   ? (void *)&single
-           : to == ELEMENT_R8 ? (void *)&real
-                              : &integer,
-           bytes);
+    switch (to) {
+    case ELEMENT_R4: memcpy(value, &single, bytes); break;
+    case ELEMENT_R8: memcpy(value, &real, bytes); break;
+    default: memcpy(value, &integer, bytes);
+    }
 }
 
 bool convert_boxed(runtime_t *rt, vaddr_t object, type_t *type, word_t *value) {

@@ -117,15 +117,14 @@ void load_value(runtime_t *rt, type_t *type, vaddr_t address, word_t *value) {
     }
 }
 
+/* A word or a long is one access, however it is aligned. */
 static inline void write_value(runtime_t *rt, vaddr_t address, const void *value, uint32_t size,
                                bool is_struct) {
-    if (is_struct) {
-        memory_write(rt, address, value, size);
-    } else if (size == sizeof(uint64_t)) {
+    if (!is_struct && size == sizeof(uint64_t)) {
         uint64_t bits = 0;
         memcpy(&bits, value, sizeof bits);
         store_sized(rt, address, sizeof bits, bits);
-    } else if (size == WORD_BYTES) {
+    } else if (!is_struct && size == WORD_BYTES) {
         word_t bits = 0;
         memcpy(&bits, value, sizeof bits);
         store_word(rt, address, bits);
@@ -161,7 +160,9 @@ static inline vaddr_t new_box(runtime_t *rt, type_t *type) {
 }
 
 /* Nullable<T> declares its flag, then its value. */
-static uint32_t nullable_offset(runtime_t *rt, type_t *type, unsigned field) {
+typedef enum { NULLABLE_FLAG, NULLABLE_VALUE } nullable_field_t;
+
+static uint32_t nullable_offset(runtime_t *rt, type_t *type, nullable_field_t field) {
     return field_offset(rt, &type_fields(rt, type)->items[field]);
 }
 
@@ -179,8 +180,8 @@ vaddr_t box_value(runtime_t *rt, type_t *type, const word_t *value) {
     if (!inner)
         return box_bytes(rt, type, value);
     const uint8_t *bytes = (const uint8_t *)value;
-    return bytes[nullable_offset(rt, type, 0)]
-               ? box_bytes(rt, inner, bytes + nullable_offset(rt, type, 1))
+    return bytes[nullable_offset(rt, type, NULLABLE_FLAG)]
+               ? box_bytes(rt, inner, bytes + nullable_offset(rt, type, NULLABLE_VALUE))
                : 0;
 }
 
@@ -189,8 +190,8 @@ vaddr_t box_at(runtime_t *rt, type_t *type, vaddr_t address) {
         return load_word(rt, address);
     type_t *inner = nullable_inner(rt, type);
     if (inner)
-        return load_sized(rt, address + nullable_offset(rt, type, 0), 1)
-                   ? box_at(rt, inner, address + nullable_offset(rt, type, 1))
+        return load_sized(rt, address + nullable_offset(rt, type, NULLABLE_FLAG), 1)
+                   ? box_at(rt, inner, address + nullable_offset(rt, type, NULLABLE_VALUE))
                    : 0;
     scope_t scope = scope_open(rt);
     scope_root(rt, &address);
@@ -215,12 +216,12 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value) {
     type_t *inner = nullable_inner(rt, type);
     if (inner) {
         uint8_t *bytes = memset(value, 0, (size_t)type_words(rt, type) * WORD_BYTES);
-        bytes[nullable_offset(rt, type, 0)] = box != 0;
+        bytes[nullable_offset(rt, type, NULLABLE_FLAG)] = box != 0;
         /* An enum and its integer stand for one another only without the Nullable. */
         if (box && object_type(rt, box) != inner)
             raise_default(rt, "System.InvalidCastException");
         if (box)
-            memory_read(rt, box + BOX_DATA, bytes + nullable_offset(rt, type, 1),
+            memory_read(rt, box + BOX_DATA, bytes + nullable_offset(rt, type, NULLABLE_VALUE),
                         type_size(rt, inner));
     } else if (type->is_value_type) {
         load_value(rt, type, unbox_address(rt, box, type), value);

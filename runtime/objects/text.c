@@ -1,6 +1,7 @@
 #include "runtime/objects/text.h"
 
 #include "runtime/host_room.h"
+#include "runtime/memory/unmanaged.h"
 #include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -38,22 +39,17 @@ vaddr_t string_from_utf8(runtime_t *rt, const char *text, gssize length) {
     return string;
 }
 
-static bool is_surrogate(gunichar2 unit, gunichar2 first) {
-    return (unit & 0xFC00) == first;
-}
-
 char *utf16_to_utf8(runtime_t *rt, vaddr_t characters, uint32_t length) {
-    enum { HIGH = 0xD800, LOW = 0xDC00, REPLACEMENT = 0xFFFD };
     /* A corrupt length must fault before it can size the host's buffer. */
     if (length)
         load_sized(rt, characters + (MIN(length, USER_END / 2) - 1) * sizeof(gunichar2), 2);
     gunichar2 *units = scope_allocate(rt, ((size_t)length + 1) * sizeof(gunichar2));
     memory_read(rt, characters, units, length * sizeof(gunichar2));
     for (uint32_t i = 0; i < length; i++) {
-        if (is_surrogate(units[i], HIGH) && is_surrogate(units[i + 1], LOW))
+        if (is_high_surrogate(units[i]) && is_low_surrogate(units[i + 1]))
             i++;
-        else if (!units[i] || is_surrogate(units[i], HIGH) || is_surrogate(units[i], LOW))
-            units[i] = REPLACEMENT;
+        else if (!units[i] || is_high_surrogate(units[i]) || is_low_surrogate(units[i]))
+            units[i] = REPLACEMENT_CHARACTER;
     }
     need_host_room(rt, (size_t)length * 3);
     return scope_own(rt, g_utf16_to_utf8(units, length, NULL, NULL, NULL), g_free);
@@ -63,9 +59,16 @@ char *string_to_utf8(runtime_t *rt, vaddr_t string) {
     return string ? utf16_to_utf8(rt, string + VECTOR_DATA, array_length(rt, string)) : NULL;
 }
 
-static uint32_t length_to_zero(runtime_t *rt, vaddr_t address, uint32_t unit) {
+gunichar2 *string_to_utf16(runtime_t *rt, vaddr_t string, uint32_t *length) {
+    *length = object_shape(rt, string).length;
+    gunichar2 *units = scope_allocate(rt, *length * sizeof *units);
+    memory_read(rt, string + VECTOR_DATA, units, *length * sizeof *units);
+    return units;
+}
+
+uint32_t length_to_zero(runtime_t *rt, vaddr_t address, uint32_t unit, uint32_t most) {
     uint32_t length = 0;
-    while (load_sized(rt, address + length * unit, unit))
+    while (length < most && load_sized(rt, address + length * unit, unit))
         length++;
     return length;
 }
@@ -73,14 +76,18 @@ static uint32_t length_to_zero(runtime_t *rt, vaddr_t address, uint32_t unit) {
 char *read_c_string(runtime_t *rt, vaddr_t address) {
     if (!address)
         return NULL;
-    uint32_t length = length_to_zero(rt, address, 1);
+    uint32_t length = length_to_zero(rt, address, 1, INT32_MAX);
     char *text = scope_allocate(rt, (size_t)length + 1);
     memory_read(rt, address, text, length);
     return text;
 }
 
 char *read_wide_string(runtime_t *rt, vaddr_t address) {
-    return address ? utf16_to_utf8(rt, address, length_to_zero(rt, address, 2)) : NULL;
+    return address ? utf16_to_utf8(rt, address, length_to_zero(rt, address, 2, INT32_MAX)) : NULL;
+}
+
+vaddr_t export_c_string(runtime_t *rt, const char *text) {
+    return text ? unmanaged_copy(rt, text, (uint32_t)strlen(text) + 1) : 0;
 }
 
 vaddr_t string_vector(runtime_t *rt, const char *const *items) {
@@ -97,7 +104,12 @@ vaddr_t string_vector(runtime_t *rt, const char *const *items) {
 }
 
 method_t *string_factory(runtime_t *rt, method_t *constructor) {
-    const char *parameters = type_list_name(rt, method_signature(rt, constructor)->parameters);
-    return known_method(rt,
-                        runtime_keep(rt, g_strdup_printf("System.String:Ctor(%s)", parameters)));
+    /* Reflection asks at every call, and names are never freed. */
+    const type_list_t *parameters = method_signature(rt, constructor)->parameters;
+    memo_answer_t *factory = runtime_memo(rt, constructor, parameters);
+    if (!factory->pointer) {
+        char *key = g_strdup_printf("System.String:Ctor(%s)", type_list_name(rt, parameters));
+        factory->pointer = known_method(rt, runtime_keep(rt, key));
+    }
+    return factory->pointer;
 }

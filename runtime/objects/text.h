@@ -2,6 +2,16 @@
 #pragma once
 #include "runtime/objects/object.h"
 
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
+
+static inline bool is_high_surrogate(gunichar unit) {
+    return unit >= 0xD800 && unit < 0xDC00;
+}
+
+static inline bool is_low_surrogate(gunichar unit) {
+    return unit >= 0xDC00 && unit < 0xE000;
+}
+
 /* All zero. */
 vaddr_t new_string(runtime_t *rt, int32_t length);
 vaddr_t string_from_utf16(runtime_t *rt, const void *characters, uint32_t length);
@@ -17,9 +27,18 @@ static inline vaddr_t string_from_c(runtime_t *rt, const char *text) {
 char *string_to_utf8(runtime_t *rt, vaddr_t string);
 char *utf16_to_utf8(runtime_t *rt, vaddr_t characters, uint32_t length);
 
+/* Its units as they are, which the open scope owns. */
+gunichar2 *string_to_utf16(runtime_t *rt, vaddr_t string, uint32_t *length);
+
+/* How many characters of `unit` bytes come before a zero; no more than `most`. */
+uint32_t length_to_zero(runtime_t *rt, vaddr_t address, uint32_t unit, uint32_t most);
+
 /* Text that ends with a zero, of bytes or of UTF-16, as UTF-8 that the open scope owns. */
 char *read_c_string(runtime_t *rt, vaddr_t address);
 char *read_wide_string(runtime_t *rt, vaddr_t address);
+
+/* A copy in the unmanaged heap, with its zero; 0 for NULL. */
+vaddr_t export_c_string(runtime_t *rt, const char *text);
 
 /* A string[] of the items of a list that ends with NULL. */
 vaddr_t string_vector(runtime_t *rt, const char *const *items);

@@ -1,10 +1,11 @@
-/* reflection/assembly_names.c: AssemblyName, which the library fills from a C structure. */
+/* reflection/assembly_names.c: an assembly's identity: as a display name, and as the C structure
+ * from which the library fills an AssemblyName. */
 #include "runtime/memory/unmanaged.h"
 #include "runtime/reflection/reflection.h"
 
 #define NATIVE_NAME "Mono.MonoAssemblyName"
 
-enum { VERSION_PARTS = 4, TOKEN_DIGITS = 2 * KEY_TOKEN_BYTES };
+enum { VERSION_PARTS = 4, KEY_TOKEN_BYTES = 8, TOKEN_DIGITS = 2 * KEY_TOKEN_BYTES };
 enum { FLAG_FULL_KEY = 1, FLAG_RETARGETABLE = 0x100 };
 
 typedef struct {
@@ -15,8 +16,30 @@ typedef struct {
     bool has_version, has_token;
 } identity_t;
 
-static vaddr_t export_text(runtime_t *rt, const char *text) {
-    return text ? unmanaged_copy(rt, text, (uint32_t)strlen(text) + 1) : 0;
+/* The last bytes of the key's SHA-1, backwards. */
+static void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
+    enum { SHA1_BYTES = 20 };
+    guint8 digest[SHA1_BYTES];
+    gsize length = sizeof digest;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
+    g_checksum_update(checksum, key.data, key.size);
+    g_checksum_get_digest(checksum, digest, &length);
+    for (int i = 0; i < KEY_TOKEN_BYTES; i++)
+        token[i] = digest[SHA1_BYTES - 1 - i];
+}
+
+/* In hex. Returns false if it has neither a key nor a token. */
+static bool spell_token(const identity_t *identity, char digits[TOKEN_DIGITS + 1]) {
+    uint8_t token[KEY_TOKEN_BYTES];
+    if (identity->key.size)
+        public_key_token(identity->key, token);
+    else if (identity->token.size == KEY_TOKEN_BYTES)
+        memcpy(token, identity->token.data, KEY_TOKEN_BYTES);
+    else
+        return false;
+    for (size_t i = 0; i < KEY_TOKEN_BYTES; i++)
+        g_snprintf(&digits[2 * i], 3, "%02x", token[i]);
+    return true;
 }
 
 /* As a blob of the metadata, with its length first in the four-byte form. */
@@ -33,26 +56,18 @@ static void export_identity(runtime_t *rt, identity_t identity, vaddr_t address)
     static const char *const VERSION[] = {NATIVE_NAME ":major", NATIVE_NAME ":minor",
                                           NATIVE_NAME ":build", NATIVE_NAME ":revision"};
     memory_fill(rt, address, 0, type_size(rt, known_type(rt, NATIVE_NAME)));
-    set_field(rt, address, NATIVE_NAME ":name", export_text(rt, identity.name));
-    set_field(rt, address, NATIVE_NAME ":culture", export_text(rt, identity.culture));
+    set_field(rt, address, NATIVE_NAME ":name", export_c_string(rt, identity.name));
+    set_field(rt, address, NATIVE_NAME ":culture", export_c_string(rt, identity.culture));
     set_field(rt, address, NATIVE_NAME ":public_key", export_key(rt, identity.key));
     set_field(rt, address, NATIVE_NAME ":hash_alg", identity.hash_algorithm);
     set_field(rt, address, NATIVE_NAME ":flags", identity.flags);
     set_field(rt, address, NATIVE_NAME ":arch", identity.architecture);
     for (int i = 0; i < VERSION_PARTS; i++)
         set_field(rt, address, VERSION[i], identity.version[i]);
-    uint8_t token[KEY_TOKEN_BYTES];
-    if (identity.key.size)
-        public_key_token(identity.key, token);
-    else if (identity.token.size == KEY_TOKEN_BYTES)
-        memcpy(token, identity.token.data, KEY_TOKEN_BYTES);
-    else
-        return;
     char digits[TOKEN_DIGITS + 1];
-    for (size_t i = 0; i < KEY_TOKEN_BYTES; i++)
-        g_snprintf(&digits[2 * i], 3, "%02x", token[i]);
-    memory_write(rt, address + known_offset(rt, NATIVE_NAME ":public_key_token"), digits,
-                 TOKEN_DIGITS);
+    if (spell_token(&identity, digits))
+        memory_write(rt, address + known_offset(rt, NATIVE_NAME ":public_key_token"), digits,
+                     TOKEN_DIGITS);
 }
 
 /* From `major` on, the Assembly and AssemblyRef tables have the same columns. */
@@ -66,6 +81,21 @@ static identity_t read_identity(const metadata_t *metadata, column_t major, uint
     for (int i = 0; i < VERSION_PARTS; i++)
         identity.version[i] = (uint16_t)metadata_value(metadata, major + i, row);
     return identity;
+}
+
+const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly) {
+    memo_answer_t *name = runtime_memo(rt, &assembly->name, &assembly->name);
+    if (!name->pointer) {
+        identity_t identity = read_identity(&assembly->image.metadata, ASSEMBLY_MAJOR, 1);
+        const uint16_t *version = identity.version;
+        char digits[TOKEN_DIGITS + 1];
+        char *text = g_strdup_printf("%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=%s",
+                                     identity.name, version[0], version[1], version[2], version[3],
+                                     *identity.culture ? identity.culture : "neutral",
+                                     spell_token(&identity, digits) ? digits : "null");
+        name->pointer = (char *)runtime_keep(rt, text);
+    }
+    return name->pointer;
 }
 
 /* As System.Reflection.ProcessorArchitecture. */
@@ -167,6 +197,10 @@ static bool parse_setting(runtime_t *rt, const char *key, const char *value, ide
 }
 
 static bool parse_identity(runtime_t *rt, const char *text, identity_t *identity) {
+    /* Each part costs the host a hundred times its length. */
+    enum { LONGEST_DISPLAY_NAME = 1 << 16 };
+    if (strlen(text) > LONGEST_DISPLAY_NAME)
+        return false;
     char **parts = split(rt, text, ",", -1);
     *identity = (identity_t){.name = *parts ? unquote(*parts) : ""};
     if (!*identity->name)

@@ -4,39 +4,6 @@
 #include "runtime/reflection/attribute_values.h"
 #include "runtime/shim/shim.h"
 
-provider_t provider_of(runtime_t *rt, vaddr_t object) {
-    if (is_a(rt, object, "System.RuntimeType")) {
-        const type_t *type = reflected_type(rt, object);
-        table_t table = type_is_parameter(type) ? TABLE_GENERIC_PARAM : TABLE_TYPE_DEF;
-        return (provider_t){type->assembly, token_make(table, type->row)};
-    }
-    if (is_a(rt, object, "System.Reflection.MethodBase")) {
-        const method_t *method = reflected_method(rt, object);
-        return (provider_t){method->owner->assembly, token_make(TABLE_METHOD, method->row)};
-    }
-    if (is_a(rt, object, "System.Reflection.RuntimeFieldInfo")) {
-        const field_t *field = reflected_field(rt, object);
-        return (provider_t){field->owner->assembly, token_make(TABLE_FIELD, field->row)};
-    }
-    if (is_a(rt, object, "System.Reflection.RuntimeParameterInfo"))
-        return parameter_provider(rt, object);
-    if (is_a(rt, object, "System.Reflection.RuntimeAssembly"))
-        return (provider_t){reflected_assembly(rt, object), token_make(TABLE_ASSEMBLY, 1)};
-    if (is_a(rt, object, "System.Reflection.RuntimeModule"))
-        return (provider_t){
-            assembly_at_handle(rt, get_field(rt, object, "System.Reflection.RuntimeModule:_impl")),
-            token_make(TABLE_MODULE, 1)};
-    const association_t *member = reflected_association(rt, object);
-    if (!member)
-        raise_exception(rt, "System.NotSupportedException", "A %s has no metadata.",
-                        reflection_name(rt, object_type(rt, object), NAME_DISPLAY));
-    return (provider_t){member->owner->assembly, member->token};
-}
-
-uint64_t native_metadata_token(runtime_t *rt, word_t *args, G_GNUC_UNUSED method_t *method) {
-    return provider_of(rt, args[0]).token;
-}
-
 static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     const metadata_t *metadata = &assembly->image.metadata;
     token_t token = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);

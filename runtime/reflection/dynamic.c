@@ -99,10 +99,9 @@ static method_t *declare(runtime_t *rt, vaddr_t dynamic) {
 
 /* The static that holds the interned string. May collect. */
 static vaddr_t string_slot(runtime_t *rt, vaddr_t string) {
-    uint32_t size = (object_shape(rt, string).length) * sizeof(gunichar2);
-    void *characters = scope_allocate(rt, size);
-    memory_read(rt, string + VECTOR_DATA, characters, size);
-    GBytes *key = scope_key(rt, characters, size);
+    uint32_t length = 0;
+    const gunichar2 *units = string_to_utf16(rt, string, &length);
+    GBytes *key = scope_key(rt, units, length * sizeof *units);
     vaddr_t slot = GPOINTER_TO_UINT(g_hash_table_lookup(made_so_far(rt)->strings, key));
     if (!slot) {
         slot = gc_new_static(rt);
@@ -176,17 +175,13 @@ static void read_locals(runtime_t *rt, vaddr_t builders, draft_t *draft) {
     }
 }
 
-static vaddr_t element_at(runtime_t *rt, vaddr_t array, uint32_t index) {
-    return array + VECTOR_DATA + index * object_type(rt, array)->element_size;
-}
-
 /* A finally block protects the handlers before it too. */
 static void read_region(runtime_t *rt, vaddr_t region, draft_t *draft) {
     vaddr_t handlers = get_field(rt, region, REGION "handlers");
     uint32_t start = get_field(rt, region, REGION "start");
     uint32_t try_end = start + get_field(rt, region, REGION "len");
     for (uint32_t i = 0, count = length_or_zero(rt, handlers), end = try_end; i < count; i++) {
-        vaddr_t handler = element_at(rt, handlers, i);
+        vaddr_t handler = element_at(object_type(rt, handlers), handlers, i);
         il_clause_t *clause = append(draft->clauses);
         clause->kind = get_field(rt, handler, HANDLER "type");
         clause->try_start = start;
@@ -216,7 +211,7 @@ static draft_t read_draft(runtime_t *rt, const vaddr_t *dynamic) {
     /* A region that begins later lies within the others or after them, and must come first. */
     vaddr_t regions = get_field(rt, generator, GENERATOR "ex_handlers");
     for (uint32_t i = length_or_zero(rt, regions); i-- > 0;)
-        read_region(rt, element_at(rt, regions, i), &draft);
+        read_region(rt, element_at(object_type(rt, regions), regions, i), &draft);
     return draft;
 }
 

@@ -88,8 +88,7 @@ NATIVE(get_values_and_names) {
     vaddr_t array = new_vector_of(rt, builtin_type(rt, ELEMENT_U8), (int32_t)values->len);
     memory_write(rt, array + VECTOR_DATA, values->data, values->len * sizeof(uint64_t));
     store_reference(rt, args[1], array);
-    array = string_vector(rt, names);
-    store_reference(rt, args[2], array);
+    set_out(rt, &args[2], string_vector(rt, names));
     return sorted;
 }
 

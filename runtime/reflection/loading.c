@@ -5,11 +5,18 @@
 #include "runtime/files/sandbox.h"
 #include "runtime/reflection/reflection.h"
 
+const char *assembly_file_name(const assembly_t *assembly) {
+    if (!assembly->path)
+        return metadata_string(&assembly->image.metadata, MODULE_NAME, 1);
+    const char *slash = strrchr(assembly->path, '/');
+    return slash ? slash + 1 : assembly->path;
+}
+
 const char *assembly_location(runtime_t *rt, assembly_t *assembly) {
     if (!assembly->location)
         assembly->location = runtime_keep(
             rt, g_strconcat(assembly->in_library ? GUEST_LIBRARY_FOLDER : GUEST_PROGRAM_FOLDER, "/",
-                            metadata_string(&assembly->image.metadata, MODULE_NAME, 1), NULL));
+                            assembly_file_name(assembly), NULL));
     return assembly->location;
 }
 

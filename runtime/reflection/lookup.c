@@ -9,7 +9,8 @@
 #include "runtime/compile/ir.h"
 #include "runtime/reflection/reflection.h"
 
-enum { DEEPEST_NAME = 100 };
+/* These bound what a name can take of the host's stack and memory. */
+enum { DEEPEST_NAME = 100, MOST_IDENTIFIERS = 10000 };
 
 typedef struct {
     element_t element;
@@ -26,7 +27,7 @@ typedef struct {
 typedef struct {
     runtime_t *rt;
     const char *next;
-    uint32_t depth;
+    uint32_t depth, identifiers;
 } parser_t;
 
 static bool accept(parser_t *parser, char wanted) {
@@ -44,7 +45,7 @@ static bool parse_identifier(parser_t *parser, GArray *path) {
     }
     g_array_append_vals(text, "", 1);
     g_array_append_val(path, text->data);
-    return text->len > 1;
+    return text->len > 1 && ++parser->identifiers <= MOST_IDENTIFIERS;
 }
 
 static bool parse_name(parser_t *parser, name_t *name, bool may_have_assembly);
@@ -178,7 +179,7 @@ static type_t *resolve_name(runtime_t *rt, const name_t *name, lookup_t lookup) 
 }
 
 type_t *lookup_type(runtime_t *rt, const char *text, lookup_t lookup) {
-    parser_t parser = {rt, text, 0};
+    parser_t parser = {.rt = rt, .next = text};
     name_t name;
     if (!parse_name(&parser, &name, !lookup.only_there) || !accept(&parser, '\0')) {
         if (lookup.must_exist)

@@ -52,10 +52,6 @@ static void add_handle(query_t *query, word_t handle) {
     g_array_append_val(query->handles, handle);
 }
 
-static bool is_any_constructor(const method_t *method) {
-    return method_is_constructor(method) || !strcmp(method->name, ".cctor");
-}
-
 static bool is_overridden(runtime_t *rt, const query_t *query, method_t *method) {
     if (!(method->flags & METHOD_VIRTUAL) || method->owner == query->type ||
         type_is_parameter(query->type))

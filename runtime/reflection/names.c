@@ -1,53 +1,6 @@
-/* reflection/names.c: the names of types and assemblies, as System.Reflection spells them. */
+/* reflection/names.c: the names of types, as System.Reflection spells them. */
 #include "runtime/types/names.h"
 #include "runtime/reflection/reflection.h"
-
-static void free_text(void *text) {
-    g_string_free(text, true);
-}
-
-static GString *new_text(runtime_t *rt) {
-    return scope_own(rt, g_string_new(NULL), free_text);
-}
-
-void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
-    enum { SHA1_BYTES = 20 };
-    guint8 digest[SHA1_BYTES];
-    gsize length = sizeof digest;
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
-    g_checksum_update(checksum, key.data, key.size);
-    g_checksum_get_digest(checksum, digest, &length);
-    for (int i = 0; i < KEY_TOKEN_BYTES; i++)
-        token[i] = digest[SHA1_BYTES - 1 - i];
-}
-
-static void append_key_token(GString *text, blob_t key) {
-    if (!key.size) {
-        g_string_append(text, "null");
-        return;
-    }
-    uint8_t token[KEY_TOKEN_BYTES];
-    public_key_token(key, token);
-    for (int i = 0; i < KEY_TOKEN_BYTES; i++)
-        g_string_append_printf(text, "%02x", token[i]);
-}
-
-static void append_assembly(GString *text, const assembly_t *assembly) {
-    const metadata_t *metadata = &assembly->image.metadata;
-    const char *culture = metadata_string(metadata, ASSEMBLY_CULTURE, 1);
-    g_string_append_printf(
-        text, "%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=", assembly->name,
-        metadata_value(metadata, ASSEMBLY_MAJOR, 1), metadata_value(metadata, ASSEMBLY_MINOR, 1),
-        metadata_value(metadata, ASSEMBLY_BUILD, 1), metadata_value(metadata, ASSEMBLY_REVISION, 1),
-        *culture ? culture : "neutral");
-    append_key_token(text, metadata_blob(metadata, ASSEMBLY_PUBLIC_KEY, 1));
-}
-
-const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly) {
-    GString *text = new_text(rt);
-    append_assembly(text, assembly);
-    return text->str;
-}
 
 static void append_escaped(GString *text, const char *name) {
     for (; *name; name++) {
@@ -95,14 +48,16 @@ static void append_type(runtime_t *rt, GString *text, type_t *type, name_style_t
         if (style == NAME_DISPLAY || type->definition != type)
             append_arguments(rt, text, type->arguments, style != NAME_DISPLAY);
     }
-    if (style == NAME_QUALIFIED) {
-        g_string_append(text, ", ");
-        append_assembly(text, type->assembly);
-    }
+    if (style == NAME_QUALIFIED)
+        g_string_append_printf(text, ", %s", assembly_full_name(rt, type->assembly));
+}
+
+static void free_text(void *text) {
+    g_string_free(text, true);
 }
 
 const char *reflection_name(runtime_t *rt, type_t *type, name_style_t style) {
-    GString *text = new_text(rt);
+    GString *text = scope_own(rt, g_string_new(NULL), free_text);
     append_type(rt, text, type, style);
     return text->str;
 }

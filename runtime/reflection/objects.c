@@ -49,7 +49,7 @@ static void set_in_slot(runtime_t *rt, vaddr_t slot, const char *field, word_t v
 
 vaddr_t reflect_method(runtime_t *rt, method_t *method, type_t *reflected) {
     reflected = reflected ? reflected : method->owner;
-    bool constructs = method_is_constructor(method) || !strcmp(method->name, ".cctor");
+    bool constructs = is_any_constructor(method);
     vaddr_t slot = reflection_slot(rt, method, reflected);
     if (fill_slot(rt, slot, constructs ? CONSTRUCTOR_INFO : METHOD_INFO)) {
         set_in_slot(rt, slot, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle",
@@ -60,10 +60,14 @@ vaddr_t reflect_method(runtime_t *rt, method_t *method, type_t *reflected) {
     return load_word(rt, slot);
 }
 
+void raise_invalid_handle(runtime_t *rt) {
+    raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+}
+
 method_t *method_at_handle(runtime_t *rt, word_t handle) {
     method_t *method = method_at_stub(rt, handle);
     if (!method)
-        raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+        raise_invalid_handle(rt);
     return method;
 }
 
@@ -99,12 +103,12 @@ vaddr_t reflect_assembly(runtime_t *rt, assembly_t *assembly) {
 vaddr_t reflect_module(runtime_t *rt, assembly_t *assembly) {
     vaddr_t slot = reflection_slot(rt, assembly, &assembly->image);
     if (fill_slot(rt, slot, MODULE)) {
-        const char *name = metadata_string(&assembly->image.metadata, MODULE_NAME, 1);
+        const char *declared = metadata_string(&assembly->image.metadata, MODULE_NAME, 1);
         set_in_slot(rt, slot, MODULE ":_impl", assembly->base);
         set_in_slot(rt, slot, MODULE ":token", token_make(TABLE_MODULE, 1));
         set_in_slot(rt, slot, MODULE ":assembly", reflect_assembly(rt, assembly));
-        set_in_slot(rt, slot, MODULE ":name", string_from_c(rt, name));
-        set_in_slot(rt, slot, MODULE ":scopename", string_from_c(rt, name));
+        set_in_slot(rt, slot, MODULE ":name", string_from_c(rt, assembly_file_name(assembly)));
+        set_in_slot(rt, slot, MODULE ":scopename", string_from_c(rt, declared));
         set_in_slot(rt, slot, MODULE ":fqname", string_from_c(rt, assembly_location(rt, assembly)));
     }
     return load_word(rt, slot);
@@ -115,21 +119,52 @@ assembly_t *assembly_at_handle(runtime_t *rt, word_t handle) {
     for (guint i = 0; i < assemblies->len; i++)
         if (((assembly_t *)assemblies->pdata[i])->base == handle)
             return assemblies->pdata[i];
-    raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+    raise_invalid_handle(rt);
 }
 
 assembly_t *reflected_assembly(runtime_t *rt, vaddr_t object) {
     return assembly_at_handle(rt, get_field(rt, object, ASSEMBLY ":_mono_assembly"));
 }
 
+provider_t provider_of(runtime_t *rt, vaddr_t object) {
+    if (is_a(rt, object, "System.RuntimeType")) {
+        const type_t *type = reflected_type(rt, object);
+        table_t table = type_is_parameter(type) ? TABLE_GENERIC_PARAM : TABLE_TYPE_DEF;
+        return (provider_t){type->assembly, token_make(table, type->row)};
+    }
+    if (is_a(rt, object, "System.Reflection.MethodBase")) {
+        const method_t *method = reflected_method(rt, object);
+        return (provider_t){method->owner->assembly, token_make(TABLE_METHOD, method->row)};
+    }
+    if (is_a(rt, object, "System.Reflection.RuntimeFieldInfo")) {
+        const field_t *field = reflected_field(rt, object);
+        return (provider_t){field->owner->assembly, token_make(TABLE_FIELD, field->row)};
+    }
+    if (is_a(rt, object, "System.Reflection.RuntimeParameterInfo"))
+        return parameter_provider(rt, object);
+    if (is_a(rt, object, "System.Reflection.RuntimeAssembly"))
+        return (provider_t){reflected_assembly(rt, object), token_make(TABLE_ASSEMBLY, 1)};
+    if (is_a(rt, object, "System.Reflection.RuntimeModule"))
+        return (provider_t){
+            assembly_at_handle(rt, get_field(rt, object, "System.Reflection.RuntimeModule:_impl")),
+            token_make(TABLE_MODULE, 1)};
+    const association_t *member = reflected_association(rt, object);
+    if (!member)
+        raise_exception(rt, "System.NotSupportedException", "A %s has no metadata.",
+                        reflection_name(rt, object_type(rt, object), NAME_DISPLAY));
+    return (provider_t){member->owner->assembly, member->token};
+}
+
+uint64_t native_metadata_token(runtime_t *rt, word_t *args, G_GNUC_UNUSED method_t *method) {
+    return provider_of(rt, args[0]).token;
+}
+
 vaddr_t reflect_types(runtime_t *rt, const type_list_t *types, const char *element) {
     vaddr_t array = new_vector_of(rt, known_type(rt, element), (int32_t)types->count);
     scope_t scope = scope_open(rt);
     scope_root(rt, &array);
-    for (uint32_t i = 0; i < types->count; i++) {
-        vaddr_t type = reflect_type(rt, types->items[i]);
-        store_reference(rt, vector_word(array, i), type);
-    }
+    for (uint32_t i = 0; i < types->count; i++)
+        set_element(rt, &array, i, reflect_type(rt, types->items[i]));
     scope_close(rt, scope);
     return array;
 }

@@ -3,7 +3,8 @@
 #include "runtime/execute/initialize.h"
 #include "runtime/reflection/attribute_values.h"
 
-uint32_t parameter_row(const method_t *method, uint32_t sequence) {
+/* The Param row of the parameter at a position from 1, or of the result at 0; or 0. */
+static uint32_t parameter_row(const method_t *method, uint32_t sequence) {
     if (!method->row)
         return 0;
     const metadata_t *metadata = type_metadata(method->owner);

@@ -95,7 +95,7 @@ const association_list_t *type_associations(runtime_t *rt, type_t *type, table_t
 static const association_t *association_at(runtime_t *rt, word_t handle) {
     const registry_t *registry = runtime_part(rt, &REGISTRY);
     if (handle - 1 >= registry->members->len)
-        raise_exception(rt, "System.ArgumentException", "The handle is invalid.");
+        raise_invalid_handle(rt);
     return registry->members->pdata[handle - 1];
 }
 

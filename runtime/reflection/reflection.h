@@ -4,6 +4,32 @@
 #include "runtime/compile/source.h"
 #include "runtime/natives/native.h"
 
+/* ---- Filling objects whose parts are made after them. The object is passed by its root, because
+ * making the value may move it. ---- */
+
+/* A root of the open scope that holds a new array, whose element type is named. */
+vaddr_t *new_rooted_array(runtime_t *rt, const char *element, uint32_t length);
+
+static inline void set_element(runtime_t *rt, const vaddr_t *array, uint32_t index, vaddr_t item) {
+    store_reference(rt, vector_word(*array, index), item);
+}
+
+/* A root of the open scope that holds a new object, on which no constructor has run. */
+vaddr_t *new_rooted(runtime_t *rt, const char *type);
+
+/* A word-sized field, as for set_field(). */
+static inline void set_rooted(runtime_t *rt, const vaddr_t *object, const char *field,
+                              word_t value) {
+    set_field(rt, *object, field, value);
+}
+
+/* Through an `out` argument. */
+static inline void set_out(runtime_t *rt, const vaddr_t *address, vaddr_t object) {
+    store_reference(rt, *address, object);
+}
+
+/* ---- Objects (objects.c) ---- */
+
 /* `reflected` is the type through which the member was found; NULL means its owner. */
 vaddr_t reflect_method(runtime_t *rt, method_t *method, type_t *reflected);
 vaddr_t reflect_field(runtime_t *rt, field_t *field, type_t *reflected);
@@ -18,27 +44,18 @@ assembly_t *reflected_assembly(runtime_t *rt, vaddr_t object);
 /* An assembly's and its module's handle is the address of its image. */
 assembly_t *assembly_at_handle(runtime_t *rt, word_t handle);
 
+_Noreturn void raise_invalid_handle(runtime_t *rt);
+
 /* The static that keeps the object for a pair of host things. It holds null until it is set. */
 vaddr_t reflection_slot(runtime_t *rt, const void *subject, const void *detail);
 
-/* A root of the open scope that holds a new array, whose element type is named. */
-vaddr_t *new_rooted_array(runtime_t *rt, const char *element, uint32_t length);
-
-/* Sets an element of the rooted array to an object whose making may have moved the array. */
-static inline void set_element(runtime_t *rt, const vaddr_t *array, uint32_t index, vaddr_t item) {
-    store_reference(rt, vector_word(*array, index), item);
-}
-
-/* A root of the open scope that holds a new object, on which no constructor has run. */
-vaddr_t *new_rooted(runtime_t *rt, const char *type);
-
-/* Stores the object through a rooted `out` argument. */
-static inline void set_out(runtime_t *rt, const vaddr_t *address, vaddr_t object) {
-    store_reference(rt, *address, object);
-}
-
 static inline bool is_a(runtime_t *rt, vaddr_t object, const char *type) {
     return is_instance(rt, object, known_type(rt, type));
+}
+
+/* An instance's or a type's. */
+static inline bool is_any_constructor(const method_t *method) {
+    return method_is_constructor(method) || !strcmp(method->name, ".cctor");
 }
 
 /* A byte[] with a copy of that part of the assembly's file. */
@@ -55,6 +72,20 @@ vaddr_t export_handles(runtime_t *rt, const GArray *handles);
  * an enum's. Returns false if there is no such row. */
 bool reflect_constant(runtime_t *rt, assembly_t *assembly, token_t parent, type_t *type,
                       vaddr_t *value);
+
+/* The assembly and token of a Type, MemberInfo, ParameterInfo, Module or Assembly. The row is 0
+ * where the metadata has none. */
+typedef struct {
+    assembly_t *assembly;
+    token_t token;
+} provider_t;
+
+provider_t provider_of(runtime_t *rt, vaddr_t object);
+
+/* The MetadataToken of the first argument. */
+native_fn native_metadata_token;
+
+/* ---- Tokens (modules.c) ---- */
 
 /* The type, field or method of a token. Asking again costs no memory. */
 il_operand_t resolve_member(runtime_t *rt, assembly_t *assembly, token_t token,
@@ -105,29 +136,15 @@ vaddr_t construct_with_objects(runtime_t *rt, method_t *constructor, const vaddr
 
 /* ---- Parameters and signatures (parameters.c) ---- */
 
-/* The Param row of the parameter at a position from 1, or of the result at 0; or 0. */
-uint32_t parameter_row(const method_t *method, uint32_t sequence);
+provider_t parameter_provider(runtime_t *rt, vaddr_t parameter);
 
 /* The MarshalAsAttribute of a Field or Param token, or null. */
 vaddr_t reflect_marshalling(runtime_t *rt, assembly_t *assembly, token_t parent);
 
 /* A Type[] of the optional or required modifiers in a field's, method's or property's signature,
- * at a position as for parameter_row(). */
+ * for a parameter counted from 1, or with 0 for the member's own type or result. */
 vaddr_t reflect_modifiers(runtime_t *rt, assembly_t *assembly, blob_t signature,
                           generic_context_t context, uint32_t sequence, bool optional);
-
-/* The assembly and token of a Type, MemberInfo, ParameterInfo, Module or Assembly. The row is 0
- * where the metadata has none. */
-typedef struct {
-    assembly_t *assembly;
-    token_t token;
-} provider_t;
-
-provider_t provider_of(runtime_t *rt, vaddr_t object);
-provider_t parameter_provider(runtime_t *rt, vaddr_t parameter);
-
-/* The MetadataToken of the first argument. */
-native_fn native_metadata_token;
 
 /* ---- Finding things by name (lookup.c, loading.c) ---- */
 
@@ -147,10 +164,14 @@ assembly_t *lookup_assembly(runtime_t *rt, const char *display_name);
  * the program's handlers offer, or NULL. */
 assembly_t *ask_program(runtime_t *rt, const char *method, const char *name);
 
-/* The name of the assembly's file, as the guest sees it. */
+/* The name of the assembly's file, and its whole path as the guest sees it. */
+const char *assembly_file_name(const assembly_t *assembly);
 const char *assembly_location(runtime_t *rt, assembly_t *assembly);
 
 /* ---- Assembly names (assembly_names.c) ---- */
+
+/* Its display name, which lasts as long as the runtime. */
+const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly);
 
 /* The simple name in a display name, which the open scope owns; NULL if it is malformed. */
 const char *simple_assembly_name(runtime_t *rt, const char *display_name);
@@ -158,7 +179,7 @@ const char *simple_assembly_name(runtime_t *rt, const char *display_name);
 /* Fills the library's MonoAssemblyName at the address, from the Assembly row. */
 void export_assembly_name(runtime_t *rt, const image_t *image, vaddr_t address);
 
-/* ---- Names (names.c) ---- */
+/* ---- Type names (names.c) ---- */
 
 typedef enum {
     NAME_SIMPLE,    /* Type.Name */
@@ -167,15 +188,18 @@ typedef enum {
     NAME_QUALIFIED, /* Type.AssemblyQualifiedName */
 } name_style_t;
 
-/* The open scope owns each. */
+/* The open scope owns it. */
 const char *reflection_name(runtime_t *rt, type_t *type, name_style_t style);
-const char *assembly_full_name(runtime_t *rt, const assembly_t *assembly);
 
-enum { KEY_TOKEN_BYTES = 8 };
-void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]);
+/* ---- Types (types.c, constraints.c) ---- */
 
 /* Whether it is a `ref struct`, which must never be boxed. */
 bool is_stack_only(const type_t *type);
+
+/* A generic definition, or an instantiation. */
+static inline bool is_generic_type(const type_t *type) {
+    return type->definition && type->arguments->count;
+}
 
 /* Whether the arguments meet the constraints on a generic definition's parameters. */
 bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic_context_t context,
@@ -183,9 +207,3 @@ bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic
 
 /* As instantiate_type(), but raises ArgumentException unless they do. */
 type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *arguments);
-
-/* Sets a word-sized field of the rooted object to a value whose making may have moved it. */
-static inline void set_rooted(runtime_t *rt, const vaddr_t *object, const char *field,
-                              word_t value) {
-    set_field(rt, *object, field, value);
-}

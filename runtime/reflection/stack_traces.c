@@ -36,13 +36,10 @@ NATIVE(get_trace) {
         if (is_shown(body_containing(rt, address)))
             g_array_append_val(addresses, address);
     }
-    vaddr_t *frames = scope_variable(rt);
-    *frames =
-        new_vector_of(rt, known_type(rt, "System.Diagnostics.StackFrame"), (int32_t)addresses->len);
-    for (guint i = 0; i < addresses->len; i++) {
-        vaddr_t frame = reflect_frame(rt, g_array_index(addresses, vaddr_t, i), args[2]);
-        store_reference(rt, vector_word(*frames, i), frame);
-    }
+    const vaddr_t *frames = new_rooted_array(rt, "System.Diagnostics.StackFrame", addresses->len);
+    for (guint i = 0; i < addresses->len; i++)
+        set_element(rt, frames, i,
+                    reflect_frame(rt, g_array_index(addresses, vaddr_t, i), args[2]));
     return *frames;
 }
 
@@ -57,10 +54,8 @@ NATIVE(get_frame_info) {
     vaddr_t address = frame_address(frame);
     runtime_site_t site =
         args[WITH_FILE] ? runtime_describe_site(rt, address) : (runtime_site_t){0};
-    vaddr_t object = reflect_method(rt, frame->body->method, NULL);
-    store_reference(rt, args[METHOD], object);
-    object = string_from_c(rt, site.file);
-    store_reference(rt, args[FILE_NAME], object);
+    set_out(rt, &args[METHOD], reflect_method(rt, frame->body->method, NULL));
+    set_out(rt, &args[FILE_NAME], string_from_c(rt, site.file));
     store_word(rt, args[IL_OFFSET], il_offset_at(frame->body, address));
     store_word(rt, args[NATIVE_OFFSET], address - frame->body->address);
     store_word(rt, args[LINE], site.line);

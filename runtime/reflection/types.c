@@ -1,6 +1,5 @@
 /* reflection/types.c: what System.RuntimeType asks about a type itself. */
 #include "runtime/memory/unmanaged.h"
-#include "runtime/objects/convert.h"
 #include "runtime/reflection/reflection.h"
 
 /* Each of these takes the type as its first argument. */
@@ -10,10 +9,6 @@
         return name##_of(rt, reflected_type(rt, args[0]), args);          \
     }                                                                     \
     static uint64_t name##_of(G_GNUC_UNUSED runtime_t *rt, type_t *type, G_GNUC_UNUSED word_t *args)
-
-static bool is_generic(const type_t *type) {
-    return type->definition && type->arguments->count;
-}
 
 static type_t *innermost(type_t *type) {
     while (type->inner)
@@ -36,19 +31,20 @@ TYPE_NATIVE(attributes) {
 }
 
 TYPE_NATIVE(element_kind) {
-    return is_generic(type) && type->definition != type ? ELEMENT_GENERIC_INSTANCE : type->element;
+    return is_generic_type(type) && type->definition != type ? ELEMENT_GENERIC_INSTANCE
+                                                             : type->element;
 }
 
 TYPE_NATIVE(generic_definition) {
-    return is_generic(type) ? reflect_type(rt, type->definition) : 0;
+    return is_generic_type(type) ? reflect_type(rt, type->definition) : 0;
 }
 
 TYPE_NATIVE(has_instantiation) {
-    return is_generic(type);
+    return is_generic_type(type);
 }
 
 TYPE_NATIVE(is_generic_definition) {
-    return is_generic(type) && type->definition == type;
+    return is_generic_type(type) && type->definition == type;
 }
 
 TYPE_NATIVE(is_generic_variable) {
@@ -60,7 +56,7 @@ TYPE_NATIVE(generic_position) {
 }
 
 TYPE_NATIVE(generic_arguments) {
-    return is_generic(type)
+    return is_generic_type(type)
                ? reflect_types(rt, type->arguments, args[1] ? "System.RuntimeType" : "System.Type")
                : 0;
 }
@@ -79,11 +75,6 @@ TYPE_NATIVE(parameter_info) {
     for (uint32_t i = 0; i < constraints->count; i++)
         store_word(rt, info + size + i * WORD_BYTES, type_object(rt, constraints->items[i]));
     return type->parameter_info = info;
-}
-
-/* A class handle and a type handle are the same thing here. */
-NATIVE(type_of_class) {
-    return args[0];
 }
 
 TYPE_NATIVE(is_instance_of) {
@@ -175,10 +166,13 @@ TYPE_NATIVE(name_space) {
 }
 
 TYPE_NATIVE(full_name) {
-    name_style_t style = !args[1] ? NAME_DISPLAY : args[2] ? NAME_QUALIFIED : NAME_FULL;
-    if (style != NAME_DISPLAY && type_is_parameter(type))
+    enum { IS_FULL = 1, IS_QUALIFIED };
+    if (!args[IS_FULL])
+        return string_from_c(rt, reflection_name(rt, type, NAME_DISPLAY));
+    if (type_is_parameter(type))
         return 0;
-    return string_from_c(rt, reflection_name(rt, type, style));
+    return string_from_c(
+        rt, reflection_name(rt, type, args[IS_QUALIFIED] ? NAME_QUALIFIED : NAME_FULL));
 }
 
 TYPE_NATIVE(type_code) {
@@ -215,51 +209,6 @@ TYPE_NATIVE(make_pointer) {
     return reflect_type(rt, pointer_type(rt, type));
 }
 
-static bool has_default_constructor(runtime_t *rt, type_t *type) {
-    const method_t *constructor = find_method(rt, type, ".ctor", 0);
-    return type->is_value_type || (constructor && !(type->flags & TYPE_ABSTRACT) &&
-                                   (constructor->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC);
-}
-
-static bool satisfies(runtime_t *rt, const type_t *parameter, generic_context_t context,
-                      type_t *argument) {
-    enum { CLASS = 4, STRUCT = 8, NEW = 16 };
-    if (argument->element == ELEMENT_VOID || (argument->inner && !type_is_array(argument)))
-        return false;
-    if (argument->is_open)
-        return true;
-    if ((parameter->flags & CLASS && argument->is_value_type) ||
-        (parameter->flags & STRUCT && (!argument->is_value_type || nullable_inner(rt, argument))) ||
-        (parameter->flags & NEW && !has_default_constructor(rt, argument)))
-        return false;
-    const metadata_t *metadata = type_metadata(parameter);
-    rows_t rows = metadata_find(metadata, GENERIC_CONSTRAINT_OWNER, parameter->row);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
-        token_t token = metadata_value(metadata, GENERIC_CONSTRAINT_TYPE, row);
-        if (!type_is_assignable(rt, argument,
-                                resolve_member(rt, parameter->assembly, token, context).type))
-            return false;
-    }
-    return true;
-}
-
-bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic_context_t context,
-                           const type_list_t *arguments) {
-    for (uint32_t i = 0; i < parameters->count; i++)
-        if (i >= arguments->count ||
-            !satisfies(rt, parameters->items[i], context, arguments->items[i]))
-            return false;
-    return parameters->count == arguments->count;
-}
-
-type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *arguments) {
-    if (!is_generic(type) ||
-        !satisfies_constraints(rt, type->definition->arguments,
-                               (generic_context_t){arguments, NULL}, arguments))
-        raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
-    return instantiate_type(rt, type->definition, arguments);
-}
-
 TYPE_NATIVE(make_generic) {
     return reflect_type(rt, instantiate_checked(rt, type, reflected_types(rt, args[1])));
 }
@@ -294,7 +243,8 @@ TYPE_NATIVE(packing) {
 #define TYPE "System.RuntimeType:"
 
 const native_t TYPE_NATIVES[] = {
-    {"Mono.RuntimeClassHandle:GetTypeFromClass(Mono.RuntimeStructs/MonoClass*)", type_of_class},
+    /* A class handle and a type handle are the same thing here. */
+    {"Mono.RuntimeClassHandle:GetTypeFromClass(Mono.RuntimeStructs/MonoClass*)", native_same},
     {"System.Runtime.Remoting.Activation.ActivationServices:AllocateUninitializedClassInstance("
      "System.Type)",
      create_blank},

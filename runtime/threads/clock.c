@@ -7,7 +7,6 @@ static uint64_t clock_hz(const runtime_t *rt) {
 }
 
 uint64_t clock_ticks(runtime_t *rt) {
-    enum { TICKS_PER_SECOND = 10000000 };
     uint64_t cycles = cpu_settle(rt->port);
     uint64_t hz = clock_hz(rt);
     return cycles / hz * TICKS_PER_SECOND + cycles % hz * TICKS_PER_SECOND / hz;

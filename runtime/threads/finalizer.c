@@ -35,12 +35,10 @@ static void run_finalizer_thread(runtime_t *rt) {
 void finalizer_wake(runtime_t *rt) {
     finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
     if (!finalizer->thread) {
-        finalizer->thread =
-            thread_start(rt, FINALIZER_THREAD_ID, run_finalizer_thread, rt->options.stack_size);
+        finalizer->thread = thread_start_service(rt, FINALIZER_THREAD_ID, run_finalizer_thread,
+                                                 rt->options.stack_size, "Finalizer");
         if (!finalizer->thread)
             return;
-        finalizer->thread->name = g_strdup("Finalizer");
-        thread_set_background(rt, finalizer->thread, true);
     } else if (!finalizer->is_busy) {
         thread_wake(rt, finalizer->thread, WOKEN);
     }

@@ -28,8 +28,8 @@ typedef struct {
 
 typedef struct {
     GPtrArray *blocks;
-    GArray *free; /* uint32_t */
-    guint sweep_at;
+    GArray *free;   /* uint32_t */
+    guint sweep_at; /* twice the blocks that the last sweep left, so that sweeps stay cheap */
 } sync_table_t;
 
 static void init_table(G_GNUC_UNUSED runtime_t *rt, void *part) {
@@ -144,17 +144,21 @@ static wake_t acquire(runtime_t *rt, sync_block_t *block, uint64_t cycles, bool 
     }
     if (!cycles)
         return WOKEN_BY_TIMEOUT;
-    return thread_wait(
-        rt, (wait_t){&block->owner, "the lock", &block->owner, block->handle, is_alertable},
-        cycles);
+    wait_t wait = {.awaited = &block->owner,
+                   .reason = "the lock",
+                   .holder = &block->owner,
+                   .object = block->handle,
+                   .is_alertable = is_alertable};
+    return thread_wait(rt, wait, cycles);
 }
 
 static wake_t enter(runtime_t *rt, vaddr_t object, uint64_t cycles, bool is_alertable) {
     word_t header = load_word(rt, object - HEADER_BYTES);
     word_t lock = header & (KIND_MASK | PAYLOAD_MASK);
     uint32_t id = rt->thread->id;
-    if (id <= THIN_OWNER_MASK && (!lock || ((lock & (KIND_MASK | THIN_OWNER_MASK)) == id &&
-                                            lock + THIN_ENTRY <= PAYLOAD_MASK))) {
+    bool is_ours = (lock & (KIND_MASK | THIN_OWNER_MASK)) == id;
+    bool can_count_more = lock + THIN_ENTRY <= PAYLOAD_MASK;
+    if (id <= THIN_OWNER_MASK && (!lock || (is_ours && can_count_more))) {
         store_header(rt, object, header, (lock | id) + THIN_ENTRY);
         return WOKEN;
     }
@@ -198,8 +202,11 @@ bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles) {
     sync_block_t *block = owned_block(rt, object, load_word(rt, object - HEADER_BYTES));
     uint32_t entries = block->entries;
     release(rt, block);
-    wake_t cause = thread_wait(
-        rt, (wait_t){&block->entries, "Monitor.Pulse", NULL, block->handle, true}, cycles);
+    wait_t wait = {.awaited = &block->entries,
+                   .reason = "Monitor.Pulse",
+                   .object = block->handle,
+                   .is_alertable = true};
+    wake_t cause = thread_wait(rt, wait, cycles);
     acquire(rt, block, WAIT_FOREVER, false);
     block->entries = entries;
     return unless_alerted(rt, cause);
@@ -226,12 +233,11 @@ monitor_state_t monitor_state(runtime_t *rt, vaddr_t object, word_t header) {
     const sync_block_t *block = block_of(rt, object, payload);
     if (!block)
         return (monitor_state_t){.is_damaged = true};
-    return (monitor_state_t){false,
-                             true,
-                             payload,
-                             block->hash,
-                             block->owner,
-                             block->entries,
-                             thread_waiters(rt, &block->owner),
-                             thread_waiters(rt, &block->entries)};
+    return (monitor_state_t){.has_block = true,
+                             .block = payload,
+                             .hash = block->hash,
+                             .owner = block->owner,
+                             .entries = block->entries,
+                             .entering = thread_waiters(rt, &block->owner),
+                             .waiting = thread_waiters(rt, &block->entries)};
 }

@@ -57,19 +57,10 @@ static void work(runtime_t *rt) {
     finish_managed_thread(rt, STATE_STOPPED);
 }
 
-static thread_t *start_background(runtime_t *rt, void (*entry)(runtime_t *rt), uint32_t stack_bytes,
-                                  const char *name) {
-    thread_t *thread = thread_start(rt, thread_new_id(rt), entry, stack_bytes);
-    if (thread) {
-        thread->name = g_strdup(name);
-        thread_set_background(rt, thread, true);
-    }
-    return thread;
-}
-
 static bool add_worker(runtime_t *rt, pool_t *pool) {
     bool added = pool->workers < pool->most &&
-                 start_background(rt, work, rt->options.stack_size, "Thread Pool Worker");
+                 thread_start_service(rt, thread_new_id(rt), work, rt->options.stack_size,
+                                      "Thread Pool Worker");
     pool->workers += added;
     return added;
 }
@@ -108,7 +99,8 @@ void pool_review(runtime_t *rt) {
         (pool->workers < pool->least && add_worker(rt, pool)))
         return;
     if (!pool->gate)
-        pool->gate = start_background(rt, keep_gate, GATE_STACK_BYTES, "Thread Pool Gate");
+        pool->gate = thread_start_service(rt, thread_new_id(rt), keep_gate, GATE_STACK_BYTES,
+                                          "Thread Pool Gate");
     thread_wake_all(rt, &pool->gate);
 }
 

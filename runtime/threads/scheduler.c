@@ -12,10 +12,13 @@ enum {
     PROGRESS_CYCLES = 1 << 20,
 };
 
+/* Two sequences, so that what the program draws does not change its turns. */
+enum { STREAM_PROGRAM, STREAM_TURNS, STREAMS };
+
 static GRand *seeded(const runtime_t *rt, guint32 stream) {
     uint64_t seed = rt->options.seed;
     return g_rand_new_with_seed_array(
-        (guint32[]){(guint32)seed, (guint32)(seed >> 32), stream + 2 * rt->ordinal}, 3);
+        (guint32[]){(guint32)seed, (guint32)(seed >> 32), stream + STREAMS * rt->ordinal}, 3);
 }
 
 void scheduler_create(runtime_t *rt) {
@@ -25,8 +28,8 @@ void scheduler_create(runtime_t *rt) {
     scheduler->waiters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     scheduler->timers = g_sequence_new(NULL);
     scheduler->stacks = range_set_new(gc_heap_end(rt), USER_END);
-    scheduler->random = seeded(rt, 0);
-    scheduler->turns = seeded(rt, 1);
+    scheduler->random = seeded(rt, STREAM_PROGRAM);
+    scheduler->turns = seeded(rt, STREAM_TURNS);
     scheduler->next_wake = WAIT_FOREVER;
     scheduler->next_progress = rt->options.on_progress ? PROGRESS_CYCLES : WAIT_FOREVER;
 }
@@ -53,6 +56,7 @@ static uint64_t cycle_limit(const runtime_t *rt) {
     return rt->options.max_cycles ? rt->options.max_cycles : INT64_MAX;
 }
 
+/* Makes the running thread's first safepoint after the next event call thread_safepoint(). */
 static void set_alarm(runtime_t *rt) {
     const scheduler_t *scheduler = rt->scheduler;
     uint64_t alarm = MIN(MIN(scheduler->next_wake, scheduler->slice_end),

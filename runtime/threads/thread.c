@@ -111,6 +111,16 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
     return thread;
 }
 
+thread_t *thread_start_service(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
+                               uint32_t stack_bytes, const char *name) {
+    thread_t *thread = thread_start(rt, id, entry, stack_bytes);
+    if (thread) {
+        thread->name = g_strdup(name);
+        thread_set_background(rt, thread, true);
+    }
+    return thread;
+}
+
 void thread_destroy(runtime_t *rt, thread_t *thread) {
     scheduler_t *scheduler = rt->scheduler;
     GPtrArray *threads = scheduler->threads;

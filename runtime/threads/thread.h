@@ -88,6 +88,10 @@ uint32_t thread_new_id(runtime_t *rt);
 thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
                        uint32_t stack_bytes);
 
+/* The same for a background thread of the runtime's own. */
+thread_t *thread_start_service(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
+                               uint32_t stack_bytes, const char *name);
+
 thread_t *thread_with_id(const runtime_t *rt, uint32_t id); /* or NULL */
 
 void thread_set_background(runtime_t *rt, thread_t *thread, bool is_background);
@@ -123,8 +127,10 @@ bool thread_yield(runtime_t *rt);
  * is being aborted. */
 void thread_safepoint(runtime_t *rt);
 
+enum { TICKS_PER_SECOND = 10000000 };
+
 /* The guest's clock is the cycle count. A negative number of milliseconds is WAIT_FOREVER. */
-uint64_t clock_ticks(runtime_t *rt); /* of 100 ns */
+uint64_t clock_ticks(runtime_t *rt);
 uint64_t milliseconds_to_cycles(const runtime_t *rt, int32_t milliseconds);
 
 /* The next number of the sequence that --seed picks. */

@@ -62,17 +62,28 @@ static uint32_t take(waitable_t *object, thread_t *thread) {
     return was_abandoned ? WAIT_ABANDONED : WAIT_SIGNALLED;
 }
 
-static bool try_to_satisfy(waiter_t *waiter) {
-    uint32_t first = 0; /* that decides it: available for `any`, or not for `all` */
-    while (first < waiter->count &&
-           is_available(waiter->objects[first], waiter->thread) == waiter->all)
-        first++;
-    if ((first == waiter->count) != waiter->all)
-        return false;
-    waiter->result = waiter->all ? 0 : first + take(waiter->objects[first], waiter->thread);
-    for (uint32_t i = 0; waiter->all && i < waiter->count; i++)
+static bool try_to_take_any(waiter_t *waiter) {
+    for (uint32_t i = 0; i < waiter->count; i++) {
+        if (is_available(waiter->objects[i], waiter->thread)) {
+            waiter->result = i + take(waiter->objects[i], waiter->thread);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_to_take_all(waiter_t *waiter) {
+    for (uint32_t i = 0; i < waiter->count; i++)
+        if (!is_available(waiter->objects[i], waiter->thread))
+            return false;
+    waiter->result = WAIT_SIGNALLED;
+    for (uint32_t i = 0; i < waiter->count; i++)
         waiter->result |= take(waiter->objects[i], waiter->thread);
     return true;
+}
+
+static bool try_to_satisfy(waiter_t *waiter) {
+    return waiter->all ? try_to_take_all(waiter) : try_to_take_any(waiter);
 }
 
 /* A handle that is named twice is queued on once. */
@@ -198,7 +209,7 @@ uint32_t wait_for_handles(runtime_t *rt, const uint32_t *handles, uint32_t count
                           uint64_t cycles) {
     if (count - 1 >= MAX_WAIT_HANDLES)
         return WAIT_FAILED;
-    waiter_t waiter;
+    waiter_t waiter; /* too large to clear for every wait */
     waiter.thread = rt->thread;
     waiter.count = count;
     waiter.all = all;

@@ -78,9 +78,13 @@ static const char *finish(runtime_t *rt, GString *text) {
 }
 
 const char *type_name(runtime_t *rt, type_t *type) {
-    GString *text = g_string_new(NULL);
-    append_type(rt, text, type);
-    return finish(rt, text);
+    memo_answer_t *name = runtime_memo(rt, type, &type->name);
+    if (!name->pointer) {
+        GString *text = g_string_new(NULL);
+        append_type(rt, text, type);
+        name->pointer = (char *)finish(rt, text);
+    }
+    return name->pointer;
 }
 
 const char *type_list_name(runtime_t *rt, const type_list_t *types) {

@@ -1,5 +1,5 @@
 /* types/names.h: names for messages and for binding, close to how C# spells them. The text lasts
- * as long as the runtime, so none of these belongs in a loop that the guest controls. */
+ * as long as the runtime, so only type_name() may be in a loop that the guest controls. */
 #pragma once
 #include "runtime/types/type.h"
 

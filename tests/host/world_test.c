@@ -127,11 +127,13 @@ TEST(the_library_cannot_be_changed) {
     g_autofree char *system = g_build_filename(usual, "System.dll", NULL);
     g_auto(outcome_t) copied = SPAWN("cp", original, linq, system, scratch_name("library"));
     scratch_file("library/note", "kept");
+    scratch_file("top/in/empty", "");
     // clang-format off
     ASSERT_WORLD("top/in", LIST("--dir=.", "--class-library", scratch_name("library")),
         "write:/usr/lib/mono/4.5/note", REFUSAL,        "delete:/usr/lib/mono/4.5/note", REFUSAL,
         "move:/usr/lib/mono/4.5/note:moved", REFUSAL,   "touch:/usr/lib/mono/4.5/note", REFUSAL,
-        "mkdir:/usr/lib/mono/4.5/new", REFUSAL,         "read:/usr/lib/mono/4.5/note", "^kept$");
+        "mkdir:/usr/lib/mono/4.5/new", REFUSAL,         "read:/usr/lib/mono/4.5/note", "^kept$",
+        "stamp:empty:/usr/lib/mono/4.5/note", "^-1$");
     // clang-format on
 }
 

@@ -29,6 +29,24 @@ TEST(values_read_as_in_csharp) {
           "i int 50 (out of scope)\n");
 }
 
+TEST(flags_and_times_read_as_their_values) {
+    const char *source = scratch_file(
+        "values.cs",
+        "using System; [Flags] enum May : sbyte { Read = 1, Write = 2, Both = 3, Top = -128 }\n"
+        "enum Plain { A = 1, B = 2 } class P { static void Main() {\n"
+        "May two = May.Read | May.Top, three = May.Both | May.Top, none = 0, odd = (May)5;\n"
+        "Plain sum = (Plain)3; DateTime first = default(DateTime), last = DateTime.MaxValue,\n"
+        "leap = new DateTime(2000, 2, 29, 1, 2, 3, DateTimeKind.Utc);\n"
+        "TimeSpan back = -new TimeSpan(1, 2, 3, 4, 500), least = TimeSpan.MinValue;\n"
+        "double far = double.NegativeInfinity; float nan = float.NaN; } }");
+    SHOWS(TENPIN("inspect", source, "--compiler=mcs", "--report=stack"), 0, "two May Read | Top\n",
+          "three May Both | Top\n", "none May 0\n", "odd May 5\n", "sum Plain 3\n",
+          "first DateTime 0001-01-01 00:00:00\n", "last DateTime 9999-12-31 23:59:59.9999999\n",
+          "leap DateTime 2000-02-29 01:02:03 UTC\n", "back TimeSpan -1.02:03:04.5000000\n",
+          "least TimeSpan -10675199.02:48:05.4775808\n", "far double -Infinity\n",
+          "nan float NaN\n");
+}
+
 TEST(a_path_leads_through_members_elements_and_closures) {
     SHOWS(INSPECT("--of=chain.Next.Count"), 0, "Count int 48\n", "Derived at 0x");
     SHOWS(INSPECT("--of=list._items[2]"), 0, " int 3\n", "int[] at 0x");
@@ -215,6 +233,7 @@ TEST(a_watch_follows_one_variable) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_read_as_in_csharp),
+        cmocka_unit_test(flags_and_times_read_as_their_values),
         cmocka_unit_test(a_path_leads_through_members_elements_and_closures),
         cmocka_unit_test(a_path_is_spelt_as_the_reports_spell_it),
         cmocka_unit_test(a_path_that_meets_null_takes_no_callers_variable_instead),

@@ -1,5 +1,7 @@
 // Prints what comes of each thing that Tenpin refuses, or allows only with an option.
 using System;
+using System.IO;
+using System.Linq;
 using System.Reflection;
 using System.Reflection.Emit;
 
@@ -20,5 +22,10 @@ static class Program {
         for (int i = 0; i < 200; i++)
             deep = "System.Action`1[" + deep + "]";
         Try(() => Type.GetType(deep) == null ? "too deep" : "found");
+        string many = string.Join(",", Enumerable.Repeat("a=b", 20000));
+        Try(() => Type.GetType("a[" + many + "]", true));
+        Try(() => new AssemblyName("a," + many));
+        Module own = typeof(Program).Module;
+        Try(() => $"{own.Assembly.Location} {File.Exists(own.Assembly.Location)} {own.Name} {own.ScopeName}");
     }
 }

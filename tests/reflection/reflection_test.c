@@ -1,4 +1,5 @@
 /* The programs of this folder do what they do on Mono, also while the collector runs often. */
+#include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 
 #define FOLDER "build/tests/reflection/"
@@ -33,6 +34,7 @@ TEST(what_is_refused_is_named) {
     assert_contains(run.out, "--dir");
     assert_contains(run.out, "FileNotFoundException");
     assert_contains(run.out, "too deep");
+    assert_contains(run.out, "is not a type name.\nFileLoadException");
     assert_null(strstr(run.out, "plugin 2"));
 }
 
@@ -42,6 +44,14 @@ TEST(an_assembly_loads_from_an_open_folder) {
     g_auto(outcome_t) run = TENPIN("run", FOLDER "limits.exe", "--dir", folder, "--", plugin);
     assert_status(run, 0);
     assert_contains(run.out, "plugin 2");
+}
+
+TEST(a_renamed_assembly_is_where_it_says) {
+    const char *renamed = scratch_path("renamed.exe");
+    g_auto(outcome_t) copied = SPAWN("cp", FOLDER "limits.exe", renamed);
+    g_auto(outcome_t) run = TENPIN("run", renamed, "--", "absent.dll");
+    assert_status(run, 0);
+    assert_contains(run.out, "/app/renamed.exe True renamed.exe limits.exe\n");
 }
 
 #define PROGRAM(title, ...)                                                                      \
@@ -64,6 +74,7 @@ int main(void) {
         PROGRAM(json, "7", "\"Fee\": 7.50"),
         cmocka_unit_test(what_is_refused_is_named),
         cmocka_unit_test(an_assembly_loads_from_an_open_folder),
+        cmocka_unit_test(a_renamed_assembly_is_where_it_says),
     };
     return cmocka_run_group_tests_name("reflection", tests, NULL, NULL);
 }

@@ -46,6 +46,11 @@ static class Program {
         Expression.GetDelegateType(typeof(int).MakeByRefType(), typeof(void));
         Expression<Func<int, string>> tree = n => "number " + n;
         tree.Compile()(1);
+        ConstructorInfo repeat = typeof(string).GetConstructor(new[] {typeof(char), typeof(int)});
+        for (int i = 0; i < 8; i++) {
+            repeat.Invoke(new object[] {'x', i});
+            try { Marshal.SizeOf(typeof(List<int>[])); } catch (ArgumentException) {}
+        }
     }
 
     static IntPtr NextUnmanaged() {

@@ -62,6 +62,10 @@ static unsafe class Marshalling
 
         IntPtr narrow = Marshal.StringToHGlobalAnsi("héllo"), wide = Marshal.StringToHGlobalUni("wörld");
         Console.WriteLine($"{Marshal.PtrToStringAnsi(narrow)} {Marshal.PtrToStringAnsi(narrow, 3)} {Marshal.PtrToStringUni(wide)} {Marshal.ReadInt16(wide, 2)}");
+        IntPtr lengthy = Marshal.StringToHGlobalAnsi(new string('x', 1000));
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        Marshal.PtrToStringAnsi(lengthy);
+        Console.WriteLine("one string: " + (GC.GetAllocatedBytesForCurrentThread() - before < 3000));
         var secret = new SecureString();
         secret.AppendChar('s');
         IntPtr counted = Marshal.SecureStringToBSTR(secret);

@@ -7,6 +7,7 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 
@@ -28,6 +29,10 @@ static class World
         case "mkdir": Directory.CreateDirectory(path); break;
         case "rmdir": Directory.Delete(path, true); break;
         case "copy": File.Copy(path, other); break;
+        case "stamp": // the call under File.Copy, with a target that is open only to read
+            using (FileStream from = File.OpenRead(path), to = File.OpenRead(other))
+                return Type.GetType("Interop+Sys").GetMethod("CopyFile", BindingFlags.Static | BindingFlags.NonPublic)
+                    .Invoke(null, new object[] { from.SafeFileHandle, to.SafeFileHandle });
         case "move": File.Move(path, other); break;
         case "cd": Directory.SetCurrentDirectory(path); break;
         case "temporary": return File.Exists(Path.GetTempFileName());

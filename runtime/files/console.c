@@ -1,7 +1,7 @@
-/* natives/console.c: the standard streams, none of which is a terminal. */
+#include "runtime/files/console.h"
+
 #include <errno.h>
 
-#include "runtime/files/streams.h"
 #include "runtime/natives/native.h"
 
 static void check_output(runtime_t *rt, bool written) {
