@@ -57,7 +57,7 @@ namespace Tenpin.Shim
         public static Delegate Combine(ReadOnlySpan<Delegate> delegates) => Delegate.Combine(delegates.ToArray());
     }
 
-    class TaskAdditions
+    partial class TaskAdditions
     {
         public static void WaitAll(ReadOnlySpan<Task> tasks) => Task.WaitAll(tasks.ToArray());
         public static Task WhenAll(ReadOnlySpan<Task> tasks) => Task.WhenAll(tasks.ToArray());

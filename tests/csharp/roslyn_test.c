@@ -43,7 +43,7 @@ TEST(an_attribute_that_the_library_lacks_hides_no_other) {
 /* Against the SDK's references, this would bind to an overload that Mono does not have. */
 TEST(source_binds_to_the_library_that_it_runs_on) {
     require_sdk();
-    const char *source = scratch_file("older.cs", "return TimeSpan.FromSeconds(7).Seconds;");
+    const char *source = scratch_file("older.cs", "return (int)Math.Max((nint)1, (nint)7);");
     ASSERT_TENPIN_SAYS(7, "", "run", source, "--compiler=roslyn");
 }
 

@@ -32,6 +32,10 @@ Console.WriteLine(Path.Combine("a", "b", "c", "d", "e") + string.Concat("v", "w"
 Console.WriteLine($$"""
     {"args": {{args.Length}}, "price": {{12.5m:N2}}}
     """);
+Console.WriteLine($"{TimeSpan.FromDays(-2)} {TimeSpan.FromHours(25)} {TimeSpan.FromMinutes(61)} " +
+                  $"{TimeSpan.FromSeconds(90)} {TimeSpan.FromMilliseconds(1500)}");
+Console.WriteLine(Task.WhenAny(Task.Delay(-1), Task.CompletedTask).Result.IsCompleted);
+Console.WriteLine(Task.WhenAny(new TaskCompletionSource<int>().Task, Task.FromResult(9)).Result.Result);
 
 record Bowler(string Name, int[] Games)
 {
