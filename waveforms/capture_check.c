@@ -7,6 +7,9 @@
  * before it began breaks no rule. The model's time runs ahead of the capture's by as much. */
 #define LEAD_IN NANOSECONDS(1000)
 
+/* No rule reaches further from a strobe than the cycle times, tRC and tWC. */
+#define LONGEST_RULE (datasheet[RULE_WRITE_CYCLE].needed)
+
 enum { RD = 1 << PIN_RD, WR = 1 << PIN_WR, STROBES = RD | WR };
 
 static const pin_group_t D = {PIN_D0, 8};
@@ -17,7 +20,8 @@ typedef struct {
     checker_t *checker;
     chip_t *model;
     uint32_t number;
-    picoseconds_t time; /* of the last drive */
+    picoseconds_t time;       /* of the last drive, or when it became inactive */
+    picoseconds_t strobed_at; /* the last time that a strobe was not low */
     wires_t captured;
     bool d_is_hidden; /* the model was last told Z for D, because the chip was driving it */
     bool is_active;
@@ -33,7 +37,7 @@ struct checker {
     capture_moment_t moment;
     picoseconds_t now, address_since;
     GHashTable *chips;
-    /* Only a chip that was selected since A last changed can be affected by what comes next. */
+    /* The few chips that what comes next can affect: see stays_active(). */
     GPtrArray *active;
 };
 
@@ -115,6 +119,8 @@ static void step(watched_chip_t *chip) {
     uint32_t changed = wires_differ(pins, chip->captured);
     if (!changed)
         return;
+    if (wires_differ(chip->captured, (wires_t){0}) & STROBES)
+        chip->strobed_at = checker->now;
     reveal_d(chip, checker->now);
     /* RD may stay high over many addresses, and one that moves on too soon breaks tRC by itself. */
     bool read_ends =
@@ -140,10 +146,13 @@ static bool activate(checker_t *checker, uint32_t number, GError **error) {
         return true;
     chip->is_active = true;
     g_ptr_array_add(checker->active, chip);
-    /* It has been idle on the shared wires, and A has stood there since it last changed. */
+    /* It has been idle on the shared wires, and A has stood there since it last changed. That
+     * change counts even if it brought back the address that the chip last saw. */
     wires_t pins = pins_of(checker, number, &checker->moment);
-    drive(chip, MAX(chip->time, checker->address_since),
-          wires_merge(pins, STROBES | PINS_D, (wires_t){.z = PINS_D}));
+    wires_t idle = wires_merge(pins, STROBES | PINS_D, (wires_t){.z = PINS_D});
+    if (checker->address_since > chip->time)
+        drive(chip, checker->address_since, wires_merge(idle, PINS_A, (wires_t){.x = PINS_A}));
+    drive(chip, chip->time, idle);
     if (checker->moment.after_gap)
         drive(chip, checker->now - LEAD_IN / 2, pins);
     return true;
@@ -153,6 +162,28 @@ static bool is_selected(const checker_t *checker, uint32_t number) {
     const capture_moment_t *moment = &checker->moment;
     return !checker->is_bus || (moment->rank.high == number / checker->lanes &&
                                 wires_get(moment->selected, number % checker->lanes) != LOGIC_0);
+}
+
+/* Once a chip is deselected, the shared wires can break its rules only until A moves on, and only
+ * soon after its last strobe. */
+static bool stays_active(const watched_chip_t *chip, bool address_moved) {
+    const checker_t *checker = chip->checker;
+    return is_selected(checker, chip->number) ||
+           (!address_moved && checker->now - chip->strobed_at < LONGEST_RULE);
+}
+
+static void step_active_chips(checker_t *checker, bool address_moved) {
+    for (guint i = 0; i < checker->active->len;) {
+        watched_chip_t *chip = checker->active->pdata[i];
+        step(chip);
+        chip->is_active = stays_active(chip, address_moved);
+        if (chip->is_active) {
+            i++;
+        } else {
+            chip->time = checker->now;
+            g_ptr_array_remove_index(checker->active, i);
+        }
+    }
 }
 
 /* A read that the capture cuts off is judged if its data was due by then. */
@@ -188,15 +219,7 @@ static bool advance(checker_t *checker, const capture_moment_t *moment, GError *
         if (is_wanted && is_selected(checker, number) && !activate(checker, number, error))
             return false;
     }
-    for (guint i = 0; i < checker->active->len;) {
-        watched_chip_t *chip = checker->active->pdata[i];
-        step(chip);
-        chip->is_active = !address_moved || is_selected(checker, chip->number);
-        if (chip->is_active)
-            i++;
-        else
-            g_ptr_array_remove_index(checker->active, i);
-    }
+    step_active_chips(checker, address_moved);
     if (moment->before_gap)
         judge_last_reads(checker);
     return true;

@@ -84,36 +84,34 @@ static tap_t find_wire(const mapper_t *mapper, const char *name, unsigned wire, 
     return (tap_t){single, 0, false, single && single->width == 1};
 }
 
-/* "name[left:right]" or "name[bit]". Returns false if the source is not of that form. */
-static bool split_slice(char *source, int64_t *left, int64_t *right) {
-    char *open = strrchr(source, '[');
-    char *end = NULL;
-    if (!open)
-        return false;
-    *left = (int32_t)g_ascii_strtoll(open + 1, &end, 10);
-    *right = *end == ':' ? (int32_t)g_ascii_strtoll(end + 1, &end, 10) : *left;
-    if (strcmp(end, "]") != 0)
-        return false;
-    *open = '\0';
-    return true;
+static tap_t constant(bool level) {
+    return (tap_t){.inverted = level, .is_bound = true};
 }
 
+/* `text` is 0, 1, a signal or a slice of one, and may have ~ or ! before it. */
 static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text, GError **error) {
     bool inverted = text[0] == '~' || text[0] == '!';
     g_autofree char *source = g_strdup(text + inverted);
     bool is_constant = strcmp(source, "0") == 0 || strcmp(source, "1") == 0;
     int64_t left = 0;
     int64_t right = 0;
-    bool is_slice = !find(mapper, source, ANY_INDEX, error) && split_slice(source, &left, &right);
-    if (is_slice && llabs(left - right) + 1 != run.count)
+    char *slice =
+        find(mapper, source, ANY_INDEX, error) ? NULL : vcd_find_range(source, &left, &right);
+    if (slice)
+        *slice = '\0';
+    if (slice && llabs(left - right) + 1 != run.count)
         return !*error && FAIL(error, "%s is not %u bits wide", text, run.count);
 
     bool found = false;
     for (unsigned wire = 0; wire < run.count && !*error; wire++) {
         int64_t index = left >= right ? right + wire : right - wire;
-        tap_t tap = is_constant ? (tap_t){.inverted = source[0] == '1', .is_bound = true}
-                    : is_slice  ? tap_at(find(mapper, source, index, error), index)
-                                : find_wire(mapper, source, wire, run.count, error);
+        tap_t tap;
+        if (is_constant)
+            tap = constant(source[0] == '1');
+        else if (slice)
+            tap = tap_at(find(mapper, source, index, error), index);
+        else
+            tap = find_wire(mapper, source, wire, run.count, error);
         tap.inverted ^= inverted;
         found |= tap.is_bound;
         if (tap.is_bound)
@@ -181,7 +179,7 @@ static bool bind_by_name(const mapper_t *mapper, const char *name, wire_run_t ru
         if (!tap->is_bound && otherwise == LOGIC_X)
             return report_missing(mapper, name, wire, run.count > 1, error);
         if (!tap->is_bound)
-            *tap = (tap_t){.inverted = otherwise == LOGIC_1, .is_bound = true};
+            *tap = constant(otherwise == LOGIC_1);
     }
     return true;
 }

@@ -3,13 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Every variable has a copy of its scopes' names, so this keeps memory in step with the file. */
+enum { SCOPES_MAX_BYTES = 4096 };
+
 struct vcd_reader {
     line_reader_t *lines;
     char *rest; /* of the current line */
     GError *failure;
     GArray *variables;
     GHashTable *signals; /* identifier code -> signal + 1 */
-    GPtrArray *scopes;
+    GPtrArray *scopes;   /* those now open, each with the ones around it: "bench.chip." */
     GString *bits;
     uint64_t femtoseconds_per_tick;
     uint64_t time_ps;
@@ -69,32 +72,51 @@ static bool set_timescale(vcd_reader_t *reader, GStrv words) {
     g_autofree char *text = g_strjoinv("", words);
     char *unit = NULL;
     uint64_t scale = g_ascii_strtoull(text, &unit, 10);
-    for (size_t i = 0; i < G_N_ELEMENTS(units) && scale > 0 && scale <= UINT64_MAX / 1000; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(units) && scale > 0; i++) {
         if (g_ascii_strcasecmp(unit, units[i]) == 0) {
             reader->femtoseconds_per_tick = scale;
             return true;
         }
-        scale *= 1000;
+        if (!g_uint64_checked_mul(&scale, scale, 1000))
+            break;
     }
     return reject(reader, "'%s' is not a timescale, such as 1ns", text);
 }
 
-/* Cuts a final [left:right] or [bit] off the reference. */
-static void take_range(char *reference, vcd_variable_t *variable) {
-    variable->left = (int64_t)variable->width - 1;
+char *vcd_find_range(char *reference, int64_t *left, int64_t *right) {
     char *open = strrchr(reference, '[');
     if (!open)
-        return;
+        return NULL;
     char *end = NULL;
-    int64_t left = g_ascii_strtoll(open + 1, &end, 10);
-    int64_t right = *end == ':' ? g_ascii_strtoll(end + 1, &end, 10) : left;
-    if (strcmp(end, "]") != 0 || left != (int32_t)left || right != (int32_t)right ||
-        llabs(left - right) + 1 != variable->width)
-        return;
-    *open = '\0';
-    variable->has_range = true;
-    variable->left = left;
-    variable->right = right;
+    *left = g_ascii_strtoll(open + 1, &end, 10);
+    *right = *end == ':' ? g_ascii_strtoll(end + 1, &end, 10) : *left;
+    bool is_range = strcmp(end, "]") == 0 && *left == (int32_t)*left && *right == (int32_t)*right;
+    return is_range ? open : NULL;
+}
+
+/* Cuts the range off the reference. One of another width, as in "mem[3]", is part of the name. */
+static void take_range(char *reference, vcd_variable_t *variable) {
+    int64_t left = 0;
+    int64_t right = 0;
+    char *range = vcd_find_range(reference, &left, &right);
+    variable->has_range = range && llabs(left - right) + 1 == variable->width;
+    variable->left = variable->has_range ? left : (int64_t)variable->width - 1;
+    variable->right = variable->has_range ? right : 0;
+    if (variable->has_range)
+        *range = '\0';
+}
+
+static const char *open_scopes(const vcd_reader_t *reader) {
+    return reader->scopes->len > 0 ? reader->scopes->pdata[reader->scopes->len - 1] : "";
+}
+
+/* The first word is the scope's kind. */
+static bool enter_scope(vcd_reader_t *reader, GStrv words) {
+    g_autofree char *name = g_strjoinv(" ", words[0] ? words + 1 : words);
+    g_ptr_array_add(reader->scopes, g_strconcat(open_scopes(reader), name, ".", NULL));
+    return strlen(open_scopes(reader)) <= SCOPES_MAX_BYTES ||
+           reject(reader, "the names of the open scopes are over the limit of %d bytes together",
+                  SCOPES_MAX_BYTES);
 }
 
 static bool declare(vcd_reader_t *reader, GStrv words) {
@@ -111,12 +133,8 @@ static bool declare(vcd_reader_t *reader, GStrv words) {
 
     g_autofree char *reference = g_strjoinv(" ", words + 3);
     take_range(reference, &variable);
-    GString *path = g_string_new(NULL);
-    for (guint i = 0; i < reader->scopes->len; i++)
-        g_string_append_printf(path, "%s.", (const char *)reader->scopes->pdata[i]);
-    size_t name_at = path->len;
-    variable.path = g_string_free(g_string_append(path, g_strchomp(reference)), FALSE);
-    variable.name = variable.path + name_at;
+    variable.path = g_strconcat(open_scopes(reader), g_strchomp(reference), NULL);
+    variable.name = variable.path + strlen(open_scopes(reader));
     g_array_append_val(reader->variables, variable);
     return true;
 }
@@ -127,7 +145,7 @@ static bool apply_declaration(vcd_reader_t *reader, const char *command, GStrv w
     if (strcmp(command, "$var") == 0)
         return declare(reader, words);
     if (strcmp(command, "$scope") == 0)
-        g_ptr_array_add(reader->scopes, g_strjoinv(" ", words[0] ? words + 1 : words));
+        return enter_scope(reader, words);
     if (strcmp(command, "$upscope") == 0 && reader->scopes->len > 0)
         g_ptr_array_remove_index(reader->scopes, reader->scopes->len - 1);
     return true;

@@ -36,6 +36,9 @@ bool vcd_reader_next(vcd_reader_t *reader, vcd_change_t *change, GError **error)
 /* The last time that the file has named, whether or not anything changed then. */
 uint64_t vcd_reader_time_ps(const vcd_reader_t *reader);
 
+/* Where a final "[left:right]" or "[bit]" starts, or NULL if there is none. */
+char *vcd_find_range(char *reference, int64_t *left, int64_t *right);
+
 /* The bit at `position` from the right, extended as the standard says. */
 static inline logic_t vcd_change_bit(const vcd_change_t *change, uint32_t position) {
     if (position < change->length)

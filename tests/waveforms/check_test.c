@@ -50,11 +50,50 @@ TEST(each_capture_gets_its_verdict) {
         {START "b1", 125, "c.vcd:7: a value has no identifier"},
         {"$timescale 1ns $end $var wire 1", 125, "c.vcd:1: the file ends"},
         {"$enddefinitions $end", 125, "no $timescale"},
+        {"$timescale 100 s $end $enddefinitions $end", 125, "no signal for A"},
+        {"$timescale 100000 s $end", 125, "'100000s' is not a timescale"},
         {"time,A,D\n", 125, "c.vcd:1: 'time,A,D' is not a VCD"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         ASSERT_TENPIN_SAYS(cases[i].status, cases[i].message, "check",
                            scratch_file("c.vcd", cases[i].text));
+}
+
+/* Chip 0 is written, and deselected as WR falls at 180 ns. */
+#define BUS_WRITTEN                                                                           \
+    "$timescale 1ns $end $scope module bus $end $var wire 10 a A $end $var wire 8 d D $end\n" \
+    "$var wire 1 r RD $end $var wire 1 w WR $end $var wire 22 k rank $end\n"                  \
+    "$var wire 1 s selected $end $upscope $end $enddefinitions $end\n"                        \
+    "#0 b1 a bz d 0r 0w b0 k 1s #140 1w b11 d #180 0w b1 k\n"
+
+TEST(a_deselected_chip_still_sees_the_shared_wires) {
+    static const struct {
+        const char *text;
+        int status;
+        const char *message;
+    } cases[] = {
+        {BUS_WRITTEN "#184 bz d", 1, "chip 0: data hold (tDH): needed 5 ns, got 4 ns"},
+        {BUS_WRITTEN "#182 b10 k #184 b10 a", 1, "chip 0: write recovery (tWR)"},
+        /* Long after its strobe it is left alone, and is then taken up where it was. */
+        {BUS_WRITTEN "#300 b10 k #400 b0 k 1r #440 0r", 0, "1 writes, 1 reads (0 with"},
+        /* A has changed, though it is back where the chip last saw it. */
+        {BUS_WRITTEN "#200 b10 a #300 b11 a #400 b10 a b0 k #405 1w #500 0w", 1,
+         "chip 0: address setup (tAS): needed 20 ns, got 5 ns"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        ASSERT_TENPIN_SAYS(cases[i].status, cases[i].message, "check",
+                           scratch_file("c.vcd", cases[i].text));
+}
+
+TEST(scopes_nest_only_as_far_as_the_limit) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 2047; i++)
+        g_string_append(text, "$scope module s $end\n");
+    g_string_append(text, WRITTEN);
+    ASSERT_TENPIN_SAYS(0, "1 writes", "check", scratch_file("c.vcd", text->str));
+    g_string_prepend(text, "$scope module s $end\n");
+    ASSERT_TENPIN_SAYS(125, "c.vcd:2049: the names of the open scopes are over the limit", "check",
+                       scratch_file("c.vcd", text->str));
 }
 
 TEST(names_are_mapped) {
@@ -68,6 +107,8 @@ TEST(names_are_mapped) {
     ASSERT_TENPIN_SAYS(125, "--map A=SIGNAL. It has: board.addr", "check", CAPTURE);
     ASSERT_TENPIN_SAYS(125, "no signal 'adr'", "check", CAPTURE, "--map", "A=adr");
     ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A=data");
+    ASSERT_TENPIN_SAYS(125, "no signal 'addr[4294967296]'", "check", CAPTURE, "--map",
+                       CAPTURE_MAP ",A0=addr[4294967296]");
     ASSERT_TENPIN_SAYS(125, "10 bits where 8", "check", CAPTURE, "--map", "D=addr");
     ASSERT_TENPIN_SAYS(125, "'Q=addr' is not PIN=SIGNAL", "check", CAPTURE, "--map", "Q=addr");
 }
@@ -107,6 +148,8 @@ TEST(a_capture_that_sigrok_wrote_agrees) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_capture_gets_its_verdict),
+        cmocka_unit_test(a_deselected_chip_still_sees_the_shared_wires),
+        cmocka_unit_test(scopes_nest_only_as_far_as_the_limit),
         cmocka_unit_test(names_are_mapped),
         cmocka_unit_test(tenpins_own_traces_agree),
         cmocka_unit_test(a_broken_chip_is_found_on_the_bus),
