@@ -1,12 +1,11 @@
 #include "rtl/build.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"
 
 // clang-format off
@@ -110,8 +109,7 @@ static GStrvBuilder *compiler_command(const job_t *job) {
 }
 
 static bool fail_in_cache(const job_t *job, GError **error) {
-    return FAIL(error, "cannot write to the cache %s: %s", job->build->cache_folder,
-                g_strerror(errno));
+    return cache_cannot_write(job->build->cache_folder, error);
 }
 
 /* Makes a file of the cache unless it is there. The rename alone keeps concurrent runs safe; the
@@ -208,17 +206,15 @@ static bool build_in_folder(job_t *job, int locks, const char *model, GError **e
 
 static bool build_model(job_t *job, const char *model, GError **error) {
     const char *cache = job->build->cache_folder;
-    if (!rtl_make_folder(cache, error))
+    job->folder = cache_make_workspace(cache, error);
+    if (!job->folder)
         return false;
     g_autofree char *lock_file = g_build_filename(cache, "locks", NULL);
     int locks = open(lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (locks < 0)
-        return fail_in_cache(job, error);
-    job->folder = g_build_filename(cache, "building-XXXXXX", NULL);
-    bool built = g_mkdtemp(job->folder) ? build_in_folder(job, locks, model, error)
-                                        : fail_in_cache(job, error);
+    bool built = locks >= 0 ? build_in_folder(job, locks, model, error) : fail_in_cache(job, error);
+    if (locks >= 0)
+        close(locks);
     remove_folder(job->folder);
-    close(locks);
     g_free(job->folder);
     g_free(job->verilator_root);
     return built;
@@ -259,5 +255,5 @@ char *rtl_build(const rtl_build_t *build, const char *const *parameters, GError 
 }
 
 char *rtl_cache_folder(void) {
-    return g_build_filename(g_get_user_cache_dir(), "tenpin", "rtl", NULL);
+    return cache_path("rtl");
 }

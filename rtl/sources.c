@@ -107,7 +107,7 @@ bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **e
                                     0666, error);
 }
 
-bool rtl_make_folder(const char *folder, GError **error) {
+static bool make_folder(const char *folder, GError **error) {
     if (g_mkdir_with_parents(folder, 0777) == 0)
         return true;
     return FAIL(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
@@ -137,6 +137,6 @@ static bool each_module(bool (*action)(const rtl_source_t *, const char *, GErro
 }
 
 bool rtl_sources_export(const char *folder, GError **error) {
-    return each_module(can_export, folder, error) && rtl_make_folder(folder, error) &&
+    return each_module(can_export, folder, error) && make_folder(folder, error) &&
            each_module(rtl_source_write, folder, error);
 }

@@ -26,6 +26,3 @@ bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **e
 /* Writes our modules into a folder, which is made if need be. Writes nothing if that would
  * overwrite a file with other contents. */
 bool rtl_sources_export(const char *folder, GError **error);
-
-/* g_mkdir_with_parents(), with an error that names the folder. */
-bool rtl_make_folder(const char *folder, GError **error);

@@ -10,6 +10,7 @@
 
 #include "cli/signals.h"
 #include "cli/status.h"
+#include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"
 
 typedef struct {
@@ -232,10 +233,9 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
 }
 
 static bool fill_cache(build_t *build, const char *cache, const char *entry, GError **error) {
-    g_autofree char *folder = g_build_filename(cache, "partial-XXXXXX", NULL);
-    if (g_mkdir_with_parents(cache, 0700) != 0 || !g_mkdtemp(folder))
-        return FAIL(error, "cannot write to the cache %s: %s; XDG_CACHE_HOME can name another",
-                    cache, g_strerror(errno));
+    g_autofree char *folder = cache_make_workspace(cache, error);
+    if (!folder)
+        return false;
     bool compiled = run_compiler(build, folder, error);
     /* If another process got there first, its copy is as good. */
     if (compiled && rename(folder, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
@@ -254,7 +254,7 @@ char *csharp_compile(const csharp_job_t *job, GError **error) {
     if (!plan(&build, job, error))
         return NULL;
 
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "tenpin", "csharp", NULL);
+    g_autofree char *cache = cache_path("csharp");
     g_autofree char *entry = g_build_filename(cache, g_checksum_get_string(build.key), NULL);
     g_autofree char *assembly = g_build_filename(entry, build.assembly, NULL);
     if (!g_file_test(assembly, G_FILE_TEST_EXISTS) && !fill_cache(&build, cache, entry, error))
