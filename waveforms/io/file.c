@@ -16,15 +16,19 @@ bool file_is_within_limit(const char *path, GError **error) {
     return stat(path, &status) != 0 || check_size(path, (uint64_t)status.st_size, error);
 }
 
+static bool cannot_read(const char *path, GError **error) {
+    return FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
+}
+
 static bool read_to_end(int file, const char *path, GByteArray *bytes, GError **error) {
     guint8 buffer[1 << 16];
-    ssize_t got = -1;
-    while (file >= 0 && (got = read(file, buffer, sizeof buffer)) > 0) {
+    ssize_t got;
+    while ((got = read(file, buffer, sizeof buffer)) > 0) {
         if (!check_size(path, bytes->len + (uint64_t)got, error))
             return false;
         g_byte_array_append(bytes, buffer, (guint)got);
     }
-    return got == 0 || FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
+    return got == 0 || cannot_read(path, error);
 }
 
 GBytes *file_read(const char *path, GError **error) {
@@ -32,9 +36,12 @@ GBytes *file_read(const char *path, GError **error) {
         return NULL;
     g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1); /* so that the data is never NULL */
     int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        cannot_read(path, error);
+        return NULL;
+    }
     bool is_read = read_to_end(file, path, bytes, error);
-    if (file >= 0)
-        close(file);
+    close(file);
     return is_read ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }
 

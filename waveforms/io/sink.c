@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "waveforms/io/file.h"
+#include "waveforms/io/fst.h"
 
 static bool cannot_write(const sink_t *sink, int error_number, GError **error) {
     return FAIL(error, "cannot write %s: %s", sink->name, g_strerror(error_number));
@@ -72,7 +71,9 @@ static bool open_file(sink_t *sink, bool converts, GError **error) {
     bool exists = !is_stdout && stat(sink->name, &status) == 0;
     if (!is_stdout && !exists && errno != ENOENT)
         return cannot_write(sink, errno, error);
-    int own = is_stdout ? STDOUT_FILENO : exists ? descriptor_named(sink->name, &status) : -1;
+    int own = is_stdout ? STDOUT_FILENO : -1;
+    if (exists)
+        own = descriptor_named(sink->name, &status);
     if (own < 0 && (!exists || S_ISREG(status.st_mode)))
         return open_regular(sink, exists ? &status : NULL, converts) ||
                cannot_write(sink, errno, error);
@@ -82,27 +83,11 @@ static bool open_file(sink_t *sink, bool converts, GError **error) {
     return sink->file >= 0 || cannot_write(sink, errno, error);
 }
 
-/* Its own process group keeps Ctrl-C from the converter, which must finish the file. */
-static void leave_process_group(void *unused) {
-    (void)unused;
-    setpgid(0, 0);
-}
-
+/* The converter opens the partial file by its name, and the sink writes to the converter. */
 static bool start_converter(sink_t *sink, GError **error) {
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return false;
     close(sink->file);
-    sink->file = ends[1];
-
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
-        G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    g_subprocess_launcher_take_stdin_fd(launcher, ends[0]);
-    g_subprocess_launcher_set_child_setup(launcher, leave_process_group, NULL, NULL);
-    g_autofree char *no_option =
-        g_strconcat(*sink->partial_path == '/' ? "" : "./", sink->partial_path, NULL);
-    sink->converter = g_subprocess_launcher_spawn(launcher, error, "vcd2fst", "-", no_option, NULL);
-    g_prefix_error(error, "FST output needs GTKWave's vcd2fst: ");
+    sink->file = -1;
+    sink->converter = fst_start(sink->partial_path, &sink->file, error);
     return sink->converter;
 }
 
@@ -145,31 +130,11 @@ void sink_printf(sink_t *sink, const char *format, ...) {
     sink_puts(sink, text);
 }
 
-/* vcd2fst ignores a full disk, so its file is checked. FST is a chain of blocks, each a kind byte
- * and a big-endian length that counts itself, and the signal hierarchy is written last. */
-static bool fst_is_complete(const char *path) {
-    enum { HIERARCHY = 4, HIERARCHY_LZ4 = 6, HIERARCHY_LZ4_TWICE = 7 };
-    struct __attribute__((packed)) {
-        uint8_t kind;
-        uint64_t length;
-    } block = {0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    off_t size = lseek(file, 0, SEEK_END);
-    off_t at = 0;
-    while (pread(file, &block, sizeof block, at) == sizeof block && block.length != 0 &&
-           GUINT64_FROM_BE(block.length) < (uint64_t)size)
-        at += 1 + (off_t)GUINT64_FROM_BE(block.length);
-    close(file);
-    return at == size && (block.kind == HIERARCHY || block.kind == HIERARCHY_LZ4 ||
-                          block.kind == HIERARCHY_LZ4_TWICE);
-}
-
 static bool give_partial_name(sink_t *sink) {
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", sink->file);
-    return sink->has_partial_name =
-               linkat(AT_FDCWD, path, AT_FDCWD, sink->partial_path, AT_SYMLINK_FOLLOW) == 0;
+    sink->has_partial_name =
+        linkat(AT_FDCWD, path, AT_FDCWD, sink->partial_path, AT_SYMLINK_FOLLOW) == 0;
+    return sink->has_partial_name;
 }
 
 /* Returns 0 or an error number. */
@@ -203,8 +168,7 @@ bool sink_commit(sink_t *sink, GError **error) {
     if (close(sink->file) != 0 && !sink->error_number)
         sink->error_number = errno;
     sink->file = -1;
-    if (sink->converter && !(g_subprocess_wait_check(sink->converter, NULL, NULL) &&
-                             fst_is_complete(sink->partial_path)))
+    if (sink->converter && !fst_finish(sink->converter, sink->partial_path))
         return FAIL(error, "cannot write %s: vcd2fst did not finish; is the disk full?",
                     sink->name);
     if (sink->partial_path && !sink->error_number)

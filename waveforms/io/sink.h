@@ -48,15 +48,17 @@ static inline char *put_text(char *at, const char *text) {
     return mempcpy(at, text, strlen(text));
 }
 
+/* It may write past the end that it returns, within 20 bytes of `at`. */
 static inline char *put_decimal(char *at, uint64_t value) {
-    char digits[40];
-    char *first = digits + 20;
+    enum { MOST_DIGITS = 20 };
+    char digits[2 * MOST_DIGITS];
+    char *first = digits + MOST_DIGITS;
     do {
         *--first = (char)('0' + value % 10);
         value /= 10;
     } while (value);
-    memcpy(at, first, 20); /* a fixed size is one vector move */
-    return at + (digits + 20 - first);
+    memcpy(at, first, MOST_DIGITS); /* a fixed size is one vector move */
+    return at + (digits + MOST_DIGITS - first);
 }
 
 static inline char *put_hex(char *at, uint64_t value, unsigned digits) {
