@@ -87,8 +87,7 @@ static uint32_t lane_of(const board_t *board, const broken_chip_t *broken) {
 }
 
 static bool is_selected(const board_t *board, const broken_chip_t *broken, const bus_pins_t *pins) {
-    return broken->chip >> board->lane_shift == pins->rank &&
-           (pins->selected >> lane_of(board, broken) & 1);
+    return bus_selects(pins, board->lanes, broken->chip);
 }
 
 static wires_t through_faults(const broken_chip_t *broken, wires_t pins) {
@@ -97,14 +96,7 @@ static wires_t through_faults(const broken_chip_t *broken, wires_t pins) {
 
 /* The levels that reach the inside of a broken chip. An unpowered one sees no strobe. */
 static wires_t inputs(const board_t *board, const broken_chip_t *broken, const bus_pins_t *pins) {
-    uint32_t shift = 8 * lane_of(board, broken);
-    uint32_t strobes = (uint32_t)pins->rd << PIN_RD | (uint32_t)pins->wr << PIN_WR;
-    wires_t outside = {
-        .high = 1U << PIN_VCC | pins->a | (is_selected(board, broken, pins) ? strobes : 0) |
-                (pins->d.high >> shift & 0xff) << PIN_D0,
-        .x = ((pins->d.x | pins->d.z) >> shift & 0xff) << PIN_D0,
-    };
-    wires_t inside = through_faults(broken, outside);
+    wires_t inside = through_faults(broken, bus_chip_pins(pins, board->lanes, broken->chip));
     return pins_have_power(inside) ? inside : (wires_t){0};
 }
 

@@ -59,8 +59,13 @@ wires_t board_settle(const board_t *board, const bus_pins_t *pins, bool accessed
 
 /* ---- The selected chips of a rank, where all are healthy ---- */
 
-static inline uint32_t lane_wires(uint32_t lanes) {
-    return (lanes * 0x00204081U & 0x01010101U) * 0xff;
+/* The wires of D for a bit of each lane. The first product moves bit N to bit 8N. */
+static inline uint32_t lane_wires(uint32_t lane_bits) {
+    return (lane_bits * 0x00204081U & 0x01010101U) * 0xff;
+}
+
+static inline uint32_t board_wires(const board_t *board) {
+    return lane_wires((1U << board->lanes) - 1);
 }
 
 ALWAYS_INLINE uint8_t *rank_word(const board_t *board, const bus_pins_t *pins) {

@@ -86,7 +86,7 @@ bus_pins_t bus_idle_pins(const bus_t *bus) {
         .d.z = UINT32_MAX, .rank = bus->word / CHIP_BYTES, .a = bus->word % CHIP_BYTES};
     if (bus->board.lane_jammed)
         pins.d = board_settle(&bus->board, &pins, true);
-    pins.d.z &= lane_wires((1U << bus->board.lanes) - 1);
+    pins.d.z &= board_wires(&bus->board);
     return pins;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     const probe_t *probes[MAX_PROBES];
     uint32_t probe_count;
     bool pins_watched, pages_watched;
-    bool attended; /* every transfer needs a probe, the monitor or a broken chip */
+    bool attended; /* a probe, the monitor or a jammed lane must see every transfer */
 
     chip_t *monitor;         /* follows the bus where forced wait states may be too short */
     uint32_t monitored_chip; /* the chip that it stands for at present */
@@ -39,6 +39,7 @@ bool bus_init(bus_t *bus, board_t board, uint64_t clock_hz, bus_timing_t forced,
               violation_handler_t *report, void *context);
 void bus_free(bus_t *bus);
 
+/* mmu/machine.h has the contracts of these four. */
 void bus_set_engine(bus_t *bus, engine_t engine);
 bool bus_attach(bus_t *bus, const probe_t *probe);
 void bus_detach(bus_t *bus, const probe_t *probe);
@@ -58,6 +59,7 @@ static inline void bus_run_due_events(bus_t *bus) {
         bus_run_next_event(bus);
 }
 
+/* Lets cycles pass with no transfer, and runs the events that fall among them. */
 void bus_idle(bus_t *bus, uint64_t cycles, bool asleep);
 bus_pins_t bus_idle_pins(const bus_t *bus);
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PINS_STROBES = 1 << PIN_RD | 1 << PIN_WR };
-
 static const wires_t UNKNOWN_BYTE = {.x = 0xff};
 static const wires_t FLOATING = {.z = PINS_ALL};
 

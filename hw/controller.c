@@ -107,7 +107,7 @@ static void show_waveform(bus_t *bus, uint64_t cycle, waveform_t *waveform) {
     for (int state = 0; state < STATE_COUNT; state++) {
         if (waveform->cycles[state] == 0)
             continue;
-        waveform->pins[state].d.z &= lane_wires((1U << bus->board.lanes) - 1);
+        waveform->pins[state].d.z &= board_wires(&bus->board);
         BUS_NOTIFY(bus, pins, cycle, waveform->cycles[state], &waveform->pins[state]);
         cycle += waveform->cycles[state];
     }
@@ -155,18 +155,31 @@ static __attribute__((noinline)) uint32_t run_attended(bus_t *bus, bool write, u
     return result.high;
 }
 
+/* 1 to 4 bytes as a number, the lowest first, and back again. A whole word is one move. */
+ALWAYS_INLINE uint32_t gather(const uint8_t *bytes, uint32_t size) {
+    uint32_t value = 0;
+    if (size == sizeof value)
+        memcpy(&value, bytes, sizeof value);
+    else
+        for (uint32_t i = 0; i < size; i++)
+            value |= (uint32_t)bytes[i] << 8 * i;
+    return value;
+}
+
+ALWAYS_INLINE void scatter(uint8_t *bytes, uint32_t size, uint32_t value) {
+    if (size == sizeof value)
+        memcpy(bytes, &value, sizeof value);
+    else
+        for (uint32_t i = 0; i < size; i++)
+            bytes[i] = value >> 8 * i;
+}
+
 ALWAYS_INLINE void run_transfers(bus_t *bus, bool write, uint32_t paddr, uint8_t *data,
                                  uint32_t size, bus_label_t label) {
     while (size > 0) {
         uint32_t room = bus->board.lanes - (paddr & (bus->board.lanes - 1));
         uint32_t part = size < room ? size : room;
-        uint32_t value = 0;
-        if (write && part == sizeof value)
-            memcpy(&value, data, sizeof value);
-        else if (write)
-            for (uint32_t i = 0; i < part; i++)
-                value |= (uint32_t)data[i] << 8 * i;
-
+        uint32_t value = write ? gather(data, part) : 0;
         if (LIKELY(!bus->attended && bus->cycles < bus->deadline &&
                    board_is_plain(&bus->board, paddr)))
             value =
@@ -174,12 +187,8 @@ ALWAYS_INLINE void run_transfers(bus_t *bus, bool write, uint32_t paddr, uint8_t
                     .high;
         else
             value = run_attended(bus, write, paddr, part, value, label);
-
-        if (!write && part == sizeof value)
-            memcpy(data, &value, sizeof value);
-        else if (!write)
-            for (uint32_t i = 0; i < part; i++)
-                data[i] = value >> 8 * i;
+        if (!write)
+            scatter(data, part, value);
         paddr += part;
         label.vaddr += part;
         data += part;

@@ -5,7 +5,7 @@
 
 #include "hw/pins.h"
 
-#define SECOND 1000000000000U
+#define SECOND NANOSECONDS(1000000000)
 
 const rule_info_t datasheet[RULE_COUNT] = {
     [RULE_READ_CYCLE] = {"tRC", "read cycle", NANOSECONDS(70)},
@@ -42,7 +42,8 @@ message_t violation_describe(const violation_t *violation) {
     return message;
 }
 
-uint32_t cycles_for_rule(uint64_t clock_hz, rule_t rule) {
+/* The fewest whole cycles that last as long as a rule needs. */
+static uint32_t cycles_for_rule(uint64_t clock_hz, rule_t rule) {
     return (datasheet[rule].needed * clock_hz + SECOND - 1) / SECOND;
 }
 

@@ -63,6 +63,3 @@ bus_timing_t bus_timing_for(uint64_t clock_hz, bus_timing_t forced);
 
 /* When a cycle starts, rounded down. */
 picoseconds_t cycle_time(uint64_t clock_hz, uint64_t cycle);
-
-/* The fewest whole cycles that last as long as a rule needs. */
-uint32_t cycles_for_rule(uint64_t clock_hz, rule_t rule);

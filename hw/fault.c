@@ -46,14 +46,17 @@ static bool take_level(const char **text, bool *level) {
     return *level || take(text, "=0");
 }
 
+static uint64_t take_scale(const char **text) {
+    if (take(text, "K"))
+        return 1000;
+    if (take(text, "M"))
+        return 1000000;
+    return take(text, "G") ? 1000000000 : 1;
+}
+
 static bool take_cycle(const char **text, uint64_t *cycle) {
-    if (!take(text, "@") || !take_number(text, cycle))
-        return false;
-    uint64_t scale = take(text, "K")   ? 1000
-                     : take(text, "M") ? 1000000
-                     : take(text, "G") ? 1000000000
-                                       : 1;
-    return !__builtin_mul_overflow(*cycle, scale, cycle);
+    return take(text, "@") && take_number(text, cycle) &&
+           !__builtin_mul_overflow(*cycle, take_scale(text), cycle);
 }
 
 bool fault_parse(const char *text, fault_t *fault, message_t *error) {

@@ -12,3 +12,6 @@ typedef enum {
     ORIGIN_KERNEL,
     ORIGIN_REPLAY,
 } origin_t;
+
+/* As traces give it: "stack" to "replay". */
+const char *origin_name(origin_t origin);

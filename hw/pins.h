@@ -19,8 +19,11 @@ typedef enum { PIN_A0 = 0, PIN_D0 = 10, PIN_RD = 18, PIN_WR, PIN_VCC, PIN_GND, P
 
 enum {
     CHIP_BYTES = 1024,
+    ADDRESS_PINS = PIN_D0 - PIN_A0,
+    DATA_PINS = PIN_RD - PIN_D0,
     PINS_A = 0x3ff << PIN_A0,
     PINS_D = 0xff << PIN_D0,
+    PINS_STROBES = 1 << PIN_RD | 1 << PIN_WR,
     PINS_ALL = (1 << PIN_COUNT) - 1,
 };
 

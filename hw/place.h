@@ -2,6 +2,10 @@
 #pragma once
 #include "hw/pins.h"
 
+/*  31              12 11       2 1    0
+ * +------------------+----------+------+
+ * |       rank       |    A     | lane |   with four lanes; with fewer, `lane` is narrower
+ * +------------------+----------+------+   chip = rank * lanes + lane */
 typedef struct {
     uint32_t chip, a;
 } cell_place_t;

@@ -22,6 +22,26 @@ typedef struct {
     bool rd, wr;
 } bus_pins_t;
 
+enum { RANK_WIRES = 32 - ADDRESS_PINS };
+
+static inline bool bus_selects(const bus_pins_t *bus, uint32_t lanes, uint32_t chip) {
+    uint32_t lane = chip & (lanes - 1);
+    return bus->rank * lanes + lane == chip && bus->selected >> lane & 1;
+}
+
+/* The 22 pins of one chip. All ranks share A and their lane's D, so only the strobes are its own.
+ */
+static inline wires_t bus_chip_pins(const bus_pins_t *bus, uint32_t lanes, uint32_t chip) {
+    uint32_t shift = DATA_PINS * (chip & (lanes - 1));
+    uint32_t strobes = (uint32_t)bus->rd << PIN_RD | (uint32_t)bus->wr << PIN_WR;
+    return (wires_t){
+        .high = 1U << PIN_VCC | (bus_selects(bus, lanes, chip) ? strobes : 0) |
+                (bus->d.high >> shift << PIN_D0 & PINS_D) | bus->a << PIN_A0,
+        .x = bus->d.x >> shift << PIN_D0 & PINS_D,
+        .z = bus->d.z >> shift << PIN_D0 & PINS_D,
+    };
+}
+
 typedef struct {
     uint64_t cycle; /* its first */
     uint32_t vaddr, paddr;
@@ -95,8 +115,6 @@ typedef struct {
     void (*response)(void *context, const probe_response_t *response);
     void (*control)(void *context, uint64_t cycle, control_t control, uint32_t value);
     void (*page)(void *context, const probe_page_t *page);
-    /* Each rule that a transfer with forced wait states breaks. The machine then halts. */
-    void (*violation)(void *context, const violation_t *violation);
 } probe_t;
 
 enum { MAX_PROBES = 4 };

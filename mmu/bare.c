@@ -77,20 +77,22 @@ static uint32_t peek_entry(const board_t *board, paddr_t at) {
 
 translation_t bare_peek_translation(const machine_t *machine, vaddr_t address) {
     const mmu_t *mmu = &machine->mmu;
+    const board_t *board = &mmu->bus.board;
+    uint32_t upper = peek_entry(board, entry_address(mmu->cr3, directory_index(address)));
     translation_t found = {
-        .directory_entry_at = entry_address(mmu->cr3, directory_index(address)),
+        .directory_entry = upper,
         .in_tlb = tlb_find(&mmu->tlb, address >> PAGE_SHIFT) != NULL,
     };
-    uint32_t upper = found.directory_entry = peek_entry(&mmu->bus.board, found.directory_entry_at);
     if (!(upper & ENTRY_PRESENT))
         return found;
-    paddr_t frame = large_frame(upper, address);
-    found.present = !(upper & ENTRY_LARGE_RESERVED);
-    if (!(upper & ENTRY_LARGE)) {
-        found.table_entry_at = entry_address(upper, table_index(address));
-        found.table_entry = peek_entry(&mmu->bus.board, found.table_entry_at);
-        found.present = found.table_entry & ENTRY_PRESENT;
-        frame = page_base(found.table_entry);
+    paddr_t frame;
+    if (upper & ENTRY_LARGE) {
+        found.present = !(upper & ENTRY_LARGE_RESERVED);
+        frame = large_frame(upper, address);
+    } else {
+        uint32_t leaf = peek_entry(board, entry_address(upper, table_index(address)));
+        found.present = leaf & ENTRY_PRESENT;
+        frame = page_base(leaf);
     }
     found.paddr = found.present ? frame | page_offset(address) : 0;
     return found;

@@ -23,10 +23,9 @@ probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_dire
 
 /* What the tables in the cells say of an address, with no side effect and no cost. */
 typedef struct {
-    paddr_t directory_entry_at, table_entry_at;
-    uint32_t directory_entry, table_entry; /* the second is 0 where there is no table */
+    uint32_t directory_entry;
     bool present, in_tlb;
-    paddr_t paddr;
+    paddr_t paddr; /* 0 unless present */
 } translation_t;
 
 translation_t bare_peek_translation(const machine_t *machine, vaddr_t address);

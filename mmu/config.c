@@ -1,3 +1,4 @@
+/* mmu/config.c: a machine's defaults, and the limits of its configuration. */
 #include <inttypes.h>
 
 #include "mmu/tlb.h"

@@ -1,3 +1,5 @@
+/* mmu/cpu_port.c: the accesses that are not direct. Each takes the cheapest of three ways that can
+ * serve it: access_tallied(), access_settled() and access_with_kernel(). */
 #include <assert.h>
 
 #include "mmu/machine_parts.h"
@@ -59,6 +61,7 @@ static __attribute__((noinline)) cpu_status_t access_with_kernel(machine_t *mach
     return machine->halt ? CPU_HALTED : status;
 }
 
+/* An access within one page that nothing watches needs no records, and is tried without them. */
 static __attribute__((noinline)) cpu_status_t
 access_settled(machine_t *machine, bool write, vaddr_t address, void *data, uint32_t size) {
     mmu_t *mmu = &machine->mmu;
@@ -75,6 +78,11 @@ access_settled(machine_t *machine, bool write, vaddr_t address, void *data, uint
              (bus_label_t){address, machine->port.origin, true});
     machine_leave(machine);
     return machine->halt ? CPU_HALTED : CPU_OK;
+}
+
+/* What one transfer adds to the tally. */
+static cpu_tally_t transfer_cost(const cpu_port_t *port, bool write) {
+    return port->hit_cost[write][1] - TALLY_HIT;
 }
 
 /* Opens a closed page if that takes a TLB hit, or a walk that only reads, and adds the lookup to
@@ -133,8 +141,8 @@ ALWAYS_INLINE cpu_status_t access_tallied(cpu_port_t *port, bool write, vaddr_t 
 
     void *cells = (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
     copy_bytes(write ? cells : data, write ? data : cells, size);
-    cpu_tally_t transfer = port->hit_cost[write][1] - TALLY_HIT;
-    cpu_charge(port, bus_count_transfers(&machine->mmu.bus, address, size) * transfer);
+    cpu_charge(port,
+               bus_count_transfers(&machine->mmu.bus, address, size) * transfer_cost(port, write));
     return CPU_OK;
 }
 
@@ -148,15 +156,17 @@ uintptr_t cpu_open(cpu_port_t *port, cpu_direction_t direction, vaddr_t address,
     uintptr_t bias = port->direct[direction][page];
     if (!bias) {
         /* Under LRU, only one page of each set is open. */
-        if (UNLIKELY(mmu->tlb.youngest && !((page ^ kept_page) & mmu->tlb.set_mask)) ||
-            UNLIKELY(!(bias = open_page(port->machine, direction, address, kept_page))))
+        if (UNLIKELY(mmu->tlb.youngest && !((page ^ kept_page) & mmu->tlb.set_mask)))
             return 0;
-        port->tally -= TALLY_HIT;
+        bias = open_page(port->machine, direction, address, kept_page);
+        if (UNLIKELY(!bias))
+            return 0;
+        port->tally -= TALLY_HIT; /* the lookup is counted, and hit_cost will count it again */
     }
     if (UNLIKELY(address & (size - 1)))
-        port->tally += (port->hit_cost[direction][1] - TALLY_HIT) *
-                       (bus_count_transfers(&mmu->bus, address, size) -
-                        bus_count_transfers(&mmu->bus, 0, size));
+        port->tally +=
+            transfer_cost(port, direction) * (bus_count_transfers(&mmu->bus, address, size) -
+                                              bus_count_transfers(&mmu->bus, 0, size));
     return bias;
 }
 

@@ -6,13 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "hw/origin.h"
+#include "mmu/paging.h"
 
-typedef uint32_t vaddr_t;
 typedef struct machine machine_t;
-
-enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT };
 
 /*  63      48 47      32 31      16 15       0
  * +----------+----------+----------+----------+
@@ -107,4 +106,16 @@ static inline void *cpu_direct(const uintptr_t *table, vaddr_t address, uint32_t
     if (__builtin_expect(bias == 0 || !cpu_is_plain(address, size), 0))
         return NULL;
     return (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Makes and charges an access of any size if it is direct, and returns its cells. Else NULL. */
+static inline uint8_t *cpu_try_direct(cpu_port_t *port, cpu_direction_t direction, vaddr_t address,
+                                      void *data, uint32_t size) {
+    bool is_priced = size <= 8 && port->hit_cost[direction][size];
+    void *cells = is_priced ? cpu_direct(port->direct[direction], address, size) : NULL;
+    if (cells) {
+        memcpy(direction == CPU_WRITE ? cells : data, direction == CPU_WRITE ? data : cells, size);
+        cpu_charge(port, port->hit_cost[direction][size]);
+    }
+    return cells;
 }

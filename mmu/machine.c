@@ -12,8 +12,7 @@ static void reconsider(machine_t *machine) {
 
 static void halt_on_violation(void *context, const violation_t *violation) {
     machine_t *machine = context;
-    bus_t *bus = &machine->mmu.bus;
-    BUS_NOTIFY(bus, violation, violation);
+    const bus_t *bus = &machine->mmu.bus;
     message_t reason;
     refuse(&reason, "timing violation on chip %u at %.12g ns, by cycle %" PRIu64 ": %s",
            bus->monitored_chip, (double)violation->time / NANOSECONDS(1), bus->cycles,
@@ -119,7 +118,6 @@ machine_stats_t machine_stats(const machine_t *machine) {
         .swap_ins = kernel->swap_ins,
         .swap_outs = kernel->swap_outs,
         .table_swap_ins = kernel->table_swap_ins,
-        .table_swap_outs = kernel->table_swap_outs,
         .chips_total = bus->board.bytes / CHIP_BYTES,
         .chips_touched = bus->board.chips_touched,
     };

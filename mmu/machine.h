@@ -8,7 +8,7 @@
 #include "hw/place.h"
 #include "hw/probe.h"
 #include "hw/schedule.h"
-#include "mmu/paging.h"
+#include "mmu/cpu_port.h"
 
 typedef enum { TLB_FIFO, TLB_LRU } tlb_policy_t;
 
@@ -54,8 +54,8 @@ typedef struct {
     uint64_t tlb_hits, tlb_misses;
     uint64_t page_faults; /* served or not */
     uint64_t swap_ins, swap_outs;
-    uint64_t table_swap_ins, table_swap_outs; /* the page tables among those */
-    uint64_t chips_total, chips_touched;      /* touched: strobed at least once */
+    uint64_t table_swap_ins;             /* the page tables among the swap_ins */
+    uint64_t chips_total, chips_touched; /* touched: strobed at least once */
 } machine_stats_t;
 
 /* Includes what is still in the port's tally. */

@@ -1,15 +1,18 @@
 /* mmu/paging.h: Intel's 32-bit paging (SDM volume 3A, 4.3 and 4.7), with CR4.PSE and CR4.PGE set
  * and no PSE-36. */
 #pragma once
-#include "mmu/cpu_port.h"
+#include <stdint.h>
 
+typedef uint32_t vaddr_t;
 typedef uint32_t paddr_t;
 
 /*  31       22 21       12 11          0
  * +-----------+-----------+-------------+
  * | directory |   table   |   offset    |   a virtual address
  * +-----------+-----------+-------------+ */
-enum { LARGE_SHIFT = 22, LARGE_BYTES = 1 << LARGE_SHIFT, TABLE_ENTRIES = 1024, ENTRY_BYTES = 4 };
+enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT };
+enum { LARGE_SHIFT = 22, LARGE_BYTES = 1 << LARGE_SHIFT };
+enum { TABLE_ENTRIES = 1024, ENTRY_BYTES = 4 };
 
 static inline uint32_t directory_index(vaddr_t address) {
     return address >> LARGE_SHIFT;

@@ -29,8 +29,10 @@ bool tlb_init(tlb_t *tlb, uint32_t sets, uint32_t ways, tlb_policy_t policy);
 void tlb_free(tlb_t *tlb);
 
 void tlb_invalidate(tlb_t *tlb, tlb_entry_t *entry);
-void tlb_invalidate_page(tlb_t *tlb, uint32_t page);
-void tlb_invalidate_local(tlb_t *tlb);
+void tlb_invalidate_page(tlb_t *tlb, uint32_t page); /* INVLPG */
+void tlb_invalidate_local(tlb_t *tlb);               /* a load of CR3: all but the global entries */
+
+/* Empties the direct tables, and leaves the entries alone. */
 void tlb_close_all(tlb_t *tlb);
 
 static inline tlb_entry_t *tlb_set(const tlb_t *tlb, uint32_t page) {

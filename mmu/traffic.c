@@ -4,8 +4,6 @@
  * Each statement draws at most one number: C leaves the order within an expression open. */
 #include "mmu/traffic.h"
 
-#include <string.h>
-
 #include "hw/host.h"
 #include "mmu/bare.h"
 #include "mmu/random.h"
@@ -179,13 +177,11 @@ static void account(traffic_t *traffic, bool write, paddr_t at, const uint8_t *d
 /* A user's access goes through the direct tables where it can, as a CPU's does. */
 static probe_response_t issue(traffic_t *traffic, privilege_t privilege, cpu_direction_t direction,
                               vaddr_t address, uint8_t *data, uint32_t size) {
-    cpu_port_t *port = traffic->port;
-    bool priced = privilege == MODE_USER && size <= 8 && port->hit_cost[direction][size];
-    uint8_t *cells = priced ? cpu_direct(port->direct[direction], address, size) : NULL;
+    const uint8_t *cells = privilege == MODE_USER
+                               ? cpu_try_direct(traffic->port, direction, address, data, size)
+                               : NULL;
     if (!cells)
         return bare_access(traffic->machine, privilege, direction, address, data, size);
-    memcpy(direction == CPU_WRITE ? cells : data, direction == CPU_WRITE ? data : cells, size);
-    cpu_charge(port, port->hit_cost[direction][size]);
     return (probe_response_t){.paddr = {cells - machine_cells(traffic->machine)}};
 }
 
@@ -274,7 +270,7 @@ static void idle(traffic_t *traffic) {
     cover(traffic, TRAFFIC_IDLE, true);
 }
 
-/* CR3 loads are rare enough for the TLB to fill between them. */
+/* The weights add up to 1024. CR3 loads are rare enough for the TLB to fill between them. */
 static void step(traffic_t *traffic) {
     static const struct {
         uint32_t weight;
@@ -297,8 +293,11 @@ static void set_up(traffic_t *traffic) {
     for (uint32_t i = 0; i < DATA_FRAMES; i++) {
         uint32_t frame = below(traffic, last + 1 - OWN_FRAMES);
         frame += frame >= DIRECTORY_FRAME ? OWN_FRAMES : 0;
-        traffic->frames[i] = (i == 0 ? last : i == 1 ? 0 : frame) << PAGE_SHIFT;
+        traffic->frames[i] = frame << PAGE_SHIFT;
     }
+    /* The two ends of the board are always among them. */
+    traffic->frames[0] = last << PAGE_SHIFT;
+    traffic->frames[1] = 0;
     for (uint32_t table = 0; table < TABLES; table++)
         for (size_t i = 0; i < COUNT(table_indexes); i++)
             write_table_entry(traffic, table, table_indexes[i]);

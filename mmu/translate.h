@@ -21,7 +21,8 @@ static inline uint32_t large_frame(uint32_t entry, vaddr_t address) {
 
 /* The bits that a mapping must have to allow an access. */
 static inline uint32_t rights_needed(const mmu_t *mmu, uint32_t mode) {
-    _Static_assert((int)ERROR_USER == ENTRY_USER && (int)ERROR_WRITE == ENTRY_WRITABLE, "");
+    _Static_assert((int)ERROR_USER == ENTRY_USER && (int)ERROR_WRITE == ENTRY_WRITABLE,
+                   "a mode reads as the rights that it needs");
     return mode & ERROR_USER || mmu->write_protect ? mode : 0;
 }
 

@@ -40,14 +40,16 @@ static words_t say_chips(uint32_t lanes, run_t run) {
     return say("%s(rank %u)", words.text, rank);
 }
 
+static words_t say_lane(wires_t d, uint32_t lane) {
+    if (d.z >> 8 * lane & 0xff)
+        return say("zz");
+    return d.x >> 8 * lane & 0xff ? say("xx") : say("%02x", d.high >> 8 * lane & 0xff);
+}
+
 static words_t say_d(uint32_t lanes, run_t run) {
     words_t words = say("0x");
-    for (uint32_t lane = lanes; lane--;) {
-        words_t byte = say("%02x", run.d >> 8 * lane & 0xff);
-        bool floats = !(run.status >> (RTL_DRIVEN_SHIFT + lane) & 1);
-        bool unknown = run.unknown >> 8 * lane & 0xff;
-        words = say("%s%s", words.text, floats ? "zz" : unknown ? "xx" : byte.text);
-    }
+    for (uint32_t lane = lanes; lane--;)
+        words = say("%s%s", words.text, say_lane(run_pins(run, lanes).d, lane).text);
     return say("%s%s", words.text, run.status & RTL_CONTENTION ? " from two drivers" : "");
 }
 
@@ -110,9 +112,8 @@ bool differ_in_response(rtl_verdict_t *verdict, const step_t *step, const rtl_ou
 
 char *rtl_describe_access(const rtl_access_t *access) {
     uint32_t command = access->command, size = command & RTL_SIZE;
-    const char *mode = command & RTL_PHYSICAL ? "physical"
-                       : command & RTL_USER   ? "user"
-                                              : "supervisor";
+    const char *privilege = command & RTL_USER ? "user" : "supervisor";
+    const char *mode = command & RTL_PHYSICAL ? "physical" : privilege;
     return g_strdup_printf("%s %s of %u byte%s at 0x%08x", mode,
                            command & RTL_WRITE ? "write" : "read", size, size == 1 ? "" : "s",
                            access->address);

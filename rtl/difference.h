@@ -20,7 +20,3 @@ bool differ_in_response(rtl_verdict_t *verdict, const step_t *step, const rtl_ou
 
 /* Such as "user write of 4 bytes at 0x00010000". The caller frees it. */
 char *rtl_describe_access(const rtl_access_t *access);
-
-static inline run_t run_of_outputs(const rtl_outputs_t *outputs) {
-    return (run_t){outputs->d, outputs->place, 0, outputs->status & ~RTL_WORD, 1};
-}

@@ -30,12 +30,16 @@ static bool same_transfer(run_t a, run_t b) {
     return a.place == b.place && !((a.status ^ b.status) & (STROBES | RTL_SELECTED));
 }
 
+static bool is_waiting(const monitor_t *monitor) {
+    return monitor->next < monitor->awaited->len;
+}
+
 static const awaited_t *due(const monitor_t *monitor) {
     return &g_array_index(monitor->awaited, awaited_t, monitor->next);
 }
 
 static run_t blame_due_transfer(monitor_t *monitor) {
-    if (!monitor_is_waiting(monitor))
+    if (!is_waiting(monitor))
         return (run_t){0};
     monitor->verdict->cycle = due(monitor)->cycle;
     monitor->verdict->access = due(monitor)->access;
@@ -43,9 +47,8 @@ static run_t blame_due_transfer(monitor_t *monitor) {
 }
 
 bool monitor_finish(monitor_t *monitor) {
-    return !monitor_is_waiting(monitor) ||
-           differ_in_transfer(monitor->verdict, monitor->lanes, blame_due_transfer(monitor),
-                              (run_t){0});
+    return !is_waiting(monitor) || differ_in_transfer(monitor->verdict, monitor->lanes,
+                                                      blame_due_transfer(monitor), (run_t){0});
 }
 
 bool monitor_await(monitor_t *monitor, const step_t *step) {
@@ -89,7 +92,7 @@ bool monitor_watch(monitor_t *monitor, const rtl_outputs_t *outputs) {
     if (now.status & RTL_CONTENTION)
         return differ(monitor->verdict, "drivers on D", "at most one", "two");
     if (goes_on || !(now.status & STROBES) ||
-        (monitor_is_waiting(monitor) && same_transfer(due(monitor)->pins, now)))
+        (is_waiting(monitor) && same_transfer(due(monitor)->pins, now)))
         return true;
     return differ_in_transfer(monitor->verdict, monitor->lanes, blame_due_transfer(monitor), now);
 }

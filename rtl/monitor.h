@@ -26,7 +26,3 @@ void monitor_clear(monitor_t *monitor);
 bool monitor_await(monitor_t *monitor, const step_t *step);
 bool monitor_watch(monitor_t *monitor, const rtl_outputs_t *outputs);
 bool monitor_finish(monitor_t *monitor);
-
-static inline bool monitor_is_waiting(const monitor_t *monitor) {
-    return monitor->next < monitor->awaited->len;
-}

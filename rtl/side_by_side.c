@@ -1,6 +1,5 @@
 #include "rtl/side_by_side.h"
 
-#include "rtl/difference.h"
 #include "waveforms/vcd_writer.h"
 
 enum { MOST_SIGNALS = 16 };
@@ -44,17 +43,14 @@ static scope_t cpu_scope(const rtl_inputs_t *in) {
 }
 
 static scope_t bus_scope(const char *name, uint32_t lanes, run_t run) {
-    wires_t d = {.high = run.d, .x = run.unknown};
-    for (uint32_t lane = 0; lane < lanes; lane++)
-        if (!(run.status >> (RTL_DRIVEN_SHIFT + lane) & 1))
-            d = wires_merge(d, 0xffU << 8 * lane, (wires_t){.z = ~0U});
+    bus_pins_t pins = run_pins(run, lanes);
     return (scope_t){name,
-                     {number("rank", 22, run.place / CHIP_BYTES),
-                      number("selected", lanes, run.status & RTL_SELECTED),
-                      number("A", 10, run.place % CHIP_BYTES),
-                      {"D", 8 * lanes, d},
-                      bit("RD", run.status & RTL_RD),
-                      bit("WR", run.status & RTL_WR),
+                     {number("rank", RANK_WIRES, pins.rank),
+                      number("selected", lanes, pins.selected),
+                      number("A", ADDRESS_PINS, pins.a),
+                      {"D", 8 * lanes, pins.d},
+                      bit("RD", pins.rd),
+                      bit("WR", pins.wr),
                       bit("rsp_done", run.status & RTL_DONE),
                       bit("rsp_fault", run.status & RTL_FAULT)}};
 }

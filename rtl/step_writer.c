@@ -29,7 +29,8 @@ static void close_idle_step(step_writer_t *writer) {
         close_step(writer);
 }
 
-/* A bit for each lane in which some wire does not float. */
+/* A bit for each lane in which some wire does not float. The sum carries any of a byte's low seven
+ * bits into its top one, and the product gathers bit 8N into bit 24 + N. */
 static uint32_t driven_lanes(const step_writer_t *writer, uint32_t floating) {
     uint32_t driven = ~floating;
     uint32_t any = (((driven & 0x7f7f7f7f) + 0x7f7f7f7f) | driven) >> 7 & writer->lane_bits;
@@ -51,7 +52,8 @@ static void record_idle(step_writer_t *writer, uint64_t cycle, uint64_t count, r
         uint64_t taken = count < room ? count : room;
         run.count = step->idle.count + taken;
         step->idle = run;
-        step->access.cycle = cycle += taken;
+        cycle += taken;
+        step->access.cycle = cycle;
         count -= taken;
         if (count || writer->asleep)
             close_step(writer);
@@ -108,9 +110,10 @@ static void on_response(void *context, const probe_response_t *response) {
     /* The last cycle has a run to itself, which carries the response. */
     run_t *last = writer->next_run - 1;
     if (last->count > 1) {
+        last->count--;
         last[1] = last[0];
-        last++->count--;
-        last->count = 1;
+        last[1].count = 1;
+        last++;
     }
     last->status |= RTL_DONE | response->fault * RTL_FAULT;
     step->runs = last + 1 - step_runs(step);

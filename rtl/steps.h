@@ -12,11 +12,31 @@
 
 /* What the RTL should show for `count` cycles. `status` never has RTL_WORD. */
 typedef struct {
-    uint32_t d, place;
-    uint32_t unknown; /* wires of D that are X, which a two-state simulation cannot show */
+    uint32_t d, place; /* as in rtl_outputs_t */
+    uint32_t unknown;  /* wires of D that are X, which a two-state simulation cannot show */
     uint16_t status;
     uint16_t count;
 } run_t;
+
+static inline run_t run_of_outputs(const rtl_outputs_t *outputs) {
+    return (run_t){outputs->d, outputs->place, 0, outputs->status & ~RTL_WORD, 1};
+}
+
+/* The run as a probe would show it, with Z in the lanes that nothing drives. */
+static inline bus_pins_t run_pins(run_t run, uint32_t lanes) {
+    uint32_t floating = 0;
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        if (!(run.status >> (RTL_DRIVEN_SHIFT + lane) & 1))
+            floating |= 0xffU << 8 * lane;
+    return (bus_pins_t){
+        .d = {run.d & ~floating, run.unknown & ~floating, floating},
+        .rank = run.place / CHIP_BYTES,
+        .a = run.place % CHIP_BYTES,
+        .selected = run.status & RTL_SELECTED,
+        .rd = run.status & RTL_RD,
+        .wr = run.status & RTL_WR,
+    };
+}
 
 typedef struct {
     uint64_t cycle;
@@ -54,6 +74,7 @@ static inline uint32_t *step_data(const step_t *step) {
     return (uint32_t *)(step + 1);
 }
 
+/* The data is padded to 8 bytes, so that the next step is aligned. */
 static inline run_t *step_runs(const step_t *step) {
     return (run_t *)(step_data(step) + ((step->words + 1U) & ~1U));
 }

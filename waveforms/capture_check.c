@@ -10,9 +10,9 @@
 /* No rule reaches further from a strobe than the cycle times, tRC and tWC. */
 #define LONGEST_RULE (datasheet[RULE_WRITE_CYCLE].needed)
 
-enum { RD = 1 << PIN_RD, WR = 1 << PIN_WR, STROBES = RD | WR };
+enum { RD = 1 << PIN_RD, WR = 1 << PIN_WR };
 
-static const pin_group_t D = {PIN_D0, 8};
+static const pin_group_t D = {PIN_D0, DATA_PINS};
 
 typedef struct checker checker_t;
 
@@ -103,14 +103,14 @@ static wires_t pins_of(const checker_t *checker, uint32_t number, const capture_
         pin_group_set(D, moment->pins, pin_group_get((pin_group_t){8 * lane, 8}, moment->d));
     logic_t selected = wires_get(moment->selected, lane);
     if (moment->rank.high != number / checker->lanes || selected == LOGIC_0)
-        return wires_merge(pins, STROBES, (wires_t){0});
+        return wires_merge(pins, PINS_STROBES, (wires_t){0});
     if (selected != LOGIC_1)
-        return wires_merge(pins, STROBES, (wires_t){.x = pins.high | pins.x | pins.z});
+        return wires_merge(pins, PINS_STROBES, (wires_t){.x = pins.high | pins.x | pins.z});
     return pins;
 }
 
 static bool is_reading(const watched_chip_t *chip) {
-    return (chip->captured.high & STROBES) == RD && pins_have_power(chip->captured);
+    return (chip->captured.high & PINS_STROBES) == RD && pins_have_power(chip->captured);
 }
 
 static void step(watched_chip_t *chip) {
@@ -119,7 +119,7 @@ static void step(watched_chip_t *chip) {
     uint32_t changed = wires_differ(pins, chip->captured);
     if (!changed)
         return;
-    if (wires_differ(chip->captured, (wires_t){0}) & STROBES)
+    if (wires_differ(chip->captured, (wires_t){0}) & PINS_STROBES)
         chip->strobed_at = checker->now;
     reveal_d(chip, checker->now);
     /* RD may stay high over many addresses, and one that moves on too soon breaks tRC by itself. */
@@ -149,7 +149,7 @@ static bool activate(checker_t *checker, uint32_t number, GError **error) {
     /* It has been idle on the shared wires, and A has stood there since it last changed. That
      * change counts even if it brought back the address that the chip last saw. */
     wires_t pins = pins_of(checker, number, &checker->moment);
-    wires_t idle = wires_merge(pins, STROBES | PINS_D, (wires_t){.z = PINS_D});
+    wires_t idle = wires_merge(pins, PINS_STROBES | PINS_D, (wires_t){.z = PINS_D});
     if (checker->address_since > chip->time)
         drive(chip, checker->address_since, wires_merge(idle, PINS_A, (wires_t){.x = PINS_A}));
     drive(chip, chip->time, idle);
@@ -209,7 +209,7 @@ static bool advance(checker_t *checker, const capture_moment_t *moment, GError *
     if (address_moved || moment->after_gap)
         checker->address_since = moment->after_gap ? moment->time : checker->now;
     wires_t first = pins_of(checker, moment->rank.high * checker->lanes, moment);
-    checker->has_started |= !((first.x | first.z) & STROBES) && !moment->rank.x;
+    checker->has_started |= !((first.x | first.z) & PINS_STROBES) && !moment->rank.x;
     if (!checker->has_started)
         return true;
 

@@ -7,9 +7,9 @@
 
 pin_group_t pin_group_by_name(const char *name) {
     if (g_ascii_strcasecmp(name, "A") == 0)
-        return (pin_group_t){PIN_A0, PIN_D0 - PIN_A0};
+        return (pin_group_t){PIN_A0, ADDRESS_PINS};
     if (g_ascii_strcasecmp(name, "D") == 0)
-        return (pin_group_t){PIN_D0, PIN_RD - PIN_D0};
+        return (pin_group_t){PIN_D0, DATA_PINS};
     const char *dash = strchr(name, '-');
     g_autofree char *start = g_strndup(name, dash ? (size_t)(dash - name) : strlen(name));
     pin_t first = pin_by_name(start);

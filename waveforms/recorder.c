@@ -25,12 +25,3 @@ void recorder_close_window(recorder_t *recorder, uint64_t cycle) {
     if (recorder->window_closed)
         recorder->window_closed(recorder, cycle);
 }
-
-const char *origin_name(origin_t origin) {
-    static const char *const names[] = {
-        [ORIGIN_STACK] = "stack",   [ORIGIN_HEAP] = "heap",     [ORIGIN_STATIC] = "static",
-        [ORIGIN_TYPE] = "type",     [ORIGIN_CODE] = "code",     [ORIGIN_GC] = "gc",
-        [ORIGIN_WALKER] = "walker", [ORIGIN_KERNEL] = "kernel", [ORIGIN_REPLAY] = "replay",
-    };
-    return names[origin];
-}

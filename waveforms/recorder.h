@@ -48,21 +48,20 @@ void recorder_finish(recorder_t *recorder);
 
 /* ---- For the kinds ---- */
 
+/* `size` is that of the kind's state, which starts as zeros. */
 void *recorder_create(size_t size, const recorder_config_t *config);
 
 static inline site_t recorder_site(const recorder_t *recorder, uint32_t site) {
     return recorder->config.sites.describe(recorder->config.sites.context, site);
 }
 
-static inline bool recorder_wants(const recorder_t *recorder, bool is_logical, vaddr_t address,
+static inline bool recorder_wants(const recorder_t *recorder, bool has_vaddr, vaddr_t address,
                                   uint32_t size) {
     const recorder_config_t *config = &recorder->config;
-    return !config->wants || (is_logical && config->wants(config->wants_context, address, size));
+    return !config->wants || (has_vaddr && config->wants(config->wants_context, address, size));
 }
 
 static inline void recorder_check_sink(const recorder_t *recorder) {
     if (recorder->config.sink->error_number)
         machine_halt(recorder->config.machine, HALT_REQUESTED, "the trace cannot be written");
 }
-
-const char *origin_name(origin_t origin);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hw/probe.h"
 #include "waveforms/pin_text.h"
 
 typedef struct {
@@ -195,7 +196,7 @@ static bool detect_bus(const mapper_t *mapper, GError **error) {
         return FAIL(error, "%s must have 1, 2 or 4 bits, one for each lane", selected->path);
     return bind_source(mapper, (wire_run_t){map->taps[PORT_SELECTED], map->lanes}, "bus.selected",
                        error) &&
-           bind_source(mapper, (wire_run_t){map->taps[PORT_RANK], 22}, "bus.rank", error);
+           bind_source(mapper, (wire_run_t){map->taps[PORT_RANK], RANK_WIRES}, "bus.rank", error);
 }
 
 bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const *maps,

@@ -19,6 +19,7 @@ static const column_t LISTING_COLUMNS[] = {
     {"D, by lane", 11}, {"origin", 6}, {0},
 };
 
+/* A transfer's chips are neighbours, from that of its lowest byte. */
 static bool is_wanted(const transfers_t *transfers, const probe_transfer_t *transfer,
                       cell_place_t place) {
     uint32_t chip = transfers->base.config.chip;
@@ -57,7 +58,7 @@ static char *put_pin_cells(transfers_t *transfers, char *at, const probe_transfe
     if (transfer->size > 1)
         at = put_decimal(put_text(at, "-"), place.chip + transfer->size - 1);
     at = table_end_cell(table, at);
-    for (unsigned pin = PIN_D0; pin-- > PIN_A0;)
+    for (unsigned pin = ADDRESS_PINS; pin-- > 0;)
         *at++ = (char)('0' + (place.a >> pin & 1));
     at = table_end_cell(table, at);
     return table_end_cell(table, put_lanes(at, transfer, transfers->lanes));

@@ -54,20 +54,12 @@ static void on_bus_pins(void *context, uint64_t cycle, uint64_t count, const bus
     recorder_check_sink(&waveform->base);
 }
 
-/* A and the lane's D are shared by all ranks, so they also move for other chips. */
 static void on_chip_pins(void *context, uint64_t cycle, uint64_t count, const bus_pins_t *bus) {
     (void)count;
     waveform_t *waveform = context;
     uint32_t chip = waveform->base.config.chip;
-    uint32_t lane = chip & (waveform->lanes - 1);
-    uint32_t selected = bus->rank * waveform->lanes + lane == chip && bus->selected >> lane & 1;
-    waveform->base.saw_chip |= selected;
-    wires_t pins = {
-        .high = (uint32_t)bus->a << PIN_A0 | (bus->d.high >> 8 * lane & 0xff) << PIN_D0 |
-                (selected & bus->rd) << PIN_RD | (selected & bus->wr) << PIN_WR | 1 << PIN_VCC,
-        .x = (bus->d.x >> 8 * lane & 0xff) << PIN_D0,
-        .z = (bus->d.z >> 8 * lane & 0xff) << PIN_D0,
-    };
+    waveform->base.saw_chip |= bus_selects(bus, waveform->lanes, chip);
+    wires_t pins = bus_chip_pins(bus, waveform->lanes, chip);
     set_cycle(waveform, cycle);
     chip_view_set(&waveform->vcd, pins,
                   wires_differ(pins, waveform->chip_pins) | waveform->unwritten_pins);
@@ -108,11 +100,11 @@ static void finish(recorder_t *recorder) {
 
 static void declare_bus(vcd_writer_t *vcd, uint32_t lanes) {
     vcd_enter_scope(vcd, "bus");
-    vcd_declare(vcd, "A", PIN_D0 - PIN_A0);
+    vcd_declare(vcd, "A", ADDRESS_PINS);
     vcd_declare(vcd, "D", 8 * lanes);
     vcd_declare(vcd, "RD", 1);
     vcd_declare(vcd, "WR", 1);
-    vcd_declare(vcd, "rank", 22);
+    vcd_declare(vcd, "rank", RANK_WIRES);
     vcd_declare(vcd, "selected", lanes);
     vcd_leave_scope(vcd);
     vcd_enter_scope(vcd, "transfer");

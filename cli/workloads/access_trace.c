@@ -93,7 +93,7 @@ static bool perform(replay_t *replay, step_t step) {
     port->origin = ORIGIN_REPLAY;
     if (step.size == 0) {
         /* Loading CR3 with the directory that it already names empties the TLB. */
-        bare_load_cr3(machine, page_base(bare_peek_translation(machine, 0).directory_entry_at));
+        bare_load_cr3(machine, process_directory(replay->process));
         return !machine_halted(machine);
     }
     uint32_t slot = directory_index(step.address);

@@ -55,7 +55,7 @@ typedef struct {
     process_t *current;
     uint32_t process_count, last_id;
     uint64_t ticks; /* a source of keys that only grow */
-    uint64_t swap_ins, swap_outs, table_swap_ins, table_swap_outs;
+    uint64_t swap_ins, swap_outs, table_swap_ins;
 } kernel_t;
 
 struct process {

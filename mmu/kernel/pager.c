@@ -109,11 +109,8 @@ static void release_table(kernel_t *kernel, table_t *table) {
 }
 
 static void evict_table(kernel_t *kernel, table_t *table) {
-    if (table->with_slots > 0) {
-        if (!swap_out(kernel, table->frame, &table->slot))
-            return;
-        kernel->table_swap_outs++;
-    }
+    if (table->with_slots > 0 && !swap_out(kernel, table->frame, &table->slot))
+        return;
     write_entry(kernel, table_entry_address(table), absent_entry(table->slot));
     TAILQ_REMOVE(&kernel->idle_tables, table, idle);
     table->resident = false;
@@ -237,6 +234,12 @@ bool pager_read_source(const process_t *process, vaddr_t address, uint8_t *data,
     return true;
 }
 
+static page_fill_t fill_of(const page_t *page) {
+    if (page->from_image)
+        return FILL_IMAGE;
+    return page_slot(page) ? FILL_SWAP : FILL_ZERO;
+}
+
 /* The page's table is resident and held. */
 static bool load_page(process_t *process, uint32_t number, probe_page_t *record) {
     kernel_t *kernel = process->kernel;
@@ -260,7 +263,7 @@ static bool load_page(process_t *process, uint32_t number, probe_page_t *record)
     lineup_add(&process->lineup, (resident_t){kernel->ticks, kernel->ticks, number, frame});
     kernel->swap_ins += page_slot(page) != 0;
     if (record)
-        record->fill = page->from_image ? FILL_IMAGE : page->source ? FILL_SWAP : FILL_ZERO;
+        record->fill = fill_of(page);
     return true;
 }
 

@@ -1,3 +1,4 @@
+/* mmu/kernel/process.c: makes, switches and ends processes, and the kernel that holds them. */
 #include <stdlib.h>
 
 #include "mmu/bare.h"

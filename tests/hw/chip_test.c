@@ -1,8 +1,8 @@
 /* The lone chip, through its pins. */
+#include <glib.h>
+
 #include "hw/chip.h"
 #include "tests/support/test.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { FLOAT = -1, UNKNOWN = -2, MAX_SEEN = 8 };
 
@@ -172,7 +172,7 @@ static void each_write_time_passes_when_met_and_is_named_when_missed(void **stat
         {{20, 10, 60, 80, 70}, {20, 10, 60, 80, 69}, "write cycle (tWC): needed 70 ns, got 69 ns"},
     };
     bench_t *bench = *state;
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_at(bench, 5, 0x42, cases[i].met);
         assert_int_equal(bench->seen_count, 0);
         assert_int_equal(cell(bench, 5), 0x42);
@@ -292,7 +292,7 @@ static bool phases_pass(uint64_t clock_hz, bus_timing_t timing) {
         {timing.write_hold, PINS_D, FLOAT},
         {0, PINS_A, 3},
     };
-    for (size_t i = 0; i < COUNT(edges); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
         bench->now = cycle_time(clock_hz, cycle += edges[i].cycles);
         if (edges[i].cycles)
             chip_sample(bench->chip, bench->now);
@@ -301,14 +301,13 @@ static bool phases_pass(uint64_t clock_hz, bus_timing_t timing) {
     return power_down(&state) == 0;
 }
 
-static void wait_states_are_the_fewest_that_the_chip_accepts(void **state) {
-    (void)state;
+TEST(wait_states_are_the_fewest_that_the_chip_accepts) {
     for (uint64_t clock_hz = 1000000; clock_hz <= 1000000000; clock_hz += 1000000) {
         bus_timing_t timing = bus_timing_for(clock_hz, (bus_timing_t){0});
         assert_true(phases_pass(clock_hz, timing));
         uint32_t *phases[] = {&timing.address, &timing.read_strobe, &timing.write_strobe,
                               &timing.write_hold};
-        for (size_t i = 0; i < COUNT(phases); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(phases); i++) {
             assert_true(*phases[i] >= 1);
             (*phases[i])--;
             assert_true(*phases[i] == 0 || !phases_pass(clock_hz, timing));

@@ -9,8 +9,7 @@ static fault_t parse(const char *text) {
     return fault;
 }
 
-static void each_form_is_read(void **state) {
-    (void)state;
+TEST(each_form_is_read) {
     fault_t stuck = parse("stuck:017:d3=1");
     assert_true(stuck.kind == FAULT_STUCK && stuck.chip == 17 && stuck.level);
     assert_int_equal(stuck.pin, pin_by_name("D3"));
@@ -24,8 +23,7 @@ static void each_form_is_read(void **state) {
     assert_int_equal(parse("flip:0:0@5G").cycle, 5000000000);
 }
 
-static void anything_else_is_refused_with_the_right_form(void **state) {
-    (void)state;
+TEST(anything_else_is_refused_with_the_right_form) {
     static const char *const cases[][2] = {
         {"", "stuck:CHIP:PIN=0|1, flip"},
         {"melt:3", "power:CHIP@CYCLE"},

@@ -1,6 +1,4 @@
 /* The board and its controller as a probe sees them, against docs/machine.md. */
-#include <glib.h>
-
 #include "tests/mmu/fixture.h"
 
 /* One word for each cycle: rank.A, the selected lanes, the strobe, and D from its highest lane. */
@@ -57,8 +55,7 @@ static machine_config_t board_with_fault(const char *text, fault_t *fault) {
     return config;
 }
 
-static void an_access_is_cut_at_bus_words_and_strobes_only_its_lanes(void **state) {
-    (void)state;
+TEST(an_access_is_cut_at_bus_words_and_strobes_only_its_lanes) {
     scope_t scope;
     machine_t *machine = build_with_scope(board_of(64 << 10), &scope);
     write_word(machine, 0x2013, 0x44332211);
@@ -73,8 +70,7 @@ static void an_access_is_cut_at_bus_words_and_strobes_only_its_lanes(void **stat
     machine_destroy(machine);
 }
 
-static void one_lane_at_50_mhz_has_wait_states(void **state) {
-    (void)state;
+TEST(one_lane_at_50_mhz_has_wait_states) {
     machine_config_t config = board_of(64 << 10);
     config.lanes = 1;
     config.clock_hz = 50000000;
@@ -89,14 +85,13 @@ static void one_lane_at_50_mhz_has_wait_states(void **state) {
     machine_destroy(machine);
 }
 
-static void only_strobed_chips_count_as_touched(void **state) {
-    (void)state;
+TEST(only_strobed_chips_count_as_touched) {
     static const struct {
         uint32_t lanes, address, size, chips;
     } cases[] = {{4, 1, 1, 1},    {4, 3, 2, 2},    {4, 0, 4096, 4}, {4, 4095, 2, 2}, {2, 0, 8, 2},
                  {2, 2047, 3, 3}, {1, 0, 1024, 1}, {1, 1023, 2, 2}, {1, 1, 8192, 9}};
     uint8_t bytes[8192];
-    for (size_t i = 0; i < 2 * COUNT(cases); i++) {
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
         machine_config_t config = machine_default_config();
         config.lanes = cases[i / 2].lanes;
         config.engine = i % 2 ? ENGINE_PIN : ENGINE_FAST;
@@ -108,8 +103,7 @@ static void only_strobed_chips_count_as_touched(void **state) {
     }
 }
 
-static void phases_forced_too_short_halt_with_the_rule(void **state) {
-    (void)state;
+TEST(phases_forced_too_short_halt_with_the_rule) {
     static const struct {
         uint64_t mhz;
         bus_timing_t forced;
@@ -126,7 +120,7 @@ static void phases_forced_too_short_halt_with_the_rule(void **state) {
         {1000, {.write_hold = 5}, "write cycle (tWC): needed 70 ns, got 60 ns"},
         {100, {.address = 9, .write_strobe = 9}, NULL},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         machine_config_t config = board_of(64 << 10);
         config.clock_hz = cases[i].mhz * 1000000;
         config.forced_timing = cases[i].forced;
@@ -140,8 +134,7 @@ static void phases_forced_too_short_halt_with_the_rule(void **state) {
     }
 }
 
-static void a_stuck_pin_changes_its_own_chip_alone(void **state) {
-    (void)state;
+TEST(a_stuck_pin_changes_its_own_chip_alone) {
     static const struct {
         const char *fault;
         uint32_t first, second;
@@ -150,7 +143,7 @@ static void a_stuck_pin_changes_its_own_chip_alone(void **state) {
         {"stuck:5:A0=1", 0x44336611, 0x88776655}, {"stuck:5:WR=0", 0x44330011, 0x88770055},
         {"stuck:9:D3=1", 0x44332211, 0x88776655}, {"stuck:9:RD=1", 0x44330011, 0x88770055},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         fault_t fault;
         machine_t *machine = build(board_with_fault(cases[i].fault, &fault));
         write_word(machine, 0x1000, 0x44332211);
@@ -161,8 +154,7 @@ static void a_stuck_pin_changes_its_own_chip_alone(void **state) {
     }
 }
 
-static void a_chip_that_lost_power_shows_x_until_written(void **state) {
-    (void)state;
+TEST(a_chip_that_lost_power_shows_x_until_written) {
     fault_t fault;
     scope_t scope;
     machine_t *machine = build_with_scope(board_with_fault("power:1@3", &fault), &scope);
@@ -176,8 +168,7 @@ static void a_chip_that_lost_power_shows_x_until_written(void **state) {
 }
 
 /* The reads of one long access start at cycles 3, 5, 7 and so on. */
-static void a_flip_comes_before_the_first_transfer_at_or_after_its_cycle(void **state) {
-    (void)state;
+TEST(a_flip_comes_before_the_first_transfer_at_or_after_its_cycle) {
     for (uint64_t cycle = 3; cycle < 12; cycle++) {
         fault_t fault;
         machine_config_t config = board_with_fault("flip:8:4@0", &fault);
@@ -203,8 +194,7 @@ static void stop(void *context, uint64_t cycle) {
 }
 
 /* Each turn is an instruction, then a read of two cycles. */
-static void an_event_is_exact_among_direct_accesses(void **state) {
-    (void)state;
+TEST(an_event_is_exact_among_direct_accesses) {
     for (uint64_t delay = 300000; delay < 300003; delay++) {
         stopper_t stopper = {.machine = build(board_of(1 << 20))};
         process_t *process = process_with_pages(stopper.machine, 1);
@@ -223,8 +213,7 @@ static void an_event_is_exact_among_direct_accesses(void **state) {
     }
 }
 
-static void the_tally_is_due_from_the_alarm_and_sleep_is_no_instruction(void **state) {
-    (void)state;
+TEST(the_tally_is_due_from_the_alarm_and_sleep_is_no_instruction) {
     machine_t *machine = build(board_of(64 << 10));
     cpu_port_t *port = machine_port(machine);
     port->alarm = 50000;
@@ -249,8 +238,7 @@ static void assert_refused(machine_config_t config, const char *reason) {
         assert_refused(config, (reason));                   \
     } while (0)
 
-static void an_impossible_machine_is_refused_with_the_cause(void **state) {
-    (void)state;
+TEST(an_impossible_machine_is_refused_with_the_cause) {
     assert_refuses(ram_bytes, 60 << 10, "from 64K to 2G");
     assert_refuses(ram_bytes, 4ULL << 30, "from 64K to 2G");
     assert_refuses(ram_bytes, 65 << 10, "multiple of 4K");

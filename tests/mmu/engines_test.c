@@ -88,10 +88,10 @@ static void assert_engines_agree(machine_config_t config, workload_t *workload, 
     switcher_t switcher = {others[1], ENGINE_FAST};
     switch_engine(&switcher, seed);
     auditor_t auditor = {0};
-    probe_t probe = {&auditor,       audit_pins,    audit_transfer, audit_idle, audit_request,
-                     audit_response, audit_control, audit_page,     NULL};
+    probe_t probe = {&auditor,      audit_pins,     audit_transfer, audit_idle,
+                     audit_request, audit_response, audit_control,  audit_page};
     assert_true(machine_attach(others[2], &probe));
-    for (size_t i = 0; i < COUNT(others); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         assert_int_equal(workload(others[i], seed), digest);
         assert_same_machines(fast, others[i]);
         machine_destroy(others[i]);
@@ -110,7 +110,7 @@ static uint64_t access_through_port(machine_t *machine, uint64_t seed) {
     uint64_t digest = 0;
     for (int i = 0; i < 10000; i++) {
         uint64_t data = random_next(&random);
-        vaddr_t address = directories[data % COUNT(directories)] << LARGE_SHIFT;
+        vaddr_t address = directories[data % G_N_ELEMENTS(directories)] << LARGE_SHIFT;
         address += random_below(&random, 7 * PAGE_BYTES);
         cpu_status_t status =
             cpu_access(machine_port(machine), data >> 63, address, &data, 1 + (data >> 60 & 7));
@@ -131,15 +131,14 @@ static uint64_t run_traffic(machine_t *machine, uint64_t seed) {
     return report.digest;
 }
 
-static void random_traffic_agrees_on_every_shape_of_machine(void **state) {
-    (void)state;
+TEST(random_traffic_agrees_on_every_shape_of_machine) {
     static const struct {
         uint64_t ram_bytes, clock_hz;
         uint32_t sets, ways;
     } shapes[] = {
         {16 << 20, 25000000, 16, 4}, {64 << 10, 100000000, 1, 3}, {2ULL << 30, 33000000, 8, 1}};
     uint64_t seed = 0;
-    for (size_t i = 0; i < COUNT(shapes); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         for (uint32_t lanes = 1; lanes <= 4; lanes *= 2)
             for (tlb_policy_t policy = TLB_FIFO; policy <= TLB_LRU; policy++) {
                 machine_config_t config = board_of(shapes[i].ram_bytes);
@@ -181,15 +180,13 @@ static uint64_t results_with_tlb(uint32_t sets, tlb_policy_t policy, bool cohere
     return results.digest;
 }
 
-static void only_coherent_traffic_is_blind_to_the_tlb(void **state) {
-    (void)state;
+TEST(only_coherent_traffic_is_blind_to_the_tlb) {
     assert_int_equal(results_with_tlb(1, TLB_FIFO, true), results_with_tlb(256, TLB_LRU, true));
     assert_int_not_equal(results_with_tlb(1, TLB_FIFO, false),
                          results_with_tlb(256, TLB_LRU, false));
 }
 
-static void broken_chips_give_the_same_results_in_both_engines(void **state) {
-    (void)state;
+TEST(broken_chips_give_the_same_results_in_both_engines) {
     for (pin_t pin = PIN_A0; pin < PIN_COUNT; pin += pin < PIN_RD ? 6 : 1)
         for (int level = 0; level <= 1; level++) {
             fault_t faults[] = {
@@ -200,7 +197,7 @@ static void broken_chips_give_the_same_results_in_both_engines(void **state) {
             machine_config_t config = board_of(64 << 10);
             config.lanes = 1 << pin % 3;
             config.faults = faults;
-            config.fault_count = COUNT(faults);
+            config.fault_count = G_N_ELEMENTS(faults);
             assert_engines_agree(config, run_traffic, pin);
         }
 }
@@ -316,8 +313,7 @@ static uint64_t run_processes(machine_t *machine, uint64_t seed) {
     return cpu_settle(machine_port(machine));
 }
 
-static void swapping_processes_keep_their_bytes_under_every_policy(void **state) {
-    (void)state;
+TEST(swapping_processes_keep_their_bytes_under_every_policy) {
     for (replace_t replace = REPLACE_CLOCK; replace <= REPLACE_OPT; replace++) {
         machine_config_t config = board_of(64 << 10);
         config.replace = replace;

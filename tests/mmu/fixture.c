@@ -25,13 +25,9 @@ process_t *process_with_pages(machine_t *machine, uint32_t pages) {
 
 cpu_status_t cpu_move(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                       uint32_t size) {
-    bool priced = size <= 8 && port->hit_cost[direction][size];
-    void *cells = priced ? cpu_direct(port->direct[direction], address, size) : NULL;
-    if (!cells)
-        return cpu_access(port, direction, address, data, size);
-    memcpy(direction == CPU_WRITE ? cells : data, direction == CPU_WRITE ? data : cells, size);
-    cpu_charge(port, port->hit_cost[direction][size]);
-    return CPU_OK;
+    if (cpu_try_direct(port, direction, address, data, size))
+        return CPU_OK;
+    return cpu_access(port, direction, address, data, size);
 }
 
 uint32_t load(process_t *process, vaddr_t address) {

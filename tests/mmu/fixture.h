@@ -1,10 +1,10 @@
 /* tests/mmu/fixture.h: machines, processes and accesses, made in one line. */
 #pragma once
+#include <glib.h>
+
 #include "mmu/bare.h"
 #include "mmu/kernel/process.h"
 #include "tests/support/test.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { BASE = 0x00400000 };
 

@@ -9,8 +9,7 @@ static cpu_status_t try(process_t *process, cpu_direction_t direction, vaddr_t a
     return cpu_move(process_activate(process), direction, address, &word, sizeof word);
 }
 
-static void a_first_touch_costs_exactly_its_transfers(void **state) {
-    (void)state;
+TEST(a_first_touch_costs_exactly_its_transfers) {
     machine_t *machine = build(machine_default_config());
     process_t *process = process_with_pages(machine, 2);
     assert_int_equal(load(process, BASE), 0);
@@ -26,8 +25,7 @@ static void a_first_touch_costs_exactly_its_transfers(void **state) {
     machine_destroy(machine);
 }
 
-static void faults_that_cannot_be_served_change_nothing(void **state) {
-    (void)state;
+TEST(faults_that_cannot_be_served_change_nothing) {
     machine_t *machine = build(board_of(1 << 20));
     process_t *process = process_with_pages(machine, 4);
     store(process, page_at(1) - 4, 0x12345678);
@@ -40,7 +38,7 @@ static void faults_that_cannot_be_served_change_nothing(void **state) {
     assert_int_equal(try(process, CPU_READ, page_at(2)), CPU_GUARD);
     assert_int_equal(try(process, CPU_WRITE, page_at(2)), CPU_GUARD);
     const vaddr_t outside[] = {0, page_at(3), page_at(4), USER_END, 0xfffffffe};
-    for (size_t i = 0; i < COUNT(outside); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(outside); i++)
         assert_int_equal(try(process, CPU_READ, outside[i]), CPU_VIOLATION);
     assert_true(process_protect(process, page_at(2), PAGE_BYTES, PROTECT_READ));
     assert_int_equal(load(process, page_at(2)), 9);
@@ -52,8 +50,7 @@ static void faults_that_cannot_be_served_change_nothing(void **state) {
     machine_destroy(machine);
 }
 
-static void calls_on_the_wrong_range_are_refused(void **state) {
-    (void)state;
+TEST(calls_on_the_wrong_range_are_refused) {
     machine_t *machine = build(board_of(1 << 20));
     process_t *process = process_with_pages(machine, 2);
     assert_false(process_reserve(process, USER_BASE - PAGE_BYTES, PAGE_BYTES, "low"));
@@ -81,6 +78,28 @@ static void calls_on_the_wrong_range_are_refused(void **state) {
     machine_destroy(machine);
 }
 
+static void assert_region(const process_t *process, uint32_t first, uint32_t pages,
+                          const char *name) {
+    region_t region;
+    assert_true(process_find_region(process, page_at(first), &region));
+    assert_int_equal(region.address, page_at(first));
+    assert_int_equal(region.size, pages * PAGE_BYTES);
+    assert_string_equal(region.name, name);
+}
+
+TEST(renaming_splits_and_joins_reservations) {
+    machine_t *machine = build(board_of(1 << 20));
+    process_t *process = process_with_pages(machine, 8);
+    assert_true(process_rename(process, page_at(2), 2 * PAGE_BYTES, "middle"));
+    assert_region(process, 0, 2, "pages");
+    assert_region(process, 2, 2, "middle");
+    assert_region(process, 4, 4, "pages");
+    assert_false(process_rename(process, page_at(7), 2 * PAGE_BYTES, "beyond"));
+    assert_true(process_rename(process, page_at(1), 4 * PAGE_BYTES, "pages"));
+    assert_region(process, 0, 8, "pages");
+    machine_destroy(machine);
+}
+
 static uint64_t count_faults(replace_t replace, uint32_t frames, const char *pages) {
     machine_config_t config = board_of(1 << 20);
     config.replace = replace;
@@ -98,8 +117,7 @@ static uint64_t count_faults(replace_t replace, uint32_t frames, const char *pag
     return faults;
 }
 
-static void textbook_strings_give_textbook_faults(void **state) {
-    (void)state;
+TEST(textbook_strings_give_textbook_faults) {
     const char *belady = "123412512345";
     assert_int_equal(count_faults(REPLACE_FIFO, 3, belady), 9);
     assert_int_equal(count_faults(REPLACE_FIFO, 4, belady), 10);
@@ -120,8 +138,7 @@ static void keep_page(void *context, const probe_page_t *page) {
     *(probe_page_t *)context = *page;
 }
 
-static void only_changed_pages_are_written_to_swap(void **state) {
-    (void)state;
+TEST(only_changed_pages_are_written_to_swap) {
     machine_config_t config = board_of(1 << 20);
     config.frames = 1;
     machine_t *machine = build(config);
@@ -145,8 +162,7 @@ static void only_changed_pages_are_written_to_swap(void **state) {
     machine_destroy(machine);
 }
 
-static void every_frame_is_handed_out_once_and_away_from_the_last(void **state) {
-    (void)state;
+TEST(every_frame_is_handed_out_once_and_away_from_the_last) {
     enum { FRAMES = 5 * 512 + 100, PAGES = FRAMES - 4 };
     machine_t *machine = build(board_of(FRAMES * PAGE_BYTES));
     process_t *process = process_with_pages(machine, PAGES);
@@ -162,8 +178,7 @@ static void every_frame_is_handed_out_once_and_away_from_the_last(void **state) 
     machine_destroy(machine);
 }
 
-static void the_smallest_board_reaches_every_table_of_the_user_space(void **state) {
-    (void)state;
+TEST(the_smallest_board_reaches_every_table_of_the_user_space) {
     machine_t *machine = build(board_of(64 << 10));
     process_t *process = process_with_pages(machine, (USER_END - BASE) / PAGE_BYTES);
     for (vaddr_t address = 2 * BASE - 2; address < USER_END - 2; address += LARGE_BYTES)
@@ -177,16 +192,15 @@ static void the_smallest_board_reaches_every_table_of_the_user_space(void **stat
     machine_destroy(machine);
 }
 
-static void processes_share_one_address_until_directories_fill_the_board(void **state) {
-    (void)state;
+TEST(processes_share_one_address_until_directories_fill_the_board) {
     machine_t *machine = build(board_of(64 << 10));
     process_t *processes[12];
-    for (uint32_t i = 0; i < COUNT(processes); i++) {
+    for (uint32_t i = 0; i < G_N_ELEMENTS(processes); i++) {
         processes[i] = process_with_pages(machine, 2 * TABLE_ENTRIES);
         store(processes[i], 2 * BASE - 2, i << 16 | i);
     }
     assert_null(process_create(machine));
-    for (uint32_t i = 0; i < COUNT(processes); i++)
+    for (uint32_t i = 0; i < G_N_ELEMENTS(processes); i++)
         assert_int_equal(load(processes[i], 2 * BASE - 2), i << 16 | i);
     process_destroy(processes[11]);
     assert_int_equal(load(process_with_pages(machine, TABLE_ENTRIES), 2 * BASE - 4), 0);
@@ -201,8 +215,7 @@ static uint32_t fill_until_halted(process_t *process) {
     return page;
 }
 
-static void a_full_disk_halts_with_the_cause_and_loses_nothing(void **state) {
-    (void)state;
+TEST(a_full_disk_halts_with_the_cause_and_loses_nothing) {
     machine_t *machine = build(board_of(64 << 10));
     process_t *process = process_with_pages(machine, 100);
     struct rlimit usual;
@@ -225,8 +238,7 @@ static void a_full_disk_halts_with_the_cause_and_loses_nothing(void **state) {
     machine_destroy(machine);
 }
 
-static void a_missing_swap_folder_is_named(void **state) {
-    (void)state;
+TEST(a_missing_swap_folder_is_named) {
     machine_config_t config = board_of(64 << 10);
     config.swap_directory = "no/such/folder";
     machine_t *machine = build(config);
@@ -237,8 +249,7 @@ static void a_missing_swap_folder_is_named(void **state) {
 }
 
 /* Whichever pin of whichever chip fails, the kernel neither hangs nor trusts a damaged entry. */
-static void broken_page_tables_end_in_a_diagnosis(void **state) {
-    (void)state;
+TEST(broken_page_tables_end_in_a_diagnosis) {
     uint32_t diagnoses = 0;
     for (uint32_t i = 0; i < 64 * 2 * PIN_COUNT; i += 13) {
         fault_t fault = {FAULT_STUCK, i % 64, i / 128, .level = i / 64 % 2};
@@ -266,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_first_touch_costs_exactly_its_transfers),
         cmocka_unit_test(faults_that_cannot_be_served_change_nothing),
         cmocka_unit_test(calls_on_the_wrong_range_are_refused),
+        cmocka_unit_test(renaming_splits_and_joins_reservations),
         cmocka_unit_test(textbook_strings_give_textbook_faults),
         cmocka_unit_test(only_changed_pages_are_written_to_swap),
         cmocka_unit_test(every_frame_is_handed_out_once_and_away_from_the_last),

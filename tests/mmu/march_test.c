@@ -13,15 +13,13 @@ static void assert_diagnosis(const char *fault, const char *diagnosis) {
 }
 
 /* Five reads of 2 cycles and five writes of 3, for each of 65,536 bytes. */
-static void a_healthy_board_passes(void **state) {
-    (void)state;
+TEST(a_healthy_board_passes) {
     g_auto(outcome_t) run = SPAWN(MARCH, "stuck:3:VCC=1", "stuck:4:GND=0");
     assert_string_equal(run.out, "March C- passed: 64 chips in 1638400 cycles\n");
     assert_status(run, 0);
 }
 
-static void every_stuck_address_and_data_pin_is_named(void **state) {
-    (void)state;
+TEST(every_stuck_address_and_data_pin_is_named) {
     for (pin_t pin = PIN_A0; pin < PIN_RD; pin++)
         for (int level = 0; level <= 1; level++) {
             unsigned chip = pin * 3 + level;
@@ -33,8 +31,7 @@ static void every_stuck_address_and_data_pin_is_named(void **state) {
         }
 }
 
-static void dead_chips_and_jammed_lanes_are_named(void **state) {
-    (void)state;
+TEST(dead_chips_and_jammed_lanes_are_named) {
     const char *faults[] = {"stuck:9:RD=0", "stuck:9:WR=0", "stuck:9:WR=1", "stuck:9:VCC=0",
                             "stuck:9:GND=1"};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
@@ -42,15 +39,13 @@ static void dead_chips_and_jammed_lanes_are_named(void **state) {
     assert_diagnosis("stuck:9:RD=1", "lane 1: one of its chips always drives D; check each RD");
 }
 
-static void passing_faults_are_traced_to_their_cells(void **state) {
-    (void)state;
+TEST(passing_faults_are_traced_to_their_cells) {
     assert_diagnosis("flip:0x2016:5@600000",
                      "chip 10: 1 of its cells lost data, first cell 5 on D5");
     assert_diagnosis("power:63@524288", "chip 63: 1024 of its cells lost data, first cell 0 on D0");
 }
 
-static void a_bad_fault_is_refused(void **state) {
-    (void)state;
+TEST(a_bad_fault_is_refused) {
     g_auto(outcome_t) run = SPAWN(MARCH, "stuck:64:D0=1");
     assert_status(run, 125);
     assert_contains(run.err, "chips 0 to 63");

@@ -1,7 +1,5 @@
 /* The TLB and the walker on hand-made tables, against docs/paging.md. What the bits of an entry
  * mean is the subject of qemu_test.c. */
-#include <glib.h>
-
 #include "tests/mmu/fixture.h"
 
 enum { DIRECTORY = 0x1000, TABLE = 0x2000, DATA = 0x10000, PAGES = 8 };
@@ -68,8 +66,7 @@ static void assert_lookups(uint32_t ways, tlb_policy_t policy, const char *steps
     machine_destroy(machine);
 }
 
-static void the_walk_marks_each_level_in_order_and_only_once(void **state) {
-    (void)state;
+TEST(the_walk_marks_each_level_in_order_and_only_once) {
     machine_t *machine = build_mapped(4, TLB_FIFO);
     assert_transfers(machine, CPU_READ, 0x1008, "R1000 W1000 R2004 W2004 R11008");
     assert_transfers(machine, CPU_READ, 0x1008, "R11008");
@@ -80,8 +77,7 @@ static void the_walk_marks_each_level_in_order_and_only_once(void **state) {
     machine_destroy(machine);
 }
 
-static void an_unwatched_walk_marks_the_directory_too(void **state) {
-    (void)state;
+TEST(an_unwatched_walk_marks_the_directory_too) {
     machine_t *machine = build_mapped(4, TLB_FIFO);
     uint32_t word;
     set_entry(machine, TABLE, 0, DATA | OPEN | ENTRY_ACCESSED);
@@ -91,8 +87,7 @@ static void an_unwatched_walk_marks_the_directory_too(void **state) {
     machine_destroy(machine);
 }
 
-static void each_policy_picks_its_own_victims(void **state) {
-    (void)state;
+TEST(each_policy_picks_its_own_victims) {
     assert_lookups(2, TLB_FIFO, "010201", "mmHmmm");
     assert_lookups(2, TLB_LRU, "010201", "mmHmHm");
     assert_lookups(2, TLB_FIFO, "01a210", "mmHmHm");
@@ -102,8 +97,7 @@ static void each_policy_picks_its_own_victims(void **state) {
     assert_lookups(3, TLB_FIFO, "012-034231", "mmmmmHHm");
 }
 
-static void both_pages_are_translated_before_either_changes(void **state) {
-    (void)state;
+TEST(both_pages_are_translated_before_either_changes) {
     machine_t *machine = build_mapped(1, TLB_FIFO);
     probe_response_t response =
         assert_transfers(machine, CPU_WRITE, 0x7ffe, "R1000 W1000 R201c W201c R1000 R2020");
@@ -119,8 +113,7 @@ static void both_pages_are_translated_before_either_changes(void **state) {
     machine_destroy(machine);
 }
 
-static void an_entry_stays_stale_until_it_is_flushed_or_refuses(void **state) {
-    (void)state;
+TEST(an_entry_stays_stale_until_it_is_flushed_or_refuses) {
     machine_t *machine = build_mapped(4, TLB_FIFO);
     touch(machine, CPU_READ, 0);
     set_entry(machine, TABLE, 0, 0);
@@ -131,27 +124,25 @@ static void an_entry_stays_stale_until_it_is_flushed_or_refuses(void **state) {
     machine_destroy(machine);
 }
 
-static void cr3_spares_global_entries_and_invlpg_takes_a_whole_large_page(void **state) {
-    (void)state;
+TEST(cr3_spares_global_entries_and_invlpg_takes_a_whole_large_page) {
     machine_t *machine = build_mapped(8, TLB_FIFO);
     set_entry(machine, TABLE, 1, DATA | OPEN | ENTRY_GLOBAL);
     set_entry(machine, DIRECTORY, 1, 0x800000 | OPEN | ENTRY_LARGE | ENTRY_GLOBAL);
     const vaddr_t pages[] = {0x0000, 0x1000, 0x405000, 0x7ff000};
-    for (size_t i = 0; i < COUNT(pages); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
         touch(machine, CPU_READ, pages[i]);
     assert_int_equal(touch(machine, CPU_READ, 0x405678).paddr[0], 0x805678);
 
     bare_load_cr3(machine, DIRECTORY);
-    for (size_t i = 0; i < COUNT(pages); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
         assert_int_equal(bare_peek_translation(machine, pages[i]).in_tlb, i >= 1);
     bare_invlpg(machine, 0x600123);
-    for (size_t i = 0; i < COUNT(pages); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
         assert_int_equal(bare_peek_translation(machine, pages[i]).in_tlb, i == 1);
     machine_destroy(machine);
 }
 
-static void an_entry_filled_for_the_supervisor_gives_a_user_nothing(void **state) {
-    (void)state;
+TEST(an_entry_filled_for_the_supervisor_gives_a_user_nothing) {
     machine_t *machine = build_mapped(4, TLB_FIFO);
     cpu_port_t *port = machine_port(machine);
     uint32_t word = 1;

@@ -62,8 +62,7 @@ static void print_case(const char *who, paging_case_t one) {
                 one.value_read, one.small_cell, one.large_cell);
 }
 
-static void every_combination_of_bits_agrees_with_qemu(void **state) {
-    (void)state;
+TEST(every_combination_of_bits_agrees_with_qemu) {
     uint8_t *memory = run_guest();
     machine_t *machine = build(board_of(CASE_BOARD_BYTES));
     uint32_t faults = 0, without_p = 0;

@@ -3,8 +3,7 @@
 #include "mmu/random.h"
 #include "tests/mmu/fixture.h"
 
-static void all_of_the_user_space_fits_a_quarter_of_its_size(void **state) {
-    (void)state;
+TEST(all_of_the_user_space_fits_a_quarter_of_its_size) {
     machine_t *machine = build(machine_default_config());
     process_t *process = process_create(machine);
     assert_true(process_reserve(process, USER_BASE, USER_END - USER_BASE, "all"));

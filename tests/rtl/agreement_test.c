@@ -1,13 +1,11 @@
 /* The project's RTL against the C model. */
 #include "tests/rtl/designs.h"
 
-static void ten_million_random_cycles_agree(void **state) {
-    (void)state;
+TEST(ten_million_random_cycles_agree) {
     assert_random_traffic_agrees(10000000, 1);
 }
 
-static void the_default_machine_needs_no_tools(void **state) {
-    (void)state;
+TEST(the_default_machine_needs_no_tools) {
     g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", design_folder(), NULL);
     g_auto(outcome_t) run =
         SPAWN("env", "-i", "PATH=/nowhere", cache, "build/tenpin", "compare", "--random", "200K");
@@ -15,13 +13,11 @@ static void the_default_machine_needs_no_tools(void **state) {
     assert_contains(run.err, "agrees");
 }
 
-static void a_board_of_chips_agrees(void **state) {
-    (void)state;
+TEST(a_board_of_chips_agrees) {
     assert_all_agree("--random 200K --ram 256K");
 }
 
-static void every_cycle_of_the_kernel_is_compared(void **state) {
-    (void)state;
+TEST(every_cycle_of_the_kernel_is_compared) {
     const char *words = "examples/paging/belady.mem --frames 3 --replace fifo --ram 16M";
     int64_t compared = assert_all_agree(words);
     g_autofree char *line = g_strdup_printf("run %s --stats", words);
@@ -32,24 +28,23 @@ static void every_cycle_of_the_kernel_is_compared(void **state) {
     assert_all_agree("examples/traces/copy.lackey --ram 16M");
 }
 
-static void the_looser_levels_agree_too(void **state) {
-    (void)state;
+TEST(the_looser_levels_agree_too) {
     for (int i = 0; i < MACHINE_COUNT; i++) {
         g_autofree char *line = g_strdup_printf("compare --random 200K %s --match", machines[i]);
-        g_auto(outcome_t) run = tenpin_with(line, i % 2 ? "results" : "transfers");
-        assert_status(run, 0);
+        g_auto(outcome_t) transfers = tenpin_with(line, "transfers");
+        assert_status(transfers, 0);
+        g_auto(outcome_t) results = tenpin_with(line, "results");
+        assert_status(results, 0);
     }
 }
 
-static void the_cycle_limit_is_passed_on(void **state) {
-    (void)state;
+TEST(the_cycle_limit_is_passed_on) {
     g_auto(outcome_t) run = tenpin_with("compare --random 1M --max-cycles 50K --ram 16M", NULL);
     assert_status(run, 124);
     assert_contains(run.err, "agrees");
 }
 
-static void a_timing_violation_is_not_blamed_on_the_rtl(void **state) {
-    (void)state;
+TEST(a_timing_violation_is_not_blamed_on_the_rtl) {
     g_auto(outcome_t) run =
         tenpin_with("compare --random 50K --ram 16M --clock 100MHz --phases 1,1,1,1", NULL);
     assert_status(run, 1);

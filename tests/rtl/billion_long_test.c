@@ -2,13 +2,11 @@
 
 #include "tests/rtl/designs.h"
 
-static void a_billion_random_cycles_agree(void **state) {
-    (void)state;
+TEST(a_billion_random_cycles_agree) {
     print_message("# %" PRId64 " cycles compared\n", assert_random_traffic_agrees(1000000000, 100));
 }
 
-static void the_extremes_of_board_and_tlb_agree(void **state) {
-    (void)state;
+TEST(the_extremes_of_board_and_tlb_agree) {
     assert_all_agree("--random 5M --ram 2G");
     assert_all_agree("--random 5M --ram 2G --lanes 1");
     assert_all_agree("--random 1M --ram 256K --lanes 1");

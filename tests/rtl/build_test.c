@@ -13,8 +13,7 @@ static void expect_refusal(const char *words, const char *last, const char *caus
     assert_contains(run.err, cause);
 }
 
-static void the_export_is_the_projects_rtl_and_passes(void **state) {
-    (void)state;
+TEST(the_export_is_the_projects_rtl_and_passes) {
     g_autofree char *folder = g_build_filename(design_folder(), "-my 'RTL' é", NULL);
     for (int round = 0; round < 2; round++) {
         g_auto(outcome_t) exported = TENPIN("rtl-export", folder);
@@ -28,8 +27,7 @@ static void the_export_is_the_projects_rtl_and_passes(void **state) {
                     "replaces tenpin_board_chips.sv, tenpin_board_dense.sv, tenpin_chip.sv");
 }
 
-static void the_export_never_overwrites_changes(void **state) {
-    (void)state;
+TEST(the_export_never_overwrites_changes) {
     const char *folder = design_folder();
     design_put(folder, "tenpin_tlb.sv", "mine");
     expect_refusal("rtl-export", folder, "tenpin_tlb.sv exists");
@@ -37,8 +35,7 @@ static void the_export_never_overwrites_changes(void **state) {
     assert_string_equal(left.out, "mine\n");
 }
 
-static void bad_designs_are_refused_with_their_cause(void **state) {
-    (void)state;
+TEST(bad_designs_are_refused_with_their_cause) {
     const char *folder = design_folder();
     design_put(folder, "my_tlb.sv", "module my_tlb; endmodule");
     expect_refusal(QUICK " --rtl", folder, "replaces none");
@@ -49,8 +46,7 @@ static void bad_designs_are_refused_with_their_cause(void **state) {
     expect_refusal(QUICK " --board chips", NULL, "256K");
 }
 
-static void a_module_that_would_not_be_tested_cannot_pass(void **state) {
-    (void)state;
+TEST(a_module_that_would_not_be_tested_cannot_pass) {
     const char *chip = design_with("chip", "<= d_i", "<= ~d_i");
     expect_refusal(QUICK " --rtl", chip, "not use tenpin_chip.sv; test it with --board chips");
     g_auto(outcome_t) tested = tenpin_with("compare --random 20K --ram 64K --rtl", chip);
@@ -64,16 +60,14 @@ static void a_module_that_would_not_be_tested_cannot_pass(void **state) {
     expect_refusal(QUICK " --rtl", shadowed, "old_controller.sv");
 }
 
-static void a_job_that_cannot_be_done_gets_no_verdict(void **state) {
-    (void)state;
+TEST(a_job_that_cannot_be_done_gets_no_verdict) {
     g_auto(outcome_t) run = TENPIN("compare", scratch_file("cut.din", "0 10\n1\n"), "--ram=16M");
     assert_status(run, 125);
     assert_null(strstr(run.err, "agrees"));
     expect_refusal(QUICK " -o", scratch_path("difference.csv"), ".vcd or .fst");
 }
 
-static void a_missing_tool_or_cache_is_named(void **state) {
-    (void)state;
+TEST(a_missing_tool_or_cache_is_named) {
     g_auto(outcome_t) tool =
         SPAWN("env", "TENPIN_VERILATOR=no-verilator", tenpin_path(), "compare", "--build-only");
     assert_status(tool, 125);
@@ -86,8 +80,7 @@ static void a_missing_tool_or_cache_is_named(void **state) {
     assert_contains(run.err, "not a folder");
 }
 
-static void concurrent_runs_share_one_build(void **state) {
-    (void)state;
+TEST(concurrent_runs_share_one_build) {
     g_autofree char *home = g_build_filename(design_folder(), "a 'cache' é", NULL);
     g_autofree char *cache = g_strconcat("XDG_CACHE_HOME=", home, NULL);
     const char *const argv[] = {"env",          cache,      tenpin_path(), "compare",
@@ -109,8 +102,7 @@ static void concurrent_runs_share_one_build(void **state) {
 }
 
 /* The stand-in for the compiler signals both tenpin and itself, as a terminal would. */
-static void an_interrupted_build_leaves_nothing(void **state) {
-    (void)state;
+TEST(an_interrupted_build_leaves_nothing) {
     const char *script = scratch_file("interrupt", "#!/bin/sh\nkill -TERM $PPID $$\n");
     assert_int_equal(g_chmod(script, 0700), 0);
     const char *home = design_folder();

@@ -120,8 +120,7 @@ static void mutate_file(tally_t *tally, const char *file) {
             mutate_line(tally, file, lines, at);
 }
 
-static void every_change_of_behaviour_is_caught(void **state) {
-    (void)state;
+TEST(every_change_of_behaviour_is_caught) {
     g_setenv("XDG_CACHE_HOME", design_folder(), true);
     g_setenv("TENPIN_CXXFLAGS", "-O0", true);
     const char *unchanged = design_with("top", "endmodule", "endmodule");

@@ -5,8 +5,7 @@
 #include "tests/mmu/paging_cases.h"
 #include "tests/support/test.h"
 
-static void every_combination_of_bits_agrees_with_the_rtl(void **state) {
-    (void)state;
+TEST(every_combination_of_bits_agrees_with_the_rtl) {
     machine_config_t config = machine_default_config();
     config.ram_bytes = CASE_BOARD_BYTES;
     message_t refusal;

@@ -17,15 +17,13 @@ static const char *broken(const char *module, const char *from, const char *to) 
         assert_string_equal(run.out, answer "\n");                         \
     } while (0)
 
-static void the_bus_rules_hold(void **state) {
-    (void)state;
+TEST(the_bus_rules_hold) {
     assert_proof("proved", "rtl/sv", "bus_rules", "", "Lanes=4");
     assert_proof("proved", "rtl/sv", "bus_rules", "", "Lanes=2", "Cycles=3");
     assert_proof("proved", "rtl/sv", "bus_rules", "", "Lanes=1");
 }
 
-static void each_bus_rule_can_fail(void **state) {
-    (void)state;
+TEST(each_bus_rule_can_fail) {
     assert_proof("refuted", broken("controller", "&& !write_i", ""), "bus_rules",
                  "never_rd_with_wr");
     assert_proof("refuted", broken("top", "controller_d_oe ? select : '0", "select"), "bus_rules",
@@ -36,8 +34,7 @@ static void each_bus_rule_can_fail(void **state) {
                  "bus_rules", "address_stable");
 }
 
-static void no_user_access_reaches_a_supervisor_page(void **state) {
-    (void)state;
+TEST(no_user_access_reaches_a_supervisor_page) {
     assert_proof("proved", "rtl/sv", "protection", "");
     assert_proof("proved", "rtl/sv", "protection", "", "TlbSets=1", "TlbLru=1");
     assert_proof("refuted", broken("mmu", "{req_write_i, req_user_i,", "{req_write_i, 1'b0,"),
@@ -56,8 +53,7 @@ static outcome_t synthesise(const char *folder, const char *parameters) {
     return SPAWN("yosys", "-q", "-p", script);
 }
 
-static void both_boards_synthesise_without_latches(void **state) {
-    (void)state;
+TEST(both_boards_synthesise_without_latches) {
     g_auto(outcome_t) chips = synthesise("rtl/sv", "");
     assert_status(chips, 0);
     g_auto(outcome_t) dense = synthesise(
