@@ -271,7 +271,7 @@ json_t *inspect_path_to(runtime_t *rt, vaddr_t object, uint32_t most_links) {
         set_number(report, "left_out", left_out);
     json_t *path = add_list(report, "path");
     for (guint i = 0; i < chain->len; i++) {
-        if (i - most_links / 2 < left_out)
+        if (is_left_out(i, chain->len, most_links))
             continue;
         object = g_array_index(chain, vaddr_t, chain->len - 1 - i);
         json_t *link = add_item(path);

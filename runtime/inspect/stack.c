@@ -141,8 +141,17 @@ static void describe_frames(runtime_t *rt, json_t *report, const thread_t *threa
     json_t *frames = add_list(report, "frames");
     uint32_t index = 0;
     for (const frame_t *frame = thread->frame; frame; frame = frame->caller)
-        if (has_guest_frame(frame) && index++ - most / 2 >= left_out)
+        if (has_guest_frame(frame) && !is_left_out(index++, count, most))
             describe_frame(rt, add_item(frames), frame);
+}
+
+static void describe_wait(const runtime_t *rt, json_t *report, const thread_t *thread) {
+    const thread_t *holder = thread_blocker(rt, thread);
+    if (holder)
+        set_format(report, "waits_for", "%s%s thread %u", thread->wait.reason,
+                   thread->wait.awaited == holder ? "" : ", held by", holder->id);
+    else
+        set_text(report, "waits_for", thread->wait.reason);
 }
 
 json_t *inspect_threads(runtime_t *rt, uint32_t most_frames) {
@@ -155,12 +164,8 @@ json_t *inspect_threads(runtime_t *rt, uint32_t most_frames) {
         set_text(report, "name", thread->name);
         set_flag(report, "running", thread == rt->thread);
         set_flag(report, "background", thread->is_background);
-        set_text(report, "waits_for", thread->state == THREAD_WAITING ? thread->wait.reason : NULL);
-        const thread_t *holder =
-            thread->state == THREAD_WAITING ? thread_blocker(rt, thread) : NULL;
-        if (holder)
-            set_format(report, "waits_for", "%s%s thread %u", thread->wait.reason,
-                       thread->wait.awaited == holder ? "" : ", held by", holder->id);
+        if (thread->state == THREAD_WAITING)
+            describe_wait(rt, report, thread);
         set_number(report, "stack_top", thread->stack_top);
         set_number(report, "stack_limit", thread->stack_limit);
         describe_frames(rt, report, thread, most_frames);

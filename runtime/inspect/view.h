@@ -17,6 +17,11 @@ static inline word_t peek_word(const runtime_t *rt, vaddr_t address) {
     return process_peek(rt->process, address, &word, sizeof word) ? word : 0;
 }
 
+/* A list of more than `most` loses the middle, after its first most / 2. */
+static inline bool is_left_out(uint32_t index, uint32_t count, uint32_t most) {
+    return index >= most / 2 && count - index > most - most / 2;
+}
+
 /* ---- json.c. A NULL text and a false flag are left out. ---- */
 
 json_t *valid_text(const char *text);

@@ -48,6 +48,7 @@ static const GArray *normalized(runtime_t *rt, vaddr_t string, word_t form) {
     enum { NORMALIZING_RATIO = 16 }; /* for the text in UTF-8, -16 and -32, before and after */
     uint32_t length = 0;
     const gunichar2 *text = string_to_utf16(rt, string, &length);
+    need_host_room(rt, length * sizeof *text * NORMALIZING_RATIO);
     GArray *result = scope_array(rt, sizeof(gunichar2));
     for (uint32_t i = 0; i < length;) {
         uint32_t run = well_formed_length(text + i, length - i);

@@ -238,8 +238,9 @@ NATIVE(get_own_name) {
     const assembly_t *assembly = assembly_at_handle(rt, args[0]);
     vaddr_t *address = &runtime_memo(rt, &assembly->image.metadata, assembly)->address;
     if (!*address) {
-        *address = allocate_name(rt);
-        export_assembly_name(rt, &assembly->image, *address);
+        vaddr_t name = allocate_name(rt);
+        export_assembly_name(rt, &assembly->image, name);
+        *address = name;
     }
     return *address;
 }

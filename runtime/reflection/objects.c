@@ -29,16 +29,34 @@ vaddr_t reflect_bytes(runtime_t *rt, const assembly_t *assembly, blob_t bytes) {
     return array;
 }
 
-/* Puts a new object in the slot, unless one is there. Returns whether its fields need setting. */
-static bool fill_slot(runtime_t *rt, vaddr_t slot, const char *type) {
-    if (load_word(rt, slot))
-        return false;
-    store_reference(rt, slot, new_object(rt, known_type(rt, type)));
-    return true;
+/* An object in a static. OutOfMemoryException may cut its filling short, which then starts again.
+ */
+typedef struct {
+    vaddr_t slot;
+    bool is_filled;
+} kept_t;
+
+/* The one object of that type for a pair of host things. It is made on first use, and is empty. */
+static kept_t *kept_object(runtime_t *rt, const void *subject, const void *detail,
+                           const char *type) {
+    memo_answer_t *known = runtime_memo(rt, subject, detail);
+    if (!known->pointer)
+        known->pointer = RUNTIME_NEW(rt, kept_t, 1);
+    kept_t *kept = known->pointer;
+    if (!kept->slot)
+        kept->slot = gc_new_static(rt);
+    if (!load_word(rt, kept->slot))
+        store_reference(rt, kept->slot, new_object(rt, known_type(rt, type)));
+    return kept;
 }
 
-static void set_in_slot(runtime_t *rt, vaddr_t slot, const char *field, word_t value) {
-    set_field(rt, load_word(rt, slot), field, value);
+static void set_kept(runtime_t *rt, const kept_t *kept, const char *field, word_t value) {
+    set_field(rt, load_word(rt, kept->slot), field, value);
+}
+
+static vaddr_t filled(runtime_t *rt, kept_t *kept) {
+    kept->is_filled = true;
+    return load_word(rt, kept->slot);
 }
 
 #define METHOD_INFO "System.Reflection.RuntimeMethodInfo"
@@ -50,14 +68,14 @@ static void set_in_slot(runtime_t *rt, vaddr_t slot, const char *field, word_t v
 vaddr_t reflect_method(runtime_t *rt, method_t *method, type_t *reflected) {
     reflected = reflected ? reflected : method->owner;
     bool constructs = is_any_constructor(method);
-    vaddr_t slot = reflection_slot(rt, method, reflected);
-    if (fill_slot(rt, slot, constructs ? CONSTRUCTOR_INFO : METHOD_INFO)) {
-        set_in_slot(rt, slot, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle",
-                    method_stub(rt, method));
-        set_in_slot(rt, slot, constructs ? CONSTRUCTOR_INFO ":reftype" : METHOD_INFO ":reftype",
-                    reflect_type(rt, reflected));
+    kept_t *kept = kept_object(rt, method, reflected, constructs ? CONSTRUCTOR_INFO : METHOD_INFO);
+    if (!kept->is_filled) {
+        set_kept(rt, kept, constructs ? CONSTRUCTOR_INFO ":mhandle" : METHOD_INFO ":mhandle",
+                 method_stub(rt, method));
+        set_kept(rt, kept, constructs ? CONSTRUCTOR_INFO ":reftype" : METHOD_INFO ":reftype",
+                 reflect_type(rt, reflected));
     }
-    return load_word(rt, slot);
+    return filled(rt, kept);
 }
 
 void raise_invalid_handle(runtime_t *rt) {
@@ -79,14 +97,14 @@ method_t *reflected_method(runtime_t *rt, vaddr_t object) {
 
 vaddr_t reflect_field(runtime_t *rt, field_t *field, type_t *reflected) {
     reflected = reflected ? reflected : field->owner;
-    vaddr_t slot = reflection_slot(rt, field, reflected);
-    if (fill_slot(rt, slot, FIELD_INFO)) {
-        set_in_slot(rt, slot, FIELD_INFO ":klass", type_object(rt, reflected));
-        set_in_slot(rt, slot, FIELD_INFO ":fhandle", field_handle(rt, field));
-        set_in_slot(rt, slot, FIELD_INFO ":attrs", field->flags);
-        set_in_slot(rt, slot, FIELD_INFO ":name", string_from_c(rt, field->name));
+    kept_t *kept = kept_object(rt, field, reflected, FIELD_INFO);
+    if (!kept->is_filled) {
+        set_kept(rt, kept, FIELD_INFO ":klass", type_object(rt, reflected));
+        set_kept(rt, kept, FIELD_INFO ":fhandle", field_handle(rt, field));
+        set_kept(rt, kept, FIELD_INFO ":attrs", field->flags);
+        set_kept(rt, kept, FIELD_INFO ":name", string_from_c(rt, field->name));
     }
-    return load_word(rt, slot);
+    return filled(rt, kept);
 }
 
 field_t *reflected_field(runtime_t *rt, vaddr_t object) {
@@ -94,24 +112,24 @@ field_t *reflected_field(runtime_t *rt, vaddr_t object) {
 }
 
 vaddr_t reflect_assembly(runtime_t *rt, assembly_t *assembly) {
-    vaddr_t slot = reflection_slot(rt, assembly, NULL);
-    if (fill_slot(rt, slot, ASSEMBLY))
-        set_in_slot(rt, slot, ASSEMBLY ":_mono_assembly", assembly->base);
-    return load_word(rt, slot);
+    kept_t *kept = kept_object(rt, assembly, NULL, ASSEMBLY);
+    if (!kept->is_filled)
+        set_kept(rt, kept, ASSEMBLY ":_mono_assembly", assembly->base);
+    return filled(rt, kept);
 }
 
 vaddr_t reflect_module(runtime_t *rt, assembly_t *assembly) {
-    vaddr_t slot = reflection_slot(rt, assembly, &assembly->image);
-    if (fill_slot(rt, slot, MODULE)) {
+    kept_t *kept = kept_object(rt, assembly, &assembly->image, MODULE);
+    if (!kept->is_filled) {
         const char *declared = metadata_string(&assembly->image.metadata, MODULE_NAME, 1);
-        set_in_slot(rt, slot, MODULE ":_impl", assembly->base);
-        set_in_slot(rt, slot, MODULE ":token", token_make(TABLE_MODULE, 1));
-        set_in_slot(rt, slot, MODULE ":assembly", reflect_assembly(rt, assembly));
-        set_in_slot(rt, slot, MODULE ":name", string_from_c(rt, assembly_file_name(assembly)));
-        set_in_slot(rt, slot, MODULE ":scopename", string_from_c(rt, declared));
-        set_in_slot(rt, slot, MODULE ":fqname", string_from_c(rt, assembly_location(rt, assembly)));
+        set_kept(rt, kept, MODULE ":_impl", assembly->base);
+        set_kept(rt, kept, MODULE ":token", token_make(TABLE_MODULE, 1));
+        set_kept(rt, kept, MODULE ":assembly", reflect_assembly(rt, assembly));
+        set_kept(rt, kept, MODULE ":name", string_from_c(rt, assembly_file_name(assembly)));
+        set_kept(rt, kept, MODULE ":scopename", string_from_c(rt, declared));
+        set_kept(rt, kept, MODULE ":fqname", string_from_c(rt, assembly_location(rt, assembly)));
     }
-    return load_word(rt, slot);
+    return filled(rt, kept);
 }
 
 assembly_t *assembly_at_handle(runtime_t *rt, word_t handle) {

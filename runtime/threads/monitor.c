@@ -1,7 +1,8 @@
 #include "runtime/threads/monitor.h"
 
+#include "runtime/gc/heap.h"
+#include "runtime/gc/shape.h"
 #include "runtime/host_room.h"
-#include "runtime/objects/object.h"
 #include "runtime/threads/alerts.h"
 
 /*  31 30 29 28                 16 15            0

@@ -46,8 +46,7 @@ unsigned abuse_natives(unsigned seed, unsigned stride) {
     unsigned index = seed, tried = 0;
     for (const native_t *const *table = NATIVE_TABLES; *table; table++) {
         for (const native_t *native = *table; native->key; native++) {
-            /* An exit code of its choosing could pass for a signal, and its writes hide the words.
-             */
+            /* Its exit code could pass for a signal, and its writes would hide the words. */
             if (index++ % stride ||
                 g_regex_match_simple("Environment:.*Exit|MonoIO:Write\\(", native->key, 0, 0))
                 continue;

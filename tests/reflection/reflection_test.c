@@ -54,6 +54,12 @@ TEST(a_renamed_assembly_is_where_it_says) {
     assert_contains(run.out, "/app/renamed.exe True renamed.exe limits.exe\n");
 }
 
+TEST(a_full_heap_leaves_no_member_half_made) {
+    g_auto(outcome_t) run = TENPIN("run", FOLDER "starved.exe", "--heap-limit=1M");
+    assert_status(run, 0);
+    assert_string_equal(run.out, "First AFieldWithALongName\n");
+}
+
 #define PROGRAM(title, ...)                                                                      \
     {                                                                                            \
         .name = #title, .test_func = a_program_agrees_with_mono, .initial_state = &(program_t) { \
@@ -75,6 +81,7 @@ int main(void) {
         cmocka_unit_test(what_is_refused_is_named),
         cmocka_unit_test(an_assembly_loads_from_an_open_folder),
         cmocka_unit_test(a_renamed_assembly_is_where_it_says),
+        cmocka_unit_test(a_full_heap_leaves_no_member_half_made),
     };
     return cmocka_run_group_tests_name("reflection", tests, NULL, NULL);
 }
