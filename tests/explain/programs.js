@@ -162,6 +162,13 @@ test("a source of over 2MB has its steps, but not its lines", async () => {
     });
 });
 
+test("a source may have more lines than a call can have arguments", () =>
+  withPage(
+    [sourceFile(`class P { static void Main() { int n = 7; }${"\n".repeat(130000)}}`)],
+    async (page) =>
+      assert.equal(await page.evaluate(() => document.querySelectorAll(".line").length), 130001),
+  ));
+
 test("a method whose body is an expression has its steps", () =>
   withPage(
     [

@@ -48,6 +48,16 @@ export function svg(selector, attributes = {}, ...children) {
 }
 
 /**
+ * A list as one child. One that grows with the program can be too long to spread into arguments.
+ * @param {Node[]} nodes
+ */
+export function fragment(nodes) {
+  const all = new DocumentFragment();
+  for (const node of nodes) all.append(node);
+  return all;
+}
+
+/**
  * The part of a selector that names the classes that apply.
  * @param {Record<string, unknown>} conditions
  */

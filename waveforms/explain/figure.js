@@ -6,7 +6,7 @@ import { drawAddress } from "page/address.js";
 import { drawArrows } from "page/arrows.js";
 import { drawCaption } from "page/caption.js";
 import { linkOf } from "page/cards.js";
-import { byId, html, present, reveal } from "page/dom.js";
+import { byId, fragment, html, present, reveal } from "page/dom.js";
 import { grouped, size } from "page/format.js";
 import { drawHeap } from "page/heap.js";
 import { drawMap } from "page/map.js";
@@ -50,7 +50,7 @@ function drawControls({ recording: { steps }, choice, step }) {
  */
 function drawMemory(view) {
   const heap = drawHeap(view);
-  byId("stack").replaceChildren(...drawStacks(view));
+  byId("stack").replaceChildren(fragment(drawStacks(view)));
   byId("heap").replaceChildren(...heap.parts);
   byId("types").replaceChildren(...drawTypes(view, heap.typeAddresses));
   byId("heap-size").textContent = `${size(view.state.heap_bytes)} in all`;

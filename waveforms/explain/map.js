@@ -2,7 +2,7 @@
 
 /** @import { Region, View } from "page/model.js" */
 /** @import { Child } from "page/dom.js" */
-import { code, html, present } from "page/dom.js";
+import { code, fragment, html, present } from "page/dom.js";
 import { grouped, hex, size } from "page/format.js";
 
 const SPACE = 2 ** 32;
@@ -25,7 +25,7 @@ function drawRegion({ name, start, end, from, in_chips, in_swap, pages }) {
     code(hex(start)),
     html("b.clip", { title: name }, name),
     html("span", {}, size(end - start)),
-    html("div.pages", {}, ...runs),
+    html("div.pages", {}, fragment(runs)),
     html("span.clip", {}, counts.join(", ")),
   );
 }

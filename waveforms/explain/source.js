@@ -1,7 +1,7 @@
 // The program's panes: its source, the step's IL, and the output so far.
 
 /** @import { Step, View } from "page/model.js" */
-import { byId, classes, html, note, reveal } from "page/dom.js";
+import { byId, classes, fragment, html, note, reveal } from "page/dom.js";
 import { brief, digits } from "page/format.js";
 import { nextWhere } from "page/navigation.js";
 
@@ -126,7 +126,7 @@ function drawSource(view, next) {
     (step.method === undefined ? next?.file : undefined) ?? earlier?.file ?? next?.file ?? "";
   if (pane.dataset.file !== file) {
     pane.dataset.file = byId("source-name").textContent = file;
-    pane.replaceChildren(...drawFile(view, file));
+    pane.replaceChildren(fragment(drawFile(view, file)));
   }
   for (const line of pane.querySelectorAll(".ran, .next")) line.className = "line";
   /** @param {number} number */
@@ -160,21 +160,20 @@ function drawIl({ step, state, recording }) {
   const frames = state.threads[step.thread ?? -1]?.frames ?? {};
   const isCalling = Object.values(frames).some((frame) => frame.frame_pointer < (step.frame ?? 0));
   const until = (isCalling ? frames[step.frame ?? 0]?.il_offset : undefined) ?? Infinity;
-  pane.replaceChildren(
-    ...instructions
-      .slice(first, after < 0 ? undefined : after)
-      .map(({ offset, opcode, operand = "", variable }) =>
-        html(
-          `div${classes({ aside: offset < from || offset > until, boxing: opcode === "box" })}`,
-          {},
-          html("span.offset", {}, digits(offset, 4)),
-          html("b", {}, opcode),
-          operand &&
-            html("span.clip", { title: operand }, opcode === "ldstr" ? operand : brief(operand)),
-          variable && html("span.comment", {}, `// ${variable}`),
-        ),
+  const rows = instructions
+    .slice(first, after < 0 ? undefined : after)
+    .map(({ offset, opcode, operand = "", variable }) =>
+      html(
+        `div${classes({ aside: offset < from || offset > until, boxing: opcode === "box" })}`,
+        {},
+        html("span.offset", {}, digits(offset, 4)),
+        html("b", {}, opcode),
+        operand &&
+          html("span.clip", { title: operand }, opcode === "ldstr" ? operand : brief(operand)),
+        variable && html("span.comment", {}, `// ${variable}`),
       ),
-  );
+    );
+  pane.replaceChildren(fragment(rows));
   pane.scrollTop = 0;
   reveal(pane, pane.querySelector(".boxing") ?? pane.querySelector("div:not(.aside)"));
 }
