@@ -22,7 +22,7 @@ const MOST_CHARACTERS_WITH_OLD = 9;
  * @param {Holder} holder
  * @param {Row} row
  */
-export const rowKey = (holder, row) => `${holder.key}/${row.key}`;
+const rowKey = (holder, row) => `${holder.key}/${row.key}`;
 
 /**
  * @param {View} view
