@@ -2,7 +2,7 @@
 
 #include "waveforms/vcd_writer.h"
 
-enum { MOST_SIGNALS = 16 };
+enum { SCOPES = 5, MOST_SIGNALS = 16 };
 
 typedef struct {
     const char *name;
@@ -66,27 +66,36 @@ static scope_t result_scope(const rtl_sample_t *sample) {
                       number_if(fault, "rsp_cr2", 32, out->address)}};
 }
 
-/* Declares the signals, or sets them in the same order. */
-static void put_sample(vcd_writer_t *vcd, const rtl_sample_t *sample, uint32_t lanes,
-                       bool declare) {
-    const scope_t scopes[] = {cpu_scope(&sample->inputs),
-                              bus_scope("model", lanes, sample->model),
-                              bus_scope("rtl", lanes, run_of_outputs(&sample->rtl)),
-                              result_scope(sample),
-                              {"time", {number("cycle", 32, (uint32_t)sample->cycle)}}};
-    vcd_signal_t next = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
-        if (declare)
-            vcd_enter_scope(vcd, scopes[i].name);
-        for (const signal_t *signal = scopes[i].signals; signal->width; signal++) {
-            if (declare)
-                vcd_declare(vcd, signal->name, signal->width);
-            else
-                vcd_set(vcd, next++, signal->value);
-        }
-        if (declare)
-            vcd_leave_scope(vcd);
+typedef struct {
+    scope_t scopes[SCOPES];
+} view_t;
+
+static view_t view_of(const rtl_sample_t *sample, uint32_t lanes) {
+    return (view_t){{cpu_scope(&sample->inputs),
+                     bus_scope("model", lanes, sample->model),
+                     bus_scope("rtl", lanes, run_of_outputs(&sample->rtl)),
+                     result_scope(sample),
+                     {"time", {number("cycle", 32, (uint32_t)sample->cycle)}}}};
+}
+
+/* Any cycle's view will do, since all have the same signals. */
+static void declare(vcd_writer_t *vcd, view_t view) {
+    for (const scope_t *scope = view.scopes; scope < view.scopes + SCOPES; scope++) {
+        vcd_enter_scope(vcd, scope->name);
+        for (const signal_t *signal = scope->signals; signal->width; signal++)
+            vcd_declare(vcd, signal->name, signal->width);
+        vcd_leave_scope(vcd);
     }
+    vcd_end_declarations(vcd);
+}
+
+static void show(vcd_writer_t *vcd, uint64_t time, view_t view) {
+    char *at = vcd_start_changes(vcd, time);
+    vcd_signal_t next = 0;
+    for (const scope_t *scope = view.scopes; scope < view.scopes + SCOPES; scope++)
+        for (const signal_t *signal = scope->signals; signal->width; signal++)
+            at = vcd_put(vcd, at, next++, signal->value);
+    vcd_end_changes(vcd, at);
 }
 
 void rtl_write_side_by_side(sink_t *sink, const rtl_verdict_t *verdict,
@@ -94,17 +103,15 @@ void rtl_write_side_by_side(sink_t *sink, const rtl_verdict_t *verdict,
     vcd_writer_t vcd;
     vcd_begin(&vcd, sink, vcd_tick_for(cycle_time(machine->clock_hz, 1)),
               "The C model beside the RTL, up to their first difference");
-    put_sample(&vcd, verdict->history, machine->lanes, true);
-    vcd_end_declarations(&vcd);
+    declare(&vcd, view_of(verdict->history, machine->lanes));
 
     uint64_t end = 0;
     for (uint64_t n = verdict->clocked - MIN(verdict->clocked, HISTORY_CYCLES);
          n < verdict->clocked; n++) {
         const rtl_sample_t *sample = &verdict->history[n % HISTORY_CYCLES];
-        vcd_set_time(&vcd, cycle_time(machine->clock_hz, sample->cycle) / vcd.tick);
-        put_sample(&vcd, sample, machine->lanes, false);
+        show(&vcd, cycle_time(machine->clock_hz, sample->cycle) / vcd.tick,
+             view_of(sample, machine->lanes));
         end = sample->cycle + 1;
     }
-    vcd_set_time(&vcd, cycle_time(machine->clock_hz, end) / vcd.tick);
-    vcd_mark_time(&vcd);
+    vcd_mark_time(&vcd, cycle_time(machine->clock_hz, end) / vcd.tick);
 }

@@ -8,9 +8,12 @@ void chip_view_declare(vcd_writer_t *vcd) {
     vcd_end_declarations(vcd);
 }
 
-void chip_view_set(vcd_writer_t *vcd, wires_t pins, uint32_t mask) {
+void chip_view_set(vcd_writer_t *vcd, uint64_t time, wires_t pins, uint32_t mask) {
+    char *at = vcd_start_changes(vcd, time);
     for (; mask; mask &= mask - 1) {
         unsigned pin = (unsigned)__builtin_ctz(mask);
-        vcd_set(vcd, pin, (wires_t){pins.high >> pin & 1, pins.x >> pin & 1, pins.z >> pin & 1});
+        at = vcd_put(vcd, at, pin,
+                     (wires_t){pins.high >> pin & 1, pins.x >> pin & 1, pins.z >> pin & 1});
     }
+    vcd_end_changes(vcd, at);
 }

@@ -7,4 +7,4 @@
 void chip_view_declare(vcd_writer_t *vcd);
 
 /* Sets the pins in `mask`. */
-void chip_view_set(vcd_writer_t *vcd, wires_t pins, uint32_t mask);
+void chip_view_set(vcd_writer_t *vcd, uint64_t time, wires_t pins, uint32_t mask);

@@ -34,11 +34,9 @@ static void write_moments(recorder_t *recorder) {
     chip_view_declare(&vcd);
     for (guint i = 0; i < waveform->moments->len; i++) {
         const moment_t *moment = &g_array_index(waveform->moments, moment_t, i);
-        vcd_set_time(&vcd, moment->time / waveform->tick);
-        chip_view_set(&vcd, moment->pins, PINS_ALL);
+        chip_view_set(&vcd, moment->time / waveform->tick, moment->pins, PINS_ALL);
     }
-    vcd_set_time(&vcd, vcd.time + 1); /* or a viewer would not show the last levels */
-    vcd_mark_time(&vcd);
+    vcd_mark_time(&vcd, vcd.time + 1); /* or a viewer would not show the last levels */
     g_array_unref(waveform->moments);
 }
 

@@ -2,11 +2,6 @@
 
 #include <assert.h>
 
-/* These codes leave out # and $, which simple readers take for a time or a command. */
-static char code_of(vcd_signal_t signal) {
-    return (char)('%' + signal);
-}
-
 picoseconds_t vcd_tick_for(picoseconds_t interval) {
     picoseconds_t tick = NANOSECONDS(1000);
     while (interval % tick != 0)
@@ -38,7 +33,7 @@ vcd_signal_t vcd_declare(vcd_writer_t *vcd, const char *name, unsigned width) {
     vcd_signal_t signal = vcd->count++;
     vcd->values[signal].width = width;
     vcd->values[signal].unknown = UINT64_MAX; /* both X and Z, so that any value is a change */
-    sink_printf(vcd->sink, "$var wire %u %c %s", width, code_of(signal), name);
+    sink_printf(vcd->sink, "$var wire %u %c %s", width, vcd_code(signal), name);
     if (width > 1)
         sink_printf(vcd->sink, " [%u:0]", width - 1);
     sink_puts(vcd->sink, " $end\n");
@@ -69,11 +64,10 @@ static const char TIME_ENDINGS[] =
     HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
 // clang-format on
 
-static inline __attribute__((always_inline)) char *put_time(vcd_writer_t *vcd, char *at) {
+static char *put_time(vcd_writer_t *vcd, char *at) {
     uint64_t time = vcd->time;
     if (time == vcd->written_time)
         return at;
-    vcd->written_time = time;
     uint64_t rest = time - vcd->thousands * 1000;
     if (rest >= 1000 || time < 1000)
         return put_distant_time(vcd, at);
@@ -82,8 +76,16 @@ static inline __attribute__((always_inline)) char *put_time(vcd_writer_t *vcd, c
     return mempcpy(at + length, &TIME_ENDINGS[4 * rest], 4);
 }
 
-void vcd_mark_time(vcd_writer_t *vcd) {
-    sink_advance(vcd->sink, put_time(vcd, vcd->sink->cursor));
+char *vcd_start_changes(vcd_writer_t *vcd, uint64_t time) {
+    vcd->time = time;
+    char *at = put_time(vcd, vcd->sink->cursor);
+    vcd->changes = at;
+    return at;
+}
+
+void vcd_mark_time(vcd_writer_t *vcd, uint64_t time) {
+    sink_advance(vcd->sink, vcd_start_changes(vcd, time));
+    vcd->written_time = time;
 }
 
 /* The top 8 bits as 8 bytes of 0 or 1, the highest first in memory. */
@@ -91,6 +93,7 @@ static inline uint64_t spread(uint32_t bits) {
     return GUINT64_TO_LE(((bits >> 24) * 0x8040201008040201U >> 7) & 0x0101010101010101U);
 }
 
+/* The eight digits of each byte in turn. */
 #define TWO(start) start "0" start "1"
 #define EIGHT(start) TWO(start "00") TWO(start "01") TWO(start "10") TWO(start "11")
 #define THIRTY_TWO(start) EIGHT(start "00") EIGHT(start "01") EIGHT(start "10") EIGHT(start "11")
@@ -112,15 +115,15 @@ static inline char *put_bits(char *at, uint32_t high, uint32_t x, uint32_t z, un
 }
 
 /* A reader extends a short value to the left: with x or z if it starts so, else with 0. */
-static inline __attribute__((always_inline)) void
-write_change(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x, uint32_t z) {
+static inline __attribute__((always_inline)) char *write_change(vcd_writer_t *vcd, char *at,
+                                                                vcd_signal_t signal, uint32_t high,
+                                                                uint32_t x, uint32_t z) {
     unsigned width = vcd->values[signal].width;
     vcd->values[signal].high = high;
     vcd->values[signal].unknown = (uint64_t)x << 32 | z;
-    char *at = put_time(vcd, vcd->sink->cursor);
     uint32_t all = UINT32_MAX >> (32 - width);
     if (width == 1) {
-        *at++ = x ? 'x' : z ? 'z' : (char)('0' + high);
+        *at++ = "01xz"[high + 2 * x + 3 * z];
     } else if ((x | z) && (x == all || z == all)) {
         at = mempcpy(at, x ? "bx " : "bz ", 3);
     } else {
@@ -128,32 +131,32 @@ write_change(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x, 
         at = put_bits(at, high, x, z, x | z ? width : 32 - (unsigned)__builtin_clz(high | 1));
         *at++ = ' ';
     }
-    *at++ = code_of(signal);
+    *at++ = vcd_code(signal);
     *at++ = '\n';
-    sink_advance(vcd->sink, at);
+    return at;
 }
 
-void vcd_write_number(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t value) {
-    write_change(vcd, signal, value, 0, 0);
+char *vcd_write_number(vcd_writer_t *vcd, char *at, vcd_signal_t signal, uint32_t value) {
+    return write_change(vcd, at, signal, value, 0, 0);
 }
 
-void vcd_write_levels(vcd_writer_t *vcd, vcd_signal_t signal, uint32_t high, uint32_t x,
-                      uint32_t z) {
-    write_change(vcd, signal, high, x, z);
+char *vcd_write_levels(vcd_writer_t *vcd, char *at, vcd_signal_t signal, uint32_t high, uint32_t x,
+                       uint32_t z) {
+    return write_change(vcd, at, signal, high, x, z);
 }
 
-static void dump_unknown(vcd_writer_t *vcd, const char *command) {
-    vcd_mark_time(vcd);
-    sink_puts(vcd->sink, command);
+static void dump_unknown(vcd_writer_t *vcd, uint64_t time, const char *command) {
+    char *at = put_text(vcd_start_changes(vcd, time), command);
     for (vcd_signal_t signal = 0; signal < vcd->count; signal++)
-        vcd_write_levels(vcd, signal, 0, UINT32_MAX >> (32 - vcd->values[signal].width), 0);
-    sink_puts(vcd->sink, "$end\n");
+        at =
+            vcd_write_levels(vcd, at, signal, 0, UINT32_MAX >> (32 - vcd->values[signal].width), 0);
+    vcd_end_changes(vcd, put_text(at, "$end\n"));
 }
 
-void vcd_pause(vcd_writer_t *vcd) {
-    dump_unknown(vcd, "$dumpoff\n");
+void vcd_pause(vcd_writer_t *vcd, uint64_t time) {
+    dump_unknown(vcd, time, "$dumpoff\n");
 }
 
-void vcd_resume(vcd_writer_t *vcd) {
-    dump_unknown(vcd, "$dumpon\n");
+void vcd_resume(vcd_writer_t *vcd, uint64_t time) {
+    dump_unknown(vcd, time, "$dumpon\n");
 }

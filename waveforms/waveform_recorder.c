@@ -22,35 +22,37 @@ typedef struct {
     uint64_t closed_at;
 } waveform_t;
 
-static void set_cycle(waveform_t *waveform, uint64_t cycle) {
-    uint64_t ticks = cycle * waveform->ticks_per_cycle;
-    if (waveform->ticks_per_cycle == 0)
-        ticks = (uint64_t)((unsigned __int128)cycle * 1000000000 / waveform->clock_hz);
-    vcd_set_time(&waveform->vcd, ticks);
+static uint64_t time_of(const waveform_t *waveform, uint64_t cycle) {
+    if (waveform->ticks_per_cycle)
+        return cycle * waveform->ticks_per_cycle;
+    return (uint64_t)((unsigned __int128)cycle * 1000000000 / waveform->clock_hz);
 }
 
 static void on_transfer(void *context, const probe_transfer_t *transfer) {
     waveform_t *waveform = context;
     vcd_writer_t *vcd = &waveform->vcd;
-    set_cycle(waveform, transfer->cycle);
-    vcd_set(vcd, VADDR,
-            transfer->has_vaddr ? (wires_t){.high = transfer->vaddr} : (wires_t){.z = UINT32_MAX});
-    vcd_set_number(vcd, PADDR, transfer->paddr);
-    vcd_set_number(vcd, ORIGIN, transfer->origin);
-    vcd_set_number(vcd, LINE, recorder_site(&waveform->base, transfer->site).line);
+    char *at = vcd_start_changes(vcd, time_of(waveform, transfer->cycle));
+    at = vcd_put(vcd, at, VADDR,
+                 transfer->has_vaddr ? (wires_t){.high = transfer->vaddr}
+                                     : (wires_t){.z = UINT32_MAX});
+    at = vcd_put_number(vcd, at, PADDR, transfer->paddr);
+    at = vcd_put_number(vcd, at, ORIGIN, transfer->origin);
+    at = vcd_put_number(vcd, at, LINE, recorder_site(&waveform->base, transfer->site).line);
+    vcd_end_changes(vcd, at);
 }
 
 static void on_bus_pins(void *context, uint64_t cycle, uint64_t count, const bus_pins_t *pins) {
     (void)count;
     waveform_t *waveform = context;
     vcd_writer_t *vcd = &waveform->vcd;
-    set_cycle(waveform, cycle);
-    vcd_set_number(vcd, A, pins->a);
-    vcd_set(vcd, D, pins->d);
-    vcd_set_number(vcd, RD, pins->rd);
-    vcd_set_number(vcd, WR, pins->wr);
-    vcd_set_number(vcd, RANK, pins->rank);
-    vcd_set_number(vcd, SELECTED, pins->selected);
+    char *at = vcd_start_changes(vcd, time_of(waveform, cycle));
+    at = vcd_put_number(vcd, at, A, pins->a);
+    at = vcd_put(vcd, at, D, pins->d);
+    at = vcd_put_bit(vcd, at, RD, pins->rd);
+    at = vcd_put_bit(vcd, at, WR, pins->wr);
+    at = vcd_put_number(vcd, at, RANK, pins->rank);
+    at = vcd_put_number(vcd, at, SELECTED, pins->selected);
+    vcd_end_changes(vcd, at);
     recorder_check_sink(&waveform->base);
 }
 
@@ -60,8 +62,7 @@ static void on_chip_pins(void *context, uint64_t cycle, uint64_t count, const bu
     uint32_t chip = waveform->base.config.chip;
     waveform->base.saw_chip |= bus_selects(bus, waveform->lanes, chip);
     wires_t pins = bus_chip_pins(bus, waveform->lanes, chip);
-    set_cycle(waveform, cycle);
-    chip_view_set(&waveform->vcd, pins,
+    chip_view_set(&waveform->vcd, time_of(waveform, cycle), pins,
                   wires_differ(pins, waveform->chip_pins) | waveform->unwritten_pins);
     waveform->chip_pins = pins;
     waveform->unwritten_pins = 0;
@@ -84,18 +85,16 @@ static void window_closed(recorder_t *recorder, uint64_t cycle) {
 static void window_opened(recorder_t *recorder, uint64_t cycle) {
     waveform_t *waveform = (waveform_t *)recorder;
     if (waveform->has_closed && cycle > waveform->closed_at) {
-        set_cycle(waveform, waveform->closed_at + 1);
-        vcd_pause(&waveform->vcd);
-        set_cycle(waveform, cycle);
-        vcd_resume(&waveform->vcd);
+        vcd_pause(&waveform->vcd, time_of(waveform, waveform->closed_at + 1));
+        vcd_resume(&waveform->vcd, time_of(waveform, cycle));
     }
     waveform->unwritten_pins = PINS_ALL;
 }
 
 static void finish(recorder_t *recorder) {
     waveform_t *waveform = (waveform_t *)recorder;
-    set_cycle(waveform, waveform->has_closed ? waveform->closed_at + 1 : 0);
-    vcd_mark_time(&waveform->vcd);
+    vcd_mark_time(&waveform->vcd,
+                  time_of(waveform, waveform->has_closed ? waveform->closed_at + 1 : 0));
 }
 
 static void declare_bus(vcd_writer_t *vcd, uint32_t lanes) {
