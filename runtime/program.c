@@ -24,7 +24,7 @@ static method_t *entry_point(runtime_t *rt) {
     const signature_t *signature = method_signature(rt, method);
     const type_list_t *parameters = signature->parameters;
     type_t *strings = vector_type(rt, builtin_type(rt, ELEMENT_STRING));
-    if (signature->has_this || parameters->count > 1 ||
+    if (signature->has_this || signature->is_vararg || parameters->count > 1 ||
         (parameters->count && parameters->items[0] != strings))
         runtime_stop(rt, RUNTIME_FAILED,
                      "cannot run %s: Main must be static, and take string[] or nothing",

@@ -1,6 +1,7 @@
 /* compile/code.h: compiled methods, and the guest addresses that stand for them. */
 #pragma once
 #include "runtime/compile/ir.h"
+#include "runtime/types/type_object.h"
 
 void code_create(runtime_t *rt);
 void code_destroy(runtime_t *rt);
@@ -33,6 +34,12 @@ static inline const body_t *body_at_entry(const runtime_t *rt, vaddr_t address) 
     if (offset >= LOADER_BASE - STUB_BASE || offset % WORD_BYTES)
         return NULL;
     return rt->bodies_at[offset >> GRANULE_SHIFT];
+}
+
+/* Whether a call of that shape suits the body, once the flags of `entry` have adjusted it. */
+static inline bool body_takes_call(const body_t *body, vaddr_t entry, int32_t shape) {
+    return body->shape + !!(entry & ENTRY_DROP_FIRST) == shape &&
+           (!(entry & ENTRY_UNBOX) || shape_arguments(body->shape));
 }
 
 /* The method behind a function pointer, compiled or not. Ends the run if there is none. */

@@ -192,6 +192,11 @@ typedef enum {
 } condition_t;
 // clang-format on
 
+/* `first_form` is an op's _I4 form. A shift's count is 32 bits in every form. */
+static inline bool is_shift(ir_opcode_t first_form) {
+    return first_form >= IR_SHL_I4 && first_form <= IR_SHR_UN_I4;
+}
+
 /* A string of an image's #US heap. */
 typedef struct {
     vaddr_t characters;
@@ -335,10 +340,13 @@ static inline const ir_note_t *note_at_address(const body_t *body, vaddr_t addre
     return &body->notes[low];
 }
 
+/* Where its filter starts, if it has one, or else its handler. */
+static inline uint32_t clause_entry(const il_clause_t *clause) {
+    return clause->kind == CLAUSE_FILTER ? clause->class_or_filter : clause->handler_start;
+}
+
 static inline bool clause_handles_at(const il_clause_t *clause, uint32_t il_offset) {
-    uint32_t start =
-        clause->kind == CLAUSE_FILTER ? clause->class_or_filter : clause->handler_start;
-    return il_offset >= start && il_offset < clause->handler_end;
+    return il_offset >= clause_entry(clause) && il_offset < clause->handler_end;
 }
 
 static inline bool clause_protects(const il_clause_t *clause, uint32_t il_offset) {

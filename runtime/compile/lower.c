@@ -11,8 +11,9 @@ enum {
 };
 
 void invalid_il(const lowering_t *l, const char *problem) {
+    uint32_t offset = l->il_offset == (uint32_t)BEFORE_THE_IL ? 0 : l->il_offset;
     raise_exception(l->rt, "System.InvalidProgramException", "Invalid IL in %s at IL_%04x: %s.",
-                    method_name(l->rt, l->method), l->il_offset, problem);
+                    method_name(l->rt, l->method), offset, problem);
 }
 
 static const il_operand_t *operand_for(lowering_t *l, token_t token) {

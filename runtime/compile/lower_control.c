@@ -7,7 +7,48 @@ static label_t *label_at(lowering_t *l, uint32_t il_offset) {
     return &l->labels[il_offset];
 }
 
+/* A filter's code comes just before its handler's. */
+static bool is_well_ordered(const il_clause_t *clause) {
+    return clause_entry(clause) <= clause->handler_start &&
+           clause->handler_start < clause->handler_end;
+}
+
+static bool nests_well(const il_clause_t *inner, const il_clause_t *outer) {
+    if (!clause_handles_at(outer, inner->try_start) &&
+        !clause_handles_at(outer, clause_entry(inner)))
+        return true;
+    return MIN(inner->try_start, clause_entry(inner)) >= outer->handler_start &&
+           MAX(inner->try_end, inner->handler_end) <= outer->handler_end;
+}
+
+/* I.12.4.2.7: a clause lies wholly within another's handler or wholly outside it, and never in a
+ * filter. With check_targets(), this means that a handler's registers are set whenever it runs. */
+static void check_clauses(lowering_t *l) {
+    const il_clause_t *clauses = l->source.clauses;
+    for (uint32_t i = 0; i < l->source.clause_count; i++) {
+        bool nests = is_well_ordered(&clauses[i]);
+        for (uint32_t other = 0; nests && other < l->source.clause_count; other++)
+            nests = other == i || nests_well(&clauses[i], &clauses[other]);
+        if (!nests) {
+            l->il_offset = clauses[i].handler_start;
+            invalid_il(l, "the handlers do not nest");
+        }
+    }
+}
+
+/* I.12.4.2.8: only an exception, or a leave from its protected block, enters a handler. */
+static void check_targets(lowering_t *l) {
+    for (uint32_t i = 0; i < l->instruction.targets; i++) {
+        uint32_t target = cil_target(&l->instruction, i);
+        for (uint32_t clause = 0; clause < l->source.clause_count; clause++)
+            if (clause_handles_at(&l->source.clauses[clause], target) &&
+                !clause_handles_at(&l->source.clauses[clause], l->il_offset))
+                invalid_il(l, "a branch leads into a handler");
+    }
+}
+
 void find_labels(lowering_t *l) {
+    check_clauses(l);
     l->labels = scope_allocate(l->rt, l->source.code.size * sizeof(label_t));
     for (l->il_offset = 0; l->il_offset < l->source.code.size; l->il_offset = l->instruction.next) {
         if (!cil_decode(l->source.code, l->il_offset, &l->instruction))
@@ -21,8 +62,7 @@ void find_labels(lowering_t *l) {
     for (uint32_t i = 0; i < l->source.clause_count; i++) {
         const il_clause_t *clause = &l->clauses[i].il;
         label_at(l, clause->handler_start)->is_target = true;
-        if (clause->kind == CLAUSE_FILTER)
-            label_at(l, clause->class_or_filter)->is_target = true;
+        label_at(l, clause_entry(clause))->is_target = true;
     }
 }
 
@@ -79,7 +119,7 @@ void enter_instruction(lowering_t *l) {
     for (clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count; clause++) {
         if (clause->il.handler_start == l->il_offset)
             clause->handler_op = open_handler(l, clause);
-        else if (clause->il.kind == CLAUSE_FILTER && clause->il.class_or_filter == l->il_offset)
+        else if (clause_entry(&clause->il) == l->il_offset)
             clause->filter_op = open_handler(l, clause);
     }
     /* Code that only a later branch reaches starts with an empty stack (III.1.7.5). */
@@ -97,8 +137,7 @@ void enter_instruction(lowering_t *l) {
 static const clause_t *filter_at(const lowering_t *l, uint32_t il_offset) {
     for (const clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count;
          clause++)
-        if (clause->il.kind == CLAUSE_FILTER && clause_handles_at(&clause->il, il_offset) &&
-            il_offset < clause->il.handler_start)
+        if (il_offset >= clause_entry(&clause->il) && il_offset < clause->il.handler_start)
             return clause;
     return NULL;
 }
@@ -175,8 +214,8 @@ static void lower_leave(lowering_t *l) {
             clause_protects(&clause->il, target))
             continue;
         emit(l, IR_CONST_4, clause->registers + CLAUSE_EXCEPTION, 0, 0, 0);
-        emit(l, IR_CONST_4, clause->registers + CLAUSE_CONTINUATION, 0, 0,
-             (int32_t)l->ops->len + 2);
+        int32_t after_the_jump = (int32_t)l->ops->len + 2;
+        emit(l, IR_CONST_4, clause->registers + CLAUSE_CONTINUATION, 0, 0, after_the_jump);
         emit_jump(l, clause->il.handler_start);
     }
     emit_jump(l, target);
@@ -234,6 +273,7 @@ bool lower_control(lowering_t *l) {
     cil_opcode_t opcode = l->instruction.opcode;
     if (opcode >= CIL_BR_S && opcode <= CIL_BLT_UN_S)
         opcode += CIL_BR - CIL_BR_S;
+    check_targets(l);
     switch (opcode) {
     case CIL_BR:
         emit_jump(l, cil_target(&l->instruction, 0));

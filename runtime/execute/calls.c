@@ -63,11 +63,11 @@ static call_t prepare_call(runtime_t *rt, frame_t *frame) {
     vaddr_t entry = op->method ? 0 : frame->registers[op->b];
     call_t call = {body_for_call(rt, op->method ? op->method : method_at_entry(rt, entry)),
                    &frame->registers[op->a]};
-    bool drops = entry & ENTRY_DROP_FIRST;
-    if (call.body->shape + drops != op->extra)
+    if (!body_takes_call(call.body, entry, op->extra))
         runtime_corrupted(rt, "%s is called with arguments that it does not take",
                           method_name(rt, call.body->method));
-    call.arguments += drops;
+    if (entry & ENTRY_DROP_FIRST)
+        call.arguments++;
     if (entry & ENTRY_UNBOX)
         call.arguments[0] += BOX_DATA;
     return call;

@@ -8,7 +8,9 @@
 
 static method_t *static_constructor(runtime_t *rt, type_t *type) {
     method_t *method = find_method(rt, type, ".cctor", 0);
-    return method && method_is_static(method) ? method : NULL;
+    if (!method || !method_is_static(method) || method_pattern(rt, method)->is_vararg)
+        return NULL;
+    return method;
 }
 
 bool needs_initializing(runtime_t *rt, type_t *type) {

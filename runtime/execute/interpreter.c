@@ -247,9 +247,10 @@ do_CHECK_TALLY:
     NEXT;
 
 do_JUMP:
-    JUMP
+    JUMP;
 
-        jump_when_due : tally -= op->spent;
+jump_when_due:
+    tally -= op->spent;
     SUSPEND;
     if (op->extra > 0)
         cpu_settle(port);
@@ -271,7 +272,7 @@ do_CALL_INDIRECT:
     entry = r[op->b];
     note_dispatch(frame->body, op, entry);
     callee = body_at_entry(rt, entry);
-    if (G_UNLIKELY(!callee || callee->shape + !!(entry & ENTRY_DROP_FIRST) != op->extra))
+    if (G_UNLIKELY(!callee || !body_takes_call(callee, entry, op->extra)))
         goto call_stepwise;
     goto call;
 

@@ -193,7 +193,7 @@ OPERATION(end_finally) {
     if (registers[CLAUSE_EXCEPTION])
         resume_unwinding(rt, clause);
     if (registers[CLAUSE_CONTINUATION] >= frame->body->op_count)
-        raise_exception(rt, "System.InvalidProgramException", "A branch led into a finally block.");
+        runtime_corrupted(rt, "the exception of a finally block has become null");
     frame->op = &frame->body->ops[registers[CLAUSE_CONTINUATION]];
 }
 

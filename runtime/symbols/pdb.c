@@ -31,7 +31,9 @@ GBytes *pdb_embedded(const image_t *image) {
         size / MAX_DEFLATE_RATIO > packed.size)
         return NULL;
     g_autoptr(GZlibDecompressor) inflater = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_RAW);
-    g_autofree void *bytes = g_malloc(size);
+    g_autofree void *bytes = g_try_malloc(size);
+    if (!bytes)
+        return NULL;
     gsize used = 0;
     gsize made = 0;
     if (g_converter_convert(G_CONVERTER(inflater), packed.data, packed.size, bytes, size,

@@ -4,10 +4,6 @@
 #include "runtime/types/names.h"
 #include "runtime/types/resolve.h"
 
-static bool is_virtual(const method_t *method) {
-    return method->flags & METHOD_VIRTUAL && !method_is_static(method);
-}
-
 static bool same_name_and_signature(runtime_t *rt, method_t *a, method_t *b) {
     return !strcmp(a->name, b->name) &&
            signatures_match(method_pattern(rt, a), method_pattern(rt, b));
@@ -41,7 +37,7 @@ static method_t *overridden_method(runtime_t *rt, method_t *method) {
         const method_list_t *methods = type_methods(rt, base);
         for (uint32_t i = methods->count; i-- > 0;) {
             method_t *candidate = &methods->items[i];
-            if (is_virtual(candidate) && same_name_and_signature(rt, candidate, method))
+            if (method_is_virtual(candidate) && same_name_and_signature(rt, candidate, method))
                 return candidate;
         }
     }
@@ -67,7 +63,7 @@ static void apply_explicit_overrides(runtime_t *rt, type_t *type, method_table_t
         if (slot == table->virtual_count)
             continue;
         method_t *declared = override_part(rt, type, METHOD_IMPL_DECLARATION, row);
-        if (is_virtual(declared) && type_derives_from(rt, type, declared->owner))
+        if (method_is_virtual(declared) && type_derives_from(rt, type, declared->owner))
             override_slot(table, declared->slot, override_part(rt, type, METHOD_IMPL_BODY, row));
     }
 }
@@ -85,7 +81,7 @@ const method_table_t *type_method_table(runtime_t *rt, type_t *type) {
         memcpy(table->slots, inherited->slots, table->virtual_count * sizeof(method_t *));
 
     for (method_t *method = methods->items; method < methods->items + methods->count; method++) {
-        if (!is_virtual(method))
+        if (!method_is_virtual(method))
             continue;
         const method_t *overridden = overridden_method(rt, method);
         method->slot = overridden ? overridden->slot : table->virtual_count++;
@@ -97,7 +93,7 @@ const method_table_t *type_method_table(runtime_t *rt, type_t *type) {
         apply_explicit_overrides(rt, type, table);
     table->count = table->virtual_count;
     for (method_t *method = methods->items; method < methods->items + methods->count; method++) {
-        if (is_virtual(method))
+        if (method_is_virtual(method))
             continue;
         method->slot = table->count++;
         table->slots[method->slot] = method;
@@ -123,7 +119,7 @@ static method_t *public_implementation(runtime_t *rt, type_t *type, method_t *wa
     const method_list_t *methods = type_methods(rt, type);
     for (uint32_t i = methods->count; i-- > 0;) {
         method_t *method = &methods->items[i];
-        if (is_virtual(method) && (method->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC &&
+        if (method_is_virtual(method) && (method->flags & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC &&
             same_name_and_signature(rt, method, wanted))
             return method;
     }
@@ -177,7 +173,7 @@ static method_t *interface_implementation(runtime_t *rt, type_t *type, method_t 
         method_t *method = explicit_implementation(rt, declarer, wanted);
         if (!method)
             method = public_implementation(rt, declarer, wanted);
-        if (method && (!is_virtual(method) || !type_derives_from(rt, type, method->owner)))
+        if (method && (!method_is_virtual(method) || !type_derives_from(rt, type, method->owner)))
             return method;
         if (method)
             return type_method_table(rt, type)->slots[method_slot(rt, method)];
@@ -198,19 +194,51 @@ static method_t *vector_implementation(runtime_t *rt, const method_t *wanted) {
     return method;
 }
 
+/* An interface or a Nullable is assignable to types whose slots it does not have. */
+static method_t *slot_implementation(runtime_t *rt, type_t *type, method_t *method) {
+    const method_table_t *table = type_method_table(rt, type);
+    uint32_t slot = method_slot(rt, method);
+    if (!method_is_virtual(method) || type_is_interface(type) || slot >= table->virtual_count)
+        return NULL;
+    return table->slots[slot];
+}
+
+/* Variance and covariant results put one reference in place of another. */
+static bool are_passed_alike(const type_t *a, const type_t *b) {
+    return a == b || (!a->is_value_type && !b->is_value_type);
+}
+
+/* A MethodImpl row may pair any two methods, and C calls the one with the other's arguments. */
+static bool can_stand_in(runtime_t *rt, method_t *body, method_t *declared) {
+    const signature_t *a = method_signature(rt, body);
+    const signature_t *b = method_signature(rt, declared);
+    if (a->has_this != b->has_this || a->is_vararg != b->is_vararg ||
+        a->parameters->count != b->parameters->count || !are_passed_alike(a->result, b->result))
+        return false;
+    for (uint32_t i = 0; i < a->parameters->count; i++)
+        if (!are_passed_alike(a->parameters->items[i], b->parameters->items[i]))
+            return false;
+    return true;
+}
+
 static method_t *search_override(runtime_t *rt, type_t *type, method_t *method) {
     if (!type_is_assignable(rt, type, method->owner))
         return NULL;
     method_t *found = NULL;
     if (!type_is_interface(method->owner))
-        found = type_method_table(rt, type)->slots[method_slot(rt, method)];
+        found = slot_implementation(rt, type, method);
     else if (type->element == ELEMENT_VECTOR && method->owner->arguments->count)
         return vector_implementation(rt, method);
     else
         found = interface_implementation(rt, type, method);
     if (!found || method_arguments(rt, found)->count != method_arguments(rt, method)->count)
         return NULL;
-    return method->definition ? instantiate_method(rt, found, method->arguments) : found;
+    /* Only reflection asks about a generic method that has no arguments, and it calls nothing. */
+    if (!method->definition && method_arguments(rt, method)->count)
+        return found;
+    if (method->definition)
+        found = instantiate_method(rt, found, method->arguments);
+    return can_stand_in(rt, found, method) ? found : NULL;
 }
 
 method_t *find_override(runtime_t *rt, type_t *type, method_t *method) {

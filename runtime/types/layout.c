@@ -5,6 +5,11 @@
 
 enum { MAX_TYPE_BYTES = 1 << 28, DEFAULT_PACKING = 8 };
 
+static bool is_primitive(const type_t *type) {
+    return (type->element >= ELEMENT_BOOLEAN && type->element <= ELEMENT_R8) ||
+           type->element == ELEMENT_I || type->element == ELEMENT_U;
+}
+
 type_t *underlying_type(runtime_t *rt, type_t *type) {
     if (!type->is_enum)
         return type;
@@ -13,7 +18,7 @@ type_t *underlying_type(runtime_t *rt, type_t *type) {
         if (!is_instance_field(&fields->items[i]))
             continue;
         type_t *integer = field_type(rt, &fields->items[i]);
-        if (integer->is_value_type && integer->element != ELEMENT_VALUE_TYPE)
+        if (is_primitive(integer))
             return integer;
     }
     raise_exception(rt, "System.TypeLoadException", "Enum '%s' has no integer field.", type->name);
@@ -98,18 +103,22 @@ static void place_next(runtime_t *rt, layout_t *layout, field_t *field, uint32_t
     place_at(rt, layout, field, align_up(layout->size, alignment), alignment);
 }
 
-enum { AUTOMATIC_GROUPS = 6 };
+/* The order in which automatic layout places fields. */
+enum { GROUP_8, GROUP_POINTERS, GROUP_4, GROUP_2, GROUP_1, GROUP_STRUCTS, AUTOMATIC_GROUPS };
 
-/* 8-byte fields, references, 4-, 2- and 1-byte fields, structs. */
 static unsigned automatic_group(runtime_t *rt, type_t *type) {
     switch (type_storage(rt, type)) {
+    case STORAGE_I8:
+    case STORAGE_R8: return GROUP_8;
     case STORAGE_REFERENCE:
-    case STORAGE_INTERIOR: return 1;
-    case STORAGE_STRUCT: return 5;
-    default: break;
+    case STORAGE_INTERIOR: return GROUP_POINTERS;
+    case STORAGE_I4:
+    case STORAGE_R4: return GROUP_4;
+    case STORAGE_I2:
+    case STORAGE_U2: return GROUP_2;
+    case STORAGE_STRUCT: return GROUP_STRUCTS;
+    default: return GROUP_1;
     }
-    uint32_t size = type_size(rt, type);
-    return size == 8 ? 0 : 4 - size / 2;
 }
 
 static void place_automatic(runtime_t *rt, layout_t *layout, const field_list_t *fields) {
@@ -125,8 +134,10 @@ static void place_declared(runtime_t *rt, type_t *type, layout_t *layout,
     uint32_t row = metadata_find_one(metadata, CLASS_LAYOUT_PARENT, type->row);
     uint32_t packing = metadata_value(metadata, CLASS_LAYOUT_PACKING, row);
     uint32_t least = metadata_value(metadata, CLASS_LAYOUT_SIZE, row);
-    if (packing & (packing - 1) || least > MAX_TYPE_BYTES)
-        raise_layout(rt, type, "has an impossible packing or size");
+    if (packing & (packing - 1))
+        raise_layout(rt, type, "has a packing that is not a power of two");
+    if ((uint64_t)layout->size + least > MAX_TYPE_BYTES)
+        raise_layout(rt, type, "is over the limit of 256MB");
     packing = packing ? packing : DEFAULT_PACKING;
     uint32_t start = layout->size;
     for (field_t *field = fields->items; field < fields->items + fields->count; field++) {
@@ -220,6 +231,15 @@ static void repeat_inline_array(runtime_t *rt, type_t *type, layout_t *layout) {
     layout->size *= length;
 }
 
+/* A box of either kind is filled from registers, by the layout of what it holds. */
+static void check_boxed_form(runtime_t *rt, type_t *type, const layout_t *layout) {
+    if (type->is_enum && layout->size != type_size(rt, type))
+        raise_layout(rt, type, "is an enum that holds more than its integer");
+    const type_t *inner = nullable_inner(rt, type);
+    if (inner && !inner->is_value_type && !type_is_parameter(inner))
+        raise_layout(rt, type, "has an argument that is no value type");
+}
+
 const layout_t *type_layout(runtime_t *rt, type_t *type) {
     if (type->layout)
         return type->layout;
@@ -250,6 +270,7 @@ const layout_t *type_layout(runtime_t *rt, type_t *type) {
     layout->size = MAX(layout->size, 1);
     if (type->is_value_type && type->definition)
         repeat_inline_array(rt, type, layout);
+    check_boxed_form(rt, type, layout);
     loader_leave(rt);
     return type->layout = layout;
 }

@@ -43,16 +43,22 @@ void loader_create(runtime_t *rt) {
     };
 }
 
+static bool has_addresses_for(const loader_t *loader, uint64_t image_bytes) {
+    return image_bytes <= STUB_BASE - loader->next_image;
+}
+
 /* Returns NULL, or why the file cannot be used. */
 static const char *open_image(runtime_t *rt, assembly_t *assembly) {
     if (!assembly->path)
-        return image_open(&assembly->image, shim_image());
+        return has_addresses_for(rt->loader, shim_image().size)
+                   ? image_open(&assembly->image, shim_image())
+                   : TOO_MANY_IMAGES;
     struct stat status;
     if (stat(assembly->path, &status) != 0)
         return g_strerror(errno);
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
-    if (status.st_size > STUB_BASE - rt->loader->next_image)
+    if (!has_addresses_for(rt->loader, (uint64_t)status.st_size))
         return TOO_MANY_IMAGES;
     need_host_room(rt, (size_t)status.st_size);
     g_autoptr(GError) error = NULL;
@@ -93,12 +99,12 @@ static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_librar
     *assembly = (assembly_t){.path = path, .in_library = in_library};
     const char *problem = open_image(rt, assembly);
     if (problem)
-        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path, problem);
+        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path ? path : SHIM_NAME, problem);
     return map_assembly(rt, assembly);
 }
 
 assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes) {
-    if (bytes.size > STUB_BASE - rt->loader->next_image)
+    if (!has_addresses_for(rt->loader, bytes.size))
         raise_exception(rt, "System.IO.FileLoadException", TOO_MANY_IMAGES);
     bytes.data = memcpy(runtime_allocate(rt, bytes.size), bytes.data, bytes.size);
     assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);

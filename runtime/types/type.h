@@ -258,6 +258,11 @@ static inline bool method_is_static(const method_t *method) {
     return method->flags & MEMBER_STATIC;
 }
 
+/* A static method of an interface may have the flag too, but has no slot to override. */
+static inline bool method_is_virtual(const method_t *method) {
+    return method->flags & METHOD_VIRTUAL && !method_is_static(method);
+}
+
 /* [MethodImpl(MethodImplOptions.Synchronized)], which a value has no lock for. */
 static inline bool method_is_synchronized(const method_t *method) {
     return method->impl_flags & METHOD_SYNCHRONIZED &&

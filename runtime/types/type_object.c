@@ -45,10 +45,10 @@ method_t *method_at_stub(const runtime_t *rt, vaddr_t address) {
     return index < stubs->len && address % WORD_BYTES == 0 ? stubs->pdata[index] : NULL;
 }
 
-vaddr_t method_entry(runtime_t *rt, method_t *method) {
+/* What a virtual call to the method should jump to now. */
+static vaddr_t method_entry(runtime_t *rt, method_t *method) {
     vaddr_t address = method->body ? method->body->address : method_stub(rt, method);
-    bool takes_box =
-        method->owner->is_value_type && method->flags & METHOD_VIRTUAL && !method_is_static(method);
+    bool takes_box = method->owner->is_value_type && method_is_virtual(method);
     return address + (takes_box ? ENTRY_UNBOX : 0);
 }
 

@@ -54,9 +54,6 @@ vaddr_t method_stub(runtime_t *rt, method_t *method);
 /* From a stub address, with any entry flags; NULL if it is none. */
 method_t *method_at_stub(const runtime_t *rt, vaddr_t address);
 
-/* What a virtual call to the method should jump to now. */
-vaddr_t method_entry(runtime_t *rt, method_t *method);
-
 /* The slot through which a virtual call of `method` goes, for an object of exactly `type`. */
 vaddr_t dispatch_slot(runtime_t *rt, type_t *type, method_t *method);
 

@@ -212,8 +212,7 @@ callee_t likely_callee(const runtime_t *rt, const body_t *body, const ir_op_t *c
         return (callee_t){call->method->body, 0};
     vaddr_t entry = usual_address(&body->notes[call - body->ops]);
     const body_t *callee = body_at_entry(rt, entry);
-    bool fits = callee && callee->shape + !!(entry & ENTRY_DROP_FIRST) == call->extra &&
-                (!(entry & ENTRY_UNBOX) || shape_arguments(callee->shape));
+    bool fits = callee && body_takes_call(callee, entry, call->extra);
     return (callee_t){fits ? callee : NULL, entry & ENTRY_FLAGS};
 }
 

@@ -93,8 +93,7 @@ static bool emit_box(translator_t *t) {
     uint32_t size = type->layout->size;
     if (!size || (size > 2 && size % WORD_BYTES))
         return false;
-    bool is_struct = type->element == ELEMENT_VALUE_TYPE && !type->is_enum;
-    unsigned unit = is_struct ? MIN(size, WORD_BYTES) : size;
+    unsigned unit = type_storage(t->rt, op->type) == STORAGE_STRUCT ? MIN(size, WORD_BYTES) : size;
     code_label_t slow = asm_label(t->as);
     state_t before = begin_charged(t, 2 * hit_cost(t, CPU_WRITE, WORD_BYTES) +
                                           hit_cost(t, CPU_WRITE, unit) * (size / unit));

@@ -111,10 +111,12 @@ static void translate_op(translator_t *t) {
         translate_division(t) || translate_arithmetic(t) || translate_call(t) ||
         translate_object(t))
         return;
-    if (operation_of(t->op) && t->op->opcode != IR_THROW)
-        emit_operation(t, operation_of(t->op));
-    else
+    if (!operation_of(t->op) || t->op->opcode == IR_THROW) {
         leave_to_interpreter(t);
+        return;
+    }
+    t->root->pointer_stores++; /* C may store anywhere, even to the link of a call in line */
+    emit_operation(t, operation_of(t->op));
 }
 
 /* The lowering's bound on straight-line code leaves out the accesses of runtime ops. Returns

@@ -42,16 +42,6 @@ static void translated_at_once(void **state) {
     assert_same_runs(&native, &interpreted);
 }
 
-static const char *assemble_random_program(uint32_t seed) {
-    g_autofree char *text = random_il_program(seed);
-    const char *assembly = scratch_path("random.exe");
-    g_autofree char *output = g_strconcat("/output:", assembly, NULL);
-    g_auto(outcome_t) ilasm = SPAWN("ilasm", "/quiet", output, scratch_file("random.il", text));
-    if (ilasm.status)
-        fail_msg("seed %u: %s%s", seed, ilasm.out, ilasm.err);
-    return assembly;
-}
-
 static void random_programs(void **state) {
     static const char *const MACHINES[][2] = {
         {"--tlb=2x2", "--lanes=1"},        {"--tlb=1x4", "--lanes=2"},
@@ -61,7 +51,8 @@ static void random_programs(void **state) {
     const uint32_t *seeds = *state;
     for (uint32_t seed = seeds[0]; seed < seeds[1]; seed++) {
         print_message("seed %u\n", seed);
-        const char *program = assemble_random_program(seed);
+        g_autofree char *text = random_il_program(seed);
+        const char *program = assemble_il(text);
         const char *const *machine = MACHINES[seed % G_N_ELEMENTS(MACHINES)];
         assert_agree(0, AT_ONCE, OPTIONS("run", program));
         /* The pin engine takes every access singly, so it checks the blocks' bulk costs too. */
@@ -112,7 +103,10 @@ TEST(a_window_and_a_fault_fall_on_the_same_transfer) {
 
 static void assert_crashes_alike(const char *members) {
     g_autofree char *source = g_strdup_printf("unsafe class Program { %s }", members);
-    assert_agree(134, AT_ONCE, OPTIONS("run", scratch_file("crash.cs", source), "--compiler=mcs"));
+    const char *crash = scratch_file("crash.cs", source);
+    assert_agree(134, AT_ONCE, OPTIONS("run", crash, "--compiler=mcs"));
+    /* Only a callee that has run already can go in line. */
+    assert_agree(134, "--backend=native", OPTIONS("run", crash, "--compiler=mcs"));
 }
 
 TEST(a_full_or_damaged_stack_is_found_at_the_same_cycle) {
@@ -121,6 +115,11 @@ TEST(a_full_or_damaged_stack_is_found_at_the_same_cycle) {
         "static void Main() { Down(0); }");
     assert_crashes_alike("static void Smash(int n) { if (n == 900) (&n)[-1]++; }"
                          "static void Main() { for (int i = 0; i < 1000; i++) Smash(i); }");
+    /* C stores a struct of this size, also where the method is in line. */
+    assert_crashes_alike("struct Odd { public byte a, b, c; }"
+                         "static void Smash(int n, Odd odd) { *(Odd*)(&n - n) = odd; }"
+                         "static void Main() {"
+                         "  for (int i = 0; i < 1000; i++) Smash(i == 900 ? 1 : 0, new Odd()); }");
 }
 
 int main(int argc, char **argv) {

@@ -7,8 +7,8 @@
 #define SAMPLE "{boxing,gc_survivors}"
 
 static void assert_same_stats(const char *actual_path, const char *expected_path) {
-    g_autoptr(json_t) actual = load_stats(actual_path);
-    g_autoptr(json_t) expected = load_stats(expected_path);
+    json_auto_t *actual = load_stats(actual_path);
+    json_auto_t *expected = load_stats(expected_path);
     json_object_del(actual, "compare");
     g_autofree char *actual_text = json_dumps(actual, JSON_INDENT(1) | JSON_SORT_KEYS);
     g_autofree char *expected_text = json_dumps(expected, JSON_INDENT(1) | JSON_SORT_KEYS);

@@ -32,8 +32,7 @@ static void assert_overflowed_after(const outcome_t *run, int64_t stack_size) {
     assert_int_equal(bytes, depth * 16);
 }
 
-static void endless_recursion_overflows_the_stack(void **state) {
-    (void)state;
+TEST(endless_recursion_overflows_the_stack) {
     const char *program =
         compile("static void Recurse(int depth, byte* top) {"
                 "  if (depth == 0) top = (byte*)&depth;"
@@ -49,8 +48,7 @@ static void endless_recursion_overflows_the_stack(void **state) {
     assert_overflowed_after(&large, 4096 * KB);
 }
 
-static void a_full_heap_can_be_caught_and_used_again(void **state) {
-    (void)state;
+TEST(a_full_heap_can_be_caught_and_used_again) {
     const char *program =
         compile("static object[] chain;"
                 "static void Fill(int bytes) {"
@@ -64,8 +62,7 @@ static void a_full_heap_can_be_caught_and_used_again(void **state) {
     assert_string_equal(run.out, "full\nfull\nfull\n");
 }
 
-static void an_unhandled_exception_is_reported_with_its_stack(void **state) {
-    (void)state;
+TEST(an_unhandled_exception_is_reported_with_its_stack) {
     const char *program =
         compile("static void Inner() { throw new InvalidOperationException(\"gutter ball\"); }"
                 "static void Outer() { Inner(); }"
@@ -83,8 +80,7 @@ static void an_unhandled_exception_is_reported_with_its_stack(void **state) {
 }
 
 /* Mono is no oracle here: it lets the second exception escape, where the CLR discards it. */
-static void a_filter_that_throws_declines(void **state) {
-    (void)state;
+TEST(a_filter_that_throws_declines) {
     const char *program = compile("static bool Fails() {"
                                   "  try { throw new Exception(\"second\"); }"
                                   "  finally { Console.WriteLine(\"finally\"); } }"
@@ -97,8 +93,7 @@ static void a_filter_that_throws_declines(void **state) {
     assert_string_equal(run.out, "finally\nfirst\n");
 }
 
-static void an_endless_loop_stops_at_max_cycles(void **state) {
-    (void)state;
+TEST(an_endless_loop_stops_at_max_cycles) {
     const char *stats = scratch_path("stats.json");
     g_auto(outcome_t) run = TENPIN("run", compile("static void Main() { for (;;) {} }"),
                                    "--max-cycles", "20000000", "--stats", stats);
@@ -113,14 +108,12 @@ static void assert_refused(const char *workload, const char *cause) {
     assert_string_equal(run.out, "");
 }
 
-static void a_missing_file_is_named(void **state) {
-    (void)state;
+TEST(a_missing_file_is_named) {
     assert_refused(scratch_path("absent.exe"), "absent.exe");
     assert_refused(scratch_path("absent.cs"), "absent.cs");
 }
 
-static void a_truncated_assembly_is_named(void **state) {
-    (void)state;
+TEST(a_truncated_assembly_is_named) {
     g_autofree char *bytes = NULL;
     gsize size = 0;
     assert_true(g_file_get_contents(compile("static void Main() { Console.WriteLine(1); }"), &bytes,
@@ -135,8 +128,7 @@ static void a_truncated_assembly_is_named(void **state) {
     }
 }
 
-static void a_compile_error_is_named_with_its_line(void **state) {
-    (void)state;
+TEST(a_compile_error_is_named_with_its_line) {
     const char *source = scratch_file("typo.cs", "class Typo {\n"
                                                  "    static int Main() { return mispelt; }\n"
                                                  "}\n");
@@ -145,8 +137,7 @@ static void a_compile_error_is_named_with_its_line(void **state) {
     assert_true(g_regex_match_simple("typo\\.cs[:(]2\\b", run.err, 0, 0));
 }
 
-static void a_method_with_no_implementation_is_named(void **state) {
-    (void)state;
+TEST(a_method_with_no_implementation_is_named) {
     assert_refused(compile("[DllImport(\"pinsetter\")] static extern int ResetPins();"
                            "static void Main() { Console.WriteLine(ResetPins()); }"),
                    "ResetPins");

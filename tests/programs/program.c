@@ -2,6 +2,8 @@
 
 #include <glob.h>
 
+#include "tests/support/scratch.h"
+
 #define FOLDER "tests/programs/"
 
 int test_each_program(const char *group, CMUnitTestFunction test, const char *pattern) {
@@ -52,6 +54,15 @@ outcome_t run_program(const char *name, const char *command, const char *stats,
 outcome_t run_program_on_mono(const char *name) {
     /* This locale gives Mono the guest's encoding and culture. */
     return launch(name, OPTIONS("env", "LC_ALL=C.UTF-8", "mono"), OPTIONS(NULL));
+}
+
+const char *assemble_il(const char *text) {
+    const char *assembly = scratch_path("assembled.exe");
+    g_autofree char *output = g_strconcat("-output:", assembly, NULL);
+    g_auto(outcome_t) ilasm = SPAWN("ilasm", "-quiet", output, scratch_file("assembled.il", text));
+    if (ilasm.status)
+        fail_msg("ilasm: %s%s", ilasm.out, ilasm.err);
+    return assembly;
 }
 
 json_t *load_stats(const char *path) {

@@ -13,8 +13,10 @@ outcome_t run_program(const char *name, const char *command, const char *stats,
 
 outcome_t run_program_on_mono(const char *name);
 
+/* Assembles IL text, and returns the path of the assembly, which the next call replaces. */
+const char *assemble_il(const char *text);
+
 /* The whole of a file written by --stats. */
 json_t *load_stats(const char *path);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -14,7 +14,7 @@ static void assert_runs_like(const outcome_t *mono, const char *name, const char
 }
 
 static int64_t count_collections(const char *path) {
-    g_autoptr(json_t) stats = load_stats(path);
+    json_auto_t *stats = load_stats(path);
     json_int_t counts[3];
     assert_int_equal(json_unpack(stats, "{s:{s:[III]}}", "gc", "collections", &counts[0],
                                  &counts[1], &counts[2]),
