@@ -103,7 +103,7 @@ static form_t value_form(runtime_t *rt, type_t *type, blob_t spec, uint32_t unit
 }
 
 /* A base class counts as a first field that is in the same object. */
-static form_t structure_form(runtime_t *rt, type_t *type) {
+static form_t lay_out_structure(runtime_t *rt, type_t *type) {
     if (!type->definition || type->is_open ||
         !(type->flags & (TYPE_SEQUENTIAL_LAYOUT | TYPE_EXPLICIT_LAYOUT)))
         raise_no_form(rt, type);
@@ -146,6 +146,26 @@ static form_t structure_form(runtime_t *rt, type_t *type) {
     form.size = least ? MAX(form.size, start + least) : MAX(align_up(form.size, form.alignment), 1);
     loader_leave(rt);
     return form;
+}
+
+/* Moves the parts out of the scope. Those of a structure among them are kept already. */
+static void keep_parts(runtime_t *rt, form_t *form, uint32_t count) {
+    form->parts = memcpy(RUNTIME_NEW(rt, form_t, count), form->parts, count * sizeof(form_t));
+    for (form_t *part = form->parts; part < form->parts + count; part++)
+        if (part->kind == FORM_ARRAY)
+            keep_parts(rt, part, 1);
+}
+
+/* Once for each type, or structures that each hold two of the next would take exponential time. */
+static form_t structure_form(runtime_t *rt, type_t *type) {
+    static const char FORM = 0;
+    memo_answer_t *known = runtime_memo(rt, type, &FORM);
+    if (!known->pointer) {
+        form_t form = lay_out_structure(rt, type);
+        keep_parts(rt, &form, form.count);
+        known->pointer = memcpy(RUNTIME_NEW(rt, form_t, 1), &form, sizeof form);
+    }
+    return *(form_t *)known->pointer;
 }
 
 /* ---- Strings ---- */

@@ -31,11 +31,16 @@ class Ranked : Named { public double Rank; }
 [StructLayout(LayoutKind.Sequential, Size = 8)] class Padded { public byte A; }
 [StructLayout(LayoutKind.Sequential, Size = 16)] class MorePadded : Padded { public byte B; }
 
+// Half a million fields, in a few types.
+struct Two<T> { public T A, B; }
+struct Sixteen<T> { public Two<Two<Two<Two<T>>>> All; }
+struct Tower { public Sixteen<Sixteen<Sixteen<Sixteen<Two<Two<Two<byte>>>>>>> All; }
+
 static unsafe class Marshalling
 {
     static void Main()
     {
-        foreach (var type in new[] { typeof(Header), typeof(Point), typeof(Union), typeof(MorePadded), typeof(bool), typeof(char), typeof(long), typeof(Guid), typeof(decimal), typeof(string), typeof(DateTime) })
+        foreach (var type in new[] { typeof(Header), typeof(Point), typeof(Union), typeof(MorePadded), typeof(Tower), typeof(bool), typeof(char), typeof(long), typeof(Guid), typeof(decimal), typeof(string), typeof(DateTime) })
             try { Console.WriteLine(type.Name + " " + Marshal.SizeOf(type)); }
             catch (ArgumentException) { Console.WriteLine(type.Name + " has no size"); }
         Console.WriteLine(Marshal.OffsetOf<Header>("Corners") + " " + Marshal.OffsetOf<Header>("Day"));
