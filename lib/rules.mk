@@ -6,7 +6,6 @@ lib_SOURCES := $(call find,lib,*.c) $(runtime_SOURCES)
 
 build/shared/%: VARIANT_FLAGS := -fPIC -fno-semantic-interposition
 $(eval $(call variant_rules,build/shared))
-build/shared/objects/runtime/shim/shim.o: build/Tenpin.Shim.dll
 
 SHARED_FLAGS = -shared -Wl,-soname,$(@F),--version-script,lib/exports.map,--no-undefined
 $(SHARED_LIBRARY): private LDFLAGS += -Wl,--as-needed

@@ -29,6 +29,9 @@ cli_SOURCES := $(sort $(call find,cli,*.c) $(rtl_SOURCES) $(runtime_SOURCES))
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %.c,$1/objects/%.o,$2)
 
+# $(call embedders,SOURCE): its object in every variant, for the rule that lists what it embeds.
+embedders = $(foreach variant,build build/sanitize build/shared build/fuzz,$(call objects,$(variant),$1))
+
 define compile
 @mkdir -p $(@D)
 @echo "CC    $@"

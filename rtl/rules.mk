@@ -5,7 +5,7 @@ RTL_MODULES := $(wildcard rtl/sv/*.sv)
 RTL_EMBEDDED := $(RTL_MODULES) $(wildcard rtl/bridge/*)
 RTL_CACHE := $(abspath build/cache)
 
-build/objects/rtl/sources.o build/sanitize/objects/rtl/sources.o: $(RTL_EMBEDDED)
+$(call embedders,rtl/sources.c): $(RTL_EMBEDDED)
 
 # tenpin looks for models beside itself before it looks in its cache.
 PRODUCTS += build/models/.built

@@ -5,4 +5,4 @@ build/Tenpin.Shim.dll: $(sort $(wildcard runtime/shim/*.cs))
 	@echo "MCS   $@"
 	@mcs -target:library -unsafe -optimize -langversion:latest -nowarn:414,626,649 -out:$@ $^
 
-build/objects/runtime/shim/shim.o build/sanitize/objects/runtime/shim/shim.o: build/Tenpin.Shim.dll
+$(call embedders,runtime/shim/shim.c): build/Tenpin.Shim.dll

@@ -4,8 +4,7 @@
 PAGE_FILES := $(wildcard $(addprefix waveforms/explain/*.,html css js))
 PAGE_TOOLS := node_modules/.package-lock.json
 
-$(call objects,build,waveforms/explain/page.c) \
-$(call objects,build/sanitize,waveforms/explain/page.c): $(PAGE_FILES)
+$(call embedders,waveforms/explain/page.c): $(PAGE_FILES)
 
 $(PAGE_TOOLS): package.json package-lock.json
 	@echo "NPM   $(@D)"

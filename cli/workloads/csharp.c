@@ -106,19 +106,19 @@ bool csharp_is_utf16(GBytes *source) {
     return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
-/* The compilers would not say. It is no error, since it is often only a name in a comment. */
-static void warn_of_other_encoding(const source_t *source) {
+/* The compilers would silently replace what they cannot decode, and a code page cannot be guessed.
+ */
+static bool check_encoding(const source_t *source, GError **error) {
     gsize size = 0;
     const char *text = g_bytes_get_data(source->text, &size);
     const char *invalid = NULL;
     if (!size || csharp_is_utf16(source->text) || g_utf8_validate_len(text, size, &invalid))
-        return;
+        return true;
     uint32_t line = 1;
     for (const char *at = text; at < invalid; at++)
         line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    say_at(source->path, line,
-           "the byte 0x%02x is not UTF-8 text, so its character is lost; save the file as UTF-8",
-           (uint8_t)*invalid);
+    return FAIL(error, "%s:%u: the byte 0x%02x is not UTF-8 text; save the file as UTF-8",
+                source->path, line, (uint8_t)*invalid);
 }
 
 /* A source, or with the option "-r:" a reference. */
@@ -127,13 +127,11 @@ static bool add_input(build_t *build, const char *option, char **paths, unsigned
     source_t source = {paths[index], NULL, read_and_hash(build, paths[index], error)};
     if (!source.text)
         return false;
-    if (!*option)
-        warn_of_other_encoding(&source);
     source.copy = csharp_copy_name(paths, index);
     g_array_append_val(build->sources, source);
     g_autofree char *prefix = g_strconcat(option, COMPILER_FOLDER "/", NULL);
     add_argument(build, prefix, source.copy);
-    return true;
+    return *option || check_encoding(&source, error);
 }
 
 static bool plan(build_t *build, const csharp_job_t *job, GError **error) {

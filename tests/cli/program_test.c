@@ -53,11 +53,10 @@ TEST(a_reference_is_compiled_against_and_loaded) {
                        scratch_file("p.cs", "class P { static int Main() { return A.N(); } }"));
 }
 
-TEST(source_in_a_windows_code_page_runs_with_a_warning) {
+TEST(source_in_a_windows_code_page_is_refused) {
     const char *source =
-        scratch_file("old.cs", "class P {\r\n// caf\xe9\r\nstatic int Main() { return 7; } }");
-    for (int round = 0; round < 2; round++) /* it is cached the second time */
-        ASSERT_TENPIN_SAYS(7, "old.cs:2: the byte 0xe9 is not UTF-8", "run", source);
+        scratch_file("old.cs", "class P {\r\nstatic int Main() { return '\xe9'; } }");
+    ASSERT_TENPIN_SAYS(125, "old.cs:2: the byte 0xe9 is not UTF-8", "run", source);
 }
 
 int main(void) {
@@ -66,7 +65,7 @@ int main(void) {
         cmocka_unit_test(each_bad_end_has_its_status),
         cmocka_unit_test(what_cannot_run_gives_125),
         cmocka_unit_test(a_reference_is_compiled_against_and_loaded),
-        cmocka_unit_test(source_in_a_windows_code_page_runs_with_a_warning),
+        cmocka_unit_test(source_in_a_windows_code_page_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
