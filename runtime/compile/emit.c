@@ -49,7 +49,9 @@ void note_moved(lowering_t *l, uint32_t first, type_t *type) {
 void emit_move(lowering_t *l, uint32_t to, uint32_t from, uint32_t words) {
     if (to == from || !words)
         return;
-    ir_opcode_t opcode = words == 1 ? IR_MOVE_4 : words == 2 ? IR_MOVE_8 : IR_MOVE_BYTES;
+    ir_opcode_t opcode = IR_MOVE_BYTES;
+    if (words <= 2)
+        opcode = words == 1 ? IR_MOVE_4 : IR_MOVE_8;
     emit(l, opcode, to, from, 0, 0)->extra = (int32_t)(words * WORD_BYTES);
 }
 

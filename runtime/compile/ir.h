@@ -219,6 +219,13 @@ typedef struct ir_op {
     };
 } ir_op_t;
 
+/* The IL offset of the ops that come before a method's first instruction. No clause covers it. */
+#define BEFORE_THE_IL UINT32_MAX
+
+static inline uint32_t shown_il_offset(uint32_t il_offset) {
+    return il_offset == BEFORE_THE_IL ? 0 : il_offset;
+}
+
 /* What else is known of each op. */
 typedef struct {
     uint32_t il_offset;
@@ -328,7 +335,8 @@ static inline vaddr_t frame_address(const frame_t *frame) {
 }
 
 /* The address must be one of the body's. */
-static inline const ir_note_t *note_at_address(const body_t *body, vaddr_t address) {
+static inline uint32_t il_offset_at(const body_t *body, vaddr_t address) {
+    /* Only steps share an address, so without them it is the op's index. */
     uint32_t low = address - body->address;
     for (uint32_t high = body->is_own ? body->op_count : 0; low + 1 < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -337,7 +345,7 @@ static inline const ir_note_t *note_at_address(const body_t *body, vaddr_t addre
         else
             high = middle;
     }
-    return &body->notes[low];
+    return shown_il_offset(body->notes[low].il_offset);
 }
 
 /* Where its filter starts, if it has one, or else its handler. */

@@ -7,13 +7,11 @@
 enum {
     STRAIGHT_LINE_CYCLES = TALLY_MAX_CYCLES / 4,
     MAX_FRAME_BYTES = 1 << 28,
-    BEFORE_THE_IL = -1, /* an offset that no clause covers */
 };
 
 void invalid_il(const lowering_t *l, const char *problem) {
-    uint32_t offset = l->il_offset == (uint32_t)BEFORE_THE_IL ? 0 : l->il_offset;
     raise_exception(l->rt, "System.InvalidProgramException", "Invalid IL in %s at IL_%04x: %s.",
-                    method_name(l->rt, l->method), offset, problem);
+                    method_name(l->rt, l->method), shown_il_offset(l->il_offset), problem);
 }
 
 static const il_operand_t *operand_for(lowering_t *l, token_t token) {
@@ -43,6 +41,21 @@ static type_t *type_for(lowering_t *l, token_t token) {
 
 type_t *type_operand(lowering_t *l) {
     return type_for(l, (token_t)l->instruction.operand);
+}
+
+type_t *named_type(lowering_t *l) {
+#define LOADS(suffix, element) [CIL_LDIND_##suffix] = (element), [CIL_LDELEM_##suffix] = (element)
+#define ALL(suffix, element) \
+    LOADS(suffix, element), [CIL_STIND_##suffix] = (element), [CIL_STELEM_##suffix] = (element)
+    static const uint8_t ELEMENTS[] = {
+        ALL(I1, ELEMENT_I1),   ALL(I2, ELEMENT_I2),      ALL(I4, ELEMENT_I4),
+        ALL(I8, ELEMENT_I8),   ALL(R4, ELEMENT_R4),      ALL(R8, ELEMENT_R8),
+        ALL(I, ELEMENT_I),     ALL(REF, ELEMENT_OBJECT), LOADS(U1, ELEMENT_U1),
+        LOADS(U2, ELEMENT_U2), LOADS(U4, ELEMENT_U4),
+    };
+#undef ALL
+#undef LOADS
+    return builtin_type(l->rt, ELEMENTS[l->instruction.opcode]);
 }
 
 field_t *field_operand(lowering_t *l) {
@@ -119,7 +132,7 @@ static lowering_t begin(runtime_t *rt, method_t *method) {
     method_shape(rt, method);
     return (lowering_t){.rt = rt,
                         .method = method,
-                        .argument_count = signature->has_this + signature->parameters->count,
+                        .argument_count = signature_arity(signature),
                         .temporaries = scope_array(rt, sizeof(variable_t)),
                         .frame_pointers = scope_array(rt, sizeof(pointer_slot_t)),
                         .ops = scope_array(rt, sizeof(ir_op_t)),
@@ -130,7 +143,7 @@ static lowering_t begin(runtime_t *rt, method_t *method) {
                         .stack_base = FIRST_FREE_REGISTER,
                         .register_count = FIRST_FREE_REGISTER,
                         .is_reachable = true,
-                        .il_offset = (uint32_t)BEFORE_THE_IL};
+                        .il_offset = BEFORE_THE_IL};
 }
 
 static const variable_t *keep_variables(runtime_t *rt, const variable_t *items, uint32_t count) {

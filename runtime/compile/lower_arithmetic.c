@@ -1,8 +1,8 @@
 /* compile/lower_arithmetic.c: constants, operators, comparisons and conversions. */
 #include "runtime/compile/lowering.h"
 
-/* Brings the top two values to one size, and returns its form. */
-static unsigned balance(lowering_t *l) {
+/* Brings the top two values to one kind of number, and returns it. */
+static storage_t balance(lowering_t *l) {
     storage_t a = peek(l, 1)->kind;
     storage_t b = peek(l, 0)->kind;
     storage_t kind = STORAGE_I4;
@@ -12,11 +12,11 @@ static unsigned balance(lowering_t *l) {
         kind = STORAGE_I8;
     coerce(l, 0, kind);
     coerce(l, 1, kind);
-    return kind == STORAGE_R4   ? FORM_R4
-           : kind == STORAGE_R8 ? FORM_R8
-           : kind == STORAGE_I8 ? FORM_I8
-                                : 0;
+    return kind;
 }
+
+static const uint8_t FORMS[] = {
+    [STORAGE_I4] = 0, [STORAGE_I8] = FORM_I8, [STORAGE_R4] = FORM_R4, [STORAGE_R8] = FORM_R8};
 
 /* Pops two values and emits an op on them, whose d is the first one's register. */
 static ir_op_t *emit_on_pair(lowering_t *l, unsigned opcode) {
@@ -28,7 +28,7 @@ static ir_op_t *emit_on_pair(lowering_t *l, unsigned opcode) {
 }
 
 ir_op_t *emit_comparison(lowering_t *l, ir_opcode_t first_condition, condition_t condition) {
-    return emit_on_pair(l, first_condition + condition * CONDITION_FORMS + balance(l));
+    return emit_on_pair(l, first_condition + condition * CONDITION_FORMS + FORMS[balance(l)]);
 }
 
 static bool is_pointer(storage_t kind) {
@@ -48,19 +48,17 @@ static ir_opcode_t float_form(lowering_t *l, ir_opcode_t first_form) {
 void lower_binary(lowering_t *l, ir_opcode_t first_form) {
     /* A managed pointer plus or minus a number is one still (III.1.5). */
     bool interior = is_pointer(peek(l, 0)->kind) != is_pointer(peek(l, 1)->kind);
-    bool shifts = first_form >= IR_SHL_I4 && first_form <= IR_SHR_UN_I4;
+    bool shifts = is_shift(first_form);
     if (interior || shifts)
         coerce(l, 0, STORAGE_I4);
     if (interior || (shifts && peek(l, 1)->kind != STORAGE_I8))
         coerce(l, 1, STORAGE_I4);
-    unsigned form = shifts ? (peek(l, 1)->kind == STORAGE_I8 ? FORM_I8 : 0) : balance(l);
-    if (form >= FORM_R4) {
-        emit_on_pair(l, float_form(l, first_form) + form - FORM_R4);
-        push(l, form == FORM_R4 ? STORAGE_R4 : STORAGE_R8);
-    } else {
-        emit_on_pair(l, first_form + form);
-        push(l, form == FORM_I8 ? STORAGE_I8 : interior ? STORAGE_INTERIOR : STORAGE_I4);
-    }
+    storage_t kind = shifts ? integer_kind(peek(l, 1)) : balance(l);
+    if (is_float(kind))
+        emit_on_pair(l, float_form(l, first_form) + FORMS[kind] - FORM_R4);
+    else
+        emit_on_pair(l, first_form + FORMS[kind]);
+    push(l, interior ? STORAGE_INTERIOR : kind);
 }
 
 /* Replaces the top value by what the op makes of it. */
@@ -130,12 +128,13 @@ void lower_small_integer(lowering_t *l, storage_t storage) {
 }
 
 static void lower_checked_conversion(lowering_t *l, element_t to, bool from_unsigned) {
-    storage_t kind = peek(l, 0)->kind;
-    kind = is_float(kind) ? STORAGE_R8 : kind == STORAGE_I8 ? kind : STORAGE_I4;
+    storage_t kind = is_float(peek(l, 0)->kind) ? STORAGE_R8 : integer_kind(peek(l, 0));
     coerce(l, 0, kind);
-    element_t from = kind == STORAGE_R8
-                         ? ELEMENT_R8
-                         : (kind == STORAGE_I8 ? ELEMENT_I8 : ELEMENT_I4) + from_unsigned;
+    element_t from = ELEMENT_R8;
+    if (kind == STORAGE_I8)
+        from = from_unsigned ? ELEMENT_U8 : ELEMENT_I8;
+    else if (kind == STORAGE_I4)
+        from = from_unsigned ? ELEMENT_U4 : ELEMENT_I4;
     if (from != to)
         emit(l, IR_CHECK_RANGE, 0, peek(l, 0)->at, 0, (int32_t)to)->extra = (int32_t)from;
     lower_conversion(l, to, from_unsigned);
@@ -220,7 +219,7 @@ bool lower_arithmetic(lowering_t *l) {
     case CIL_LDC_R8: push_constant(l, STORAGE_R8, l->instruction.operand); break;
     case CIL_NEG: lower_negation(l); break;
     case CIL_NOT:
-        push_constant(l, peek(l, 0)->kind == STORAGE_I8 ? STORAGE_I8 : STORAGE_I4, -1);
+        push_constant(l, integer_kind(peek(l, 0)), -1);
         lower_binary(l, IR_XOR_I4);
         break;
     case CIL_CKFINITE: lower_finite_check(l); break;

@@ -7,7 +7,7 @@
 
 /* A vararg call's extra arguments count as one: see pack_extras(). */
 static uint32_t value_count(const signature_t *signature) {
-    return signature->has_this + signature->parameters->count + signature->is_vararg;
+    return signature_arity(signature) + signature->is_vararg;
 }
 
 static value_t *this_value(lowering_t *l, const signature_t *signature) {
@@ -20,7 +20,7 @@ static void coerce_parameters(lowering_t *l, const signature_t *signature) {
         coerce_to_type(l, signature->is_vararg + i, parameters->items[parameters->count - 1 - i]);
 }
 
-void coerce_arguments(lowering_t *l, const signature_t *signature) {
+static void coerce_arguments(lowering_t *l, const signature_t *signature) {
     coerce_parameters(l, signature);
     if (signature->has_this)
         coerce(l, value_count(signature) - 1, STORAGE_I4);
@@ -147,11 +147,10 @@ static const signature_t *signature_operand(lowering_t *l, column_t column) {
 static void pack_extras(lowering_t *l) {
     runtime_t *rt = l->rt;
     const il_operand_t *written = written_operand(l);
-    const type_list_t *extras = type_list(rt, NULL, 0);
-    if (written ? written->signature != NULL
-                : token_table((token_t)l->instruction.operand) == TABLE_MEMBER_REF)
-        extras =
-            (written ? written->signature : signature_operand(l, MEMBER_REF_SIGNATURE))->extras;
+    const signature_t *site = written ? written->signature : NULL;
+    if (!written && token_table((token_t)l->instruction.operand) == TABLE_MEMBER_REF)
+        site = signature_operand(l, MEMBER_REF_SIGNATURE);
+    const type_list_t *extras = site ? site->extras : type_list(rt, NULL, 0);
     for (uint32_t i = extras->count; i-- > 0;) {
         type_t *type = extras->items[i];
         int32_t offset = add_frame_bytes(l, type_size(rt, type));
@@ -242,7 +241,7 @@ static void lower_indirect_call(lowering_t *l) {
         written ? written->signature : signature_operand(l, SIGNATURE_BLOB);
     if (!signature || signature->is_vararg)
         invalid_il(l, "calli needs a signature with a fixed number of arguments");
-    /* The target stays on top while the arguments under it change size. */
+    /* The target stays on top, as a vararg's list would, while the arguments change size. */
     signature_t with_target = *signature;
     with_target.is_vararg = true;
     coerce_arguments(l, &with_target);

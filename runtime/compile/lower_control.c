@@ -192,7 +192,7 @@ static void lower_branch(lowering_t *l, condition_t condition) {
 }
 
 static void lower_test(lowering_t *l, condition_t against_zero) {
-    push_constant(l, peek(l, 0)->kind == STORAGE_I8 ? STORAGE_I8 : STORAGE_I4, 0);
+    push_constant(l, integer_kind(peek(l, 0)), 0);
     lower_branch(l, against_zero);
 }
 

@@ -103,12 +103,7 @@ bool lower_array_method(lowering_t *l, method_t *method) {
 }
 
 bool lower_elements(lowering_t *l) {
-    static const uint8_t ELEMENTS[] = {
-        ELEMENT_I1, ELEMENT_U1, ELEMENT_I2, ELEMENT_U2,     ELEMENT_I4,    ELEMENT_U4, ELEMENT_I8,
-        ELEMENT_I,  ELEMENT_R4, ELEMENT_R8, ELEMENT_OBJECT, ELEMENT_I,     ELEMENT_I1, ELEMENT_I2,
-        ELEMENT_I4, ELEMENT_I8, ELEMENT_R4, ELEMENT_R8,     ELEMENT_OBJECT};
-    cil_opcode_t opcode = l->instruction.opcode;
-    switch (opcode) {
+    switch (l->instruction.opcode) {
     case CIL_NEWARR: lower_new_vector(l); break;
     case CIL_LDLEN:
         push_from(l, builtin_type(l->rt, ELEMENT_I4), (address_t){pop_word(l).at, ARRAY_LENGTH});
@@ -117,12 +112,8 @@ bool lower_elements(lowering_t *l) {
         check_exact_elements(l, type_operand(l), peek(l, 1)->at);
         lower_element_address(l, type_size(l->rt, type_operand(l)));
         break;
-    case CIL_LDELEM_I1 ... CIL_LDELEM_REF:
-        lower_load(l, builtin_type(l->rt, ELEMENTS[opcode - CIL_LDELEM_I1]));
-        break;
-    case CIL_STELEM_I ... CIL_STELEM_REF:
-        lower_store(l, builtin_type(l->rt, ELEMENTS[opcode - CIL_LDELEM_I1]));
-        break;
+    case CIL_LDELEM_I1 ... CIL_LDELEM_REF: lower_load(l, named_type(l)); break;
+    case CIL_STELEM_I ... CIL_STELEM_REF: lower_store(l, named_type(l)); break;
     case CIL_LDELEM: lower_load(l, type_operand(l)); break;
     case CIL_STELEM: lower_store(l, type_operand(l)); break;
     default: return false;

@@ -5,8 +5,7 @@
 /* A struct up to this size is moved by an op for each word, which is quicker than a block op. */
 enum { UNROLLED_BYTES = 32 };
 
-static bool is_unrolled(lowering_t *l, type_t *type) {
-    uint32_t size = type_size(l->rt, type);
+static bool is_unrolled(uint32_t size) {
     return size <= UNROLLED_BYTES && size % WORD_BYTES == 0;
 }
 
@@ -21,7 +20,8 @@ void push_from(lowering_t *l, type_t *type, address_t from) {
     value_t value = push_type(l, type);
     if (storage != STORAGE_STRUCT) {
         emit_load(l, storage, value.at, from);
-    } else if (is_unrolled(l, type)) {
+    } else if (is_unrolled(type_size(l->rt, type))) {
+        /* The loads must not overwrite their own address. */
         if (value.words > 1 && from.base - value.at < value.words) {
             emit_move(l, scratch(l, 1), from.base, 1);
             from.base = scratch(l, 1);
@@ -51,7 +51,7 @@ void pop_into(lowering_t *l, type_t *type, address_t to) {
     uint32_t first = l->ops->len;
     if (storage != STORAGE_STRUCT) {
         emit_store(l, storage, to, value.at);
-    } else if (is_unrolled(l, type)) {
+    } else if (is_unrolled(type_size(l->rt, type))) {
         for (uint32_t i = 0; i < value.words; i++)
             emit_store(
                 l, holds_reference_at(pointers, i * WORD_BYTES) ? STORAGE_REFERENCE : STORAGE_I4,
@@ -64,7 +64,7 @@ void pop_into(lowering_t *l, type_t *type, address_t to) {
 }
 
 void emit_zeroing(lowering_t *l, address_t at, uint32_t size) {
-    if (size <= UNROLLED_BYTES && size % WORD_BYTES == 0) {
+    if (is_unrolled(size)) {
         for (uint32_t offset = 0; offset < size; offset += WORD_BYTES)
             emit_store(l, STORAGE_I4, offset_by(at, offset), REGISTER_ZERO);
         return;
@@ -205,17 +205,10 @@ static void lower_initobj(lowering_t *l) {
 }
 
 static bool lower_pointer_access(lowering_t *l) {
-    static const uint8_t ELEMENTS[] = {
-        ELEMENT_I1, ELEMENT_U1, ELEMENT_I2, ELEMENT_U2, ELEMENT_I4,     ELEMENT_U4,
-        ELEMENT_I8, ELEMENT_I,  ELEMENT_R4, ELEMENT_R8, ELEMENT_OBJECT, ELEMENT_OBJECT,
-        ELEMENT_I1, ELEMENT_I2, ELEMENT_I4, ELEMENT_I8, ELEMENT_R4,     ELEMENT_R8};
-    cil_opcode_t opcode = l->instruction.opcode;
-    switch (opcode) {
-    case CIL_LDIND_I1 ... CIL_STIND_R8:
-        use_indirect(l, opcode < CIL_STIND_REF ? LOAD : STORE,
-                     builtin_type(l->rt, ELEMENTS[opcode - CIL_LDIND_I1]));
-        break;
-    case CIL_STIND_I: use_indirect(l, STORE, builtin_type(l->rt, ELEMENT_I)); break;
+    switch (l->instruction.opcode) {
+    case CIL_LDIND_I1 ... CIL_LDIND_REF: use_indirect(l, LOAD, named_type(l)); break;
+    case CIL_STIND_REF ... CIL_STIND_R8:
+    case CIL_STIND_I: use_indirect(l, STORE, named_type(l)); break;
     case CIL_LDOBJ: use_indirect(l, LOAD, type_operand(l)); break;
     case CIL_STOBJ: use_indirect(l, STORE, type_operand(l)); break;
     case CIL_INITOBJ: lower_initobj(l); break;

@@ -79,6 +79,9 @@ field_t *field_operand(lowering_t *l);
 method_t *method_operand(lowering_t *l);
 const il_operand_t *written_operand(lowering_t *l); /* NULL in IL from an image */
 
+/* The type in the name of the current ldind, stind, ldelem or stelem, such as ldind.u2. */
+type_t *named_type(lowering_t *l);
+
 /* ---- emit.c. The op that a call returns is good until the next one. ---- */
 
 ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b,
@@ -127,6 +130,11 @@ static inline bool is_float(storage_t kind) {
     return kind == STORAGE_R4 || kind == STORAGE_R8;
 }
 
+/* The size at which integer operators take the value. */
+static inline storage_t integer_kind(const value_t *value) {
+    return value->kind == STORAGE_I8 ? STORAGE_I8 : STORAGE_I4;
+}
+
 /* ---- Each lowers the current instruction if it is of its kind, and says whether it was. ---- */
 
 bool lower_arithmetic(lowering_t *l);
@@ -147,9 +155,9 @@ void lower_small_integer(lowering_t *l, storage_t storage);
 ir_op_t *emit_comparison(lowering_t *l, ir_opcode_t first_condition, condition_t condition);
 
 /* lower_control.c */
-void find_labels(lowering_t *l);
-void enter_instruction(lowering_t *l);
-void resolve_jumps(lowering_t *l);
+void find_labels(lowering_t *l);       /* before the pass; it also checks the clauses */
+void enter_instruction(lowering_t *l); /* merges the paths that meet there, if any do */
+void resolve_jumps(lowering_t *l);     /* after the pass */
 bool is_in_filter(const lowering_t *l);
 void lower_return(lowering_t *l);
 
@@ -176,6 +184,5 @@ void lower_statement_start(lowering_t *l);
 /* lower_objects.c */
 void lower_box(lowering_t *l, type_t *type);
 
-/* lower_calls.c */
-void coerce_arguments(lowering_t *l, const signature_t *signature);
+/* lower_calls.c. Without `method`, it calls the address in the register `target`. */
 void emit_call(lowering_t *l, const signature_t *signature, method_t *method, uint32_t target);

@@ -25,21 +25,3 @@ typedef struct il_source {
 /* The IL to lower. That of an image is read through the bus, into memory that the open scope owns.
  * A method with no IL of its own gets a body that only calls it, for the lowering to expand. */
 il_source_t method_source(runtime_t *rt, method_t *method);
-
-/* Makes IL. The open scope owns the writer. */
-typedef struct il_writer il_writer_t;
-
-il_writer_t *il_begin(runtime_t *rt);
-void il_emit(il_writer_t *writer, cil_opcode_t opcode, uint32_t operand, uint32_t operand_bytes);
-void il_emit_token(il_writer_t *writer, cil_opcode_t opcode, il_operand_t operand);
-void il_load_arguments(il_writer_t *writer, uint32_t first, uint32_t end);
-uint32_t il_offset(const il_writer_t *writer);
-
-/* The result lasts as long as the runtime. Locals and clauses are the caller's to add. */
-il_source_t *il_finish(il_writer_t *writer);
-
-/* A method with the signature of `method` that calls it virtually. */
-method_t *virtual_thunk(runtime_t *rt, method_t *method);
-
-/* A method with the signature of a delegate's Invoke, which calls each delegate of its list. */
-method_t *multicast_thunk(runtime_t *rt, method_t *invoke);

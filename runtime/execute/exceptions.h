@@ -19,3 +19,6 @@ _Noreturn void raise_null_reference(runtime_t *rt);
 _Noreturn void raise_index_out_of_range(runtime_t *rt);
 _Noreturn void raise_overflow(runtime_t *rt);
 _Noreturn void raise_divide_by_zero(runtime_t *rt);
+
+/* Raises the exception, or ends the run, for an access that cpu_access() refused. */
+_Noreturn void handle_access_failure(runtime_t *rt, cpu_status_t status, vaddr_t address);

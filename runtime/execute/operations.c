@@ -53,23 +53,16 @@ OPERATION(as) {
     r[op->d] = is_instance(rt, r[op->a], op->type) ? r[op->a] : 0;
 }
 
-static type_t *element_type_of(runtime_t *rt, vaddr_t array) {
-    const type_t *type = object_type(rt, array);
-    if (G_UNLIKELY(!type->inner))
-        runtime_corrupted(rt, "the object at 0x%08x is used as an array, but is none", array);
-    return type->inner;
-}
-
 OPERATION(check_store) {
     if (!r[op->b])
         return;
-    type_t *element = element_type_of(rt, r[op->a]);
+    type_t *element = array_type_of(rt, r[op->a])->inner;
     if (element->element != ELEMENT_OBJECT && !is_instance(rt, r[op->b], element))
         raise_default(rt, "System.ArrayTypeMismatchException");
 }
 
 OPERATION(check_array) {
-    if (element_type_of(rt, r[op->a]) != op->type)
+    if (array_type_of(rt, r[op->a])->inner != op->type)
         raise_default(rt, "System.ArrayTypeMismatchException");
 }
 
@@ -147,8 +140,8 @@ OPERATION(native) {
 }
 
 static bool fits(element_t from, const word_t *value, element_t to) {
-    bool is_signed = (to - ELEMENT_I1) % 2 == 0;
-    unsigned bits = 8U << (to - ELEMENT_I1) / 2;
+    bool is_signed = integer_is_signed(to);
+    unsigned bits = 8 * integer_bytes(to);
     uint64_t most = UINT64_MAX >> (64 - bits + is_signed);
     uint64_t wide = value[0];
     if (from != ELEMENT_I4 && from != ELEMENT_U4)

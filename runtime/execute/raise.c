@@ -1,6 +1,6 @@
-/* execute/raise.c: the exceptions that the runtime itself makes, and the end of an unhandled one.
- */
+/* execute/raise.c: the exceptions that the runtime makes, and the failures that end a run. */
 #include "runtime/domain.h"
+#include "runtime/execute/calls.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/objects/text.h"
@@ -69,4 +69,28 @@ void report_unhandled(runtime_t *rt, vaddr_t exception) {
     runtime_stop(rt, RUNTIME_UNHANDLED, "%s%s",
                  had_handlers ? "[ERROR] FATAL UNHANDLED EXCEPTION: " : "Unhandled Exception:\n",
                  text);
+}
+
+void runtime_corrupted(runtime_t *rt, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = runtime_keep(rt, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    const frame_t *frame = rt->thread->frame;
+    runtime_stop(rt, RUNTIME_CRASHED, "the program's memory is corrupted: %s (found %s%s)", problem,
+                 rt->collecting ? "by the collector, in " : "in ",
+                 frame ? method_name(rt, frame->body->method) : "the runtime");
+}
+
+void handle_access_failure(runtime_t *rt, cpu_status_t status, vaddr_t address) {
+    if (status == CPU_HALTED)
+        runtime_stop(rt, RUNTIME_HALTED, "%s", "");
+    if (rt->collecting)
+        runtime_corrupted(rt, "0x%08x is not mapped", address);
+    if (status == CPU_GUARD && rt->thread->stack_limit - address <= PAGE_BYTES)
+        stack_overflow(rt);
+    if (address < USER_BASE)
+        raise_null_reference(rt);
+    raise_exception(rt, "System.AccessViolationException",
+                    "Attempted to read or write protected memory at 0x%08x.", address);
 }

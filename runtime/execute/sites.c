@@ -1,9 +1,8 @@
 #include "runtime/execute/sites.h"
 
-#include "runtime/execute/calls.h"
-#include "runtime/execute/exceptions.h"
+#include "runtime/compile/code.h"
 #include "runtime/objects/object.h"
-#include "runtime/symbols/symbols.h"
+#include "runtime/threads/thread.h"
 #include "runtime/types/names.h"
 
 enum { SITES_PER_RUNTIME = LOADER_BASE - CODE_BASE };
@@ -30,6 +29,13 @@ size_t runtime_of_site(uint32_t site) {
     return site < CODE_BASE ? 0 : (site - CODE_BASE) / SITES_PER_RUNTIME;
 }
 
+const sequence_point_t *point_of_site(runtime_t *rt, vaddr_t address) {
+    const body_t *body = rt->code ? body_containing(rt, address) : NULL;
+    if (!body || body->is_entry)
+        return NULL;
+    return symbols_point_at(method_symbols(rt, body->method), il_offset_at(body, address));
+}
+
 runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site) {
     site -= runtime_of_site(site) * SITES_PER_RUNTIME;
     body_t *body = runtime->code ? (body_t *)body_containing(runtime, site) : NULL;
@@ -37,30 +43,6 @@ runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site) {
         return (runtime_site_t){0};
     if (!body->name)
         body->name = method_name(runtime, body->method);
-    const sequence_point_t *point = symbols_point_of_site(runtime, site);
+    const sequence_point_t *point = point_of_site(runtime, site);
     return (runtime_site_t){body->name, point ? point->file : NULL, point ? point->line : 0};
-}
-
-void runtime_corrupted(runtime_t *rt, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *problem = runtime_keep(rt, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-    const frame_t *frame = rt->thread->frame;
-    runtime_stop(rt, RUNTIME_CRASHED, "the program's memory is corrupted: %s (found %s%s)", problem,
-                 rt->collecting ? "by the collector, in " : "in ",
-                 frame ? method_name(rt, frame->body->method) : "the runtime");
-}
-
-void handle_access_failure(runtime_t *rt, cpu_status_t status, vaddr_t address) {
-    if (status == CPU_HALTED)
-        runtime_stop(rt, RUNTIME_HALTED, "%s", "");
-    if (rt->collecting)
-        runtime_corrupted(rt, "0x%08x is not mapped", address);
-    if (status == CPU_GUARD && rt->thread->stack_limit - address <= PAGE_BYTES)
-        stack_overflow(rt);
-    if (address < USER_BASE)
-        raise_null_reference(rt);
-    raise_exception(rt, "System.AccessViolationException",
-                    "Attempted to read or write protected memory at 0x%08x.", address);
 }

@@ -1,8 +1,9 @@
-/* execute/sites.h: says who is behind an access, to observers and when it fails. */
+/* execute/sites.h: says who is behind an access. A site is the code address of its op. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/symbols/symbols.h"
 
 /* Sets the port's origin and site. */
 void label_access(runtime_t *rt, vaddr_t address);
 
-_Noreturn void handle_access_failure(runtime_t *rt, cpu_status_t status, vaddr_t address);
+/* The line to blame for a code address, such as a site or an entry of a stack trace; or NULL. */
+const sequence_point_t *point_of_site(runtime_t *rt, vaddr_t address);

@@ -25,6 +25,14 @@ static inline type_t *object_type(runtime_t *rt, vaddr_t object) {
     return type_at(rt, load_word(rt, object));
 }
 
+/* Ends the run with a diagnosis if the object is no array. */
+static inline type_t *array_type_of(runtime_t *rt, vaddr_t array) {
+    type_t *type = object_type(rt, array);
+    if (G_UNLIKELY(!type_is_array(type)))
+        runtime_corrupted(rt, "the object at 0x%08x is used as an array, but is none", array);
+    return type;
+}
+
 /* Of a string too. For an array of several dimensions, the number of all its elements. */
 static inline uint32_t array_length(runtime_t *rt, vaddr_t array) {
     return load_word(rt, array + ARRAY_LENGTH);

@@ -6,7 +6,6 @@
 
 /* Bounds what damaged or deeply nested metadata can make of a name. */
 enum { LONGEST_NAME = 512, DEEPEST_NESTING = 32 };
-enum { SIGNATURE_FIELD = 0x06, SIGNATURE_IS_GENERIC = 0x10 };
 
 typedef struct {
     GHashTable *names; /* by type, method or field */

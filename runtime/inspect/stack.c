@@ -1,5 +1,6 @@
 /* inspect/stack.c: what each thread's frames hold. The host's own list of frames
  * says where they lie, so a damaged stack is shown as it is and never followed. */
+#include "runtime/execute/sites.h"
 #include "runtime/inspect/view.h"
 
 static vaddr_t frame_pointer(const frame_t *frame) {
@@ -103,7 +104,7 @@ static json_t *describe_return_address(runtime_t *rt, vaddr_t address) {
     /* It is the address after the call, which may be another line's. */
     vaddr_t call = peek_word(rt, address) - 1;
     const body_t *body = body_containing(rt, call);
-    const sequence_point_t *point = symbols_point_of_site(rt, call);
+    const sequence_point_t *point = point_of_site(rt, call);
     g_autoptr(GString) text = g_string_new(body ? "the runtime" : "no code");
     if (body && !body->is_entry)
         g_string_assign(text, inspect_method_name(rt, body->method));

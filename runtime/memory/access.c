@@ -1,5 +1,6 @@
 #include "runtime/memory/access.h"
 
+#include "runtime/execute/exceptions.h"
 #include "runtime/execute/sites.h"
 
 static void access_indirect(runtime_t *rt, cpu_direction_t direction, vaddr_t address, void *data,
@@ -46,7 +47,7 @@ static run_t next_run(const runtime_t *rt, vaddr_t edge, uint32_t left, uint32_t
         unit /= 2;
     if (unit < widest)
         return (run_t){unit, 1};
-    return (run_t){unit, MIN(MIN(left, room) >> (unit / 2), rt->bulk_accesses)};
+    return (run_t){unit, MIN(MIN(left, room) >> __builtin_ctz(unit), rt->bulk_accesses)};
 }
 
 static uint32_t room_above(vaddr_t address) {
@@ -90,7 +91,8 @@ static inline void *short_block(const runtime_t *rt, cpu_direction_t direction, 
                : NULL;
 }
 
-/* The sum of what next_run() would make of it. */
+/* The sum of what next_run() would make of it: a byte and a halfword to reach a word's edge, then
+ * the widest units, and narrower ones for what is left. */
 static inline cpu_tally_t block_cost(const cpu_tally_t *costs, vaddr_t address, uint32_t size,
                                      uint32_t widest) {
     uint32_t bytes = address & 1;

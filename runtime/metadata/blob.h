@@ -71,3 +71,9 @@ static inline uint32_t blob_compressed(blob_t *blob) {
         value = value << 8 | blob_u8(blob);
     return value;
 }
+
+/* The entry at that offset of a #Blob or #US heap, which starts with its length (II.24.2.4). */
+static inline blob_t blob_heap_entry(blob_t heap, uint32_t offset) {
+    blob_take(&heap, offset);
+    return blob_take(&heap, blob_compressed(&heap));
+}

@@ -1,7 +1,14 @@
 #include "runtime/metadata/image.h"
 
 enum {
+    DOS_SIGNATURE = 0x5A4D, /* "MZ" */
+    DOS_HEADER_BYTES = 0x40,
+    PE_OFFSET_AT = 0x3C,
+    PE_SIGNATURE = 0x4550, /* "PE\0\0" */
     SECTION_BYTES = 40,
+    DIRECTORY_BYTES = 8,
+    PE32_DIRECTORIES_AT = 96, /* in the optional header */
+    PE32_PLUS_DIRECTORIES_AT = 112,
     DEBUG_DIRECTORY = 6,
     CLI_DIRECTORY = 14,
     PE32_PLUS_MAGIC = 0x20B,
@@ -12,7 +19,7 @@ enum {
 
 /* Reads one entry of the section table. */
 static blob_t next_section(const image_t *image, blob_t *table, uint32_t *rva) {
-    blob_t entry = blob_from(blob_take(table, SECTION_BYTES), 12);
+    blob_t entry = blob_from(blob_take(table, SECTION_BYTES), 12); /* its name and full size */
     *rva = blob_u32(&entry);
     uint32_t size = blob_u32(&entry);
     return blob_slice(image->file, blob_u32(&entry), size);
@@ -35,31 +42,31 @@ static blob_t read_directory(const image_t *image, blob_t *from) {
 }
 
 static blob_t data_directory(const image_t *image, blob_t optional_header, unsigned index) {
-    unsigned first = image->is_64_bit ? 112 : 96;
-    blob_t entry = blob_from(optional_header, first + 8 * index);
+    unsigned first = image->is_64_bit ? PE32_PLUS_DIRECTORIES_AT : PE32_DIRECTORIES_AT;
+    blob_t entry = blob_from(optional_header, first + DIRECTORY_BYTES * index);
     return read_directory(image, &entry);
 }
 
 const char *image_open(image_t *image, blob_t file) {
     *image = (image_t){.file = file};
     blob_t cursor = file;
-    if (blob_u16(&cursor) != 0x5A4D)
+    if (blob_u16(&cursor) != DOS_SIGNATURE)
         return file.size ? "it is not a .NET assembly" : "it is empty";
-    cursor = blob_from(file, 0x3C);
+    cursor = blob_from(file, PE_OFFSET_AT);
     cursor = blob_from(file, blob_u32(&cursor));
     uint32_t signature = blob_u32(&cursor);
     image->machine = blob_u16(&cursor);
     unsigned section_count = blob_u16(&cursor);
-    blob_take(&cursor, 12);
+    blob_take(&cursor, 12); /* the time stamp, and the symbol table */
     unsigned optional_size = blob_u16(&cursor);
-    blob_take(&cursor, 2);
+    blob_take(&cursor, 2); /* the characteristics */
     blob_t optional_header = blob_take(&cursor, optional_size);
     blob_t magic = optional_header;
     image->is_64_bit = blob_u16(&magic) == PE32_PLUS_MAGIC;
     image->sections = blob_take(&cursor, (uint64_t)section_count * SECTION_BYTES);
-    if (cursor.overrun || file.size < 0x40)
+    if (cursor.overrun || file.size < DOS_HEADER_BYTES)
         return "it is truncated, within its headers";
-    if (signature != 0x4550)
+    if (signature != PE_SIGNATURE)
         return "it is not a .NET assembly";
     for (blob_t table = image->sections; table.size;) {
         uint32_t start = 0;
@@ -67,6 +74,7 @@ const char *image_open(image_t *image, blob_t file) {
             return "it is truncated: a section runs past the end of the file";
     }
 
+    /* II.25.3.3, past its size and the runtime's version. */
     blob_t cli = blob_from(data_directory(image, optional_header, CLI_DIRECTORY), 8);
     blob_t root = read_directory(image, &cli);
     image->flags = blob_u32(&cli);
@@ -78,6 +86,11 @@ const char *image_open(image_t *image, blob_t file) {
     return metadata_open(&image->metadata, root);
 }
 
+/*   tiny   1 byte:    code size << 2 | TINY
+ *   fat    2 bytes:   words in the header << 12 | flags | FAT
+ *          2, 4, 4:   max stack, code size, token of the locals
+ *
+ * The code follows, and then on a word's edge the clauses, under their size << 8 | flags. */
 bool image_method_header(const image_t *image, uint32_t rva, method_header_t *header) {
     enum { TINY = 2, FAT = 3, MORE_SECTIONS = 8, FAT_SECTION = 0x40 };
     blob_t body = image_at(image, rva);

@@ -1,6 +1,7 @@
 /* metadata/schema.h: the metadata tables and their columns (ECMA-335 II.22), and the flags that
  * the runtime reads from them (II.23.1). */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -138,6 +139,24 @@ typedef enum {
 } element_t;
 // clang-format on
 
+/* For ELEMENT_I1 to ELEMENT_U8, which come in pairs of one size, the signed one first. */
+static inline unsigned integer_bytes(element_t element) {
+    return 1U << (element - ELEMENT_I1) / 2;
+}
+
+static inline bool integer_is_signed(element_t element) {
+    return (element - ELEMENT_I1) % 2 == 0;
+}
+
+/* The first byte of a signature (II.23.2.1-4): its kind, and flags. */
+enum {
+    SIGNATURE_KIND_MASK = 0x0F,
+    SIGNATURE_VARARG = 0x05,
+    SIGNATURE_FIELD = 0x06,
+    SIGNATURE_IS_GENERIC = 0x10,
+    SIGNATURE_HAS_THIS = 0x20,
+};
+
 enum {
     TYPE_VISIBILITY_MASK = 0x07,
     TYPE_SEQUENTIAL_LAYOUT = 0x08,
@@ -156,7 +175,6 @@ enum { MEMBER_ACCESS_MASK = 0x07, MEMBER_PRIVATE = 1, MEMBER_PUBLIC = 6, MEMBER_
 enum { FIELD_LITERAL = 0x40, FIELD_HAS_RVA = 0x100 };
 
 enum {
-    METHOD_FINAL = 0x20,
     METHOD_VIRTUAL = 0x40,
     METHOD_NEW_SLOT = 0x100,
     METHOD_ABSTRACT = 0x400,

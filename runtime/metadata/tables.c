@@ -28,7 +28,7 @@ enum {
 };
 #define ROW(table) (FIRST_ROW_KIND + TABLE_##table)
 
-enum { NO_TABLE = TABLE_COUNT - 1 };
+enum { NO_TABLE = TABLE_COUNT - 1, METADATA_SIGNATURE = 0x424A5342 /* "BSJB" */ };
 
 typedef struct {
     uint8_t tag_bits, count, tables[27];
@@ -136,6 +136,7 @@ static uint8_t column_width(const metadata_t *metadata, unsigned kind, unsigned 
     return 2;
 }
 
+/* The #~ stream (II.24.2.6): a header, each present table's number of rows, and then the rows. */
 static const char *open_tables(metadata_t *metadata, blob_t stream) {
     blob_take(&stream, 4);
     metadata->schema_version = (uint32_t)blob_u8(&stream) << 16;
@@ -143,9 +144,9 @@ static const char *open_tables(metadata_t *metadata, blob_t stream) {
     unsigned wide_heaps = blob_u8(&stream);
     blob_take(&stream, 1);
     uint64_t present = blob_number(&stream, 8);
-    blob_take(&stream, 8);
+    blob_take(&stream, 8); /* which tables are sorted */
     /* A PDB lists the sizes of its assembly's tables, which decide how wide its own columns are. */
-    blob_t sizes = blob_from(metadata->pdb, 24);
+    blob_t sizes = blob_from(metadata->pdb, 24); /* past its id and its entry point */
     uint64_t elsewhere = blob_number(&sizes, 8);
     for (unsigned i = 0; i < TABLE_COUNT; i++) {
         if (elsewhere >> i & 1)
@@ -184,7 +185,7 @@ const char *metadata_open(metadata_t *metadata, blob_t root) {
     *metadata = (metadata_t){0};
     blob_t header = root;
     blob_t tables = {0};
-    if (blob_u32(&header) != 0x424A5342)
+    if (blob_u32(&header) != METADATA_SIGNATURE)
         return "it has no metadata signature";
     blob_take(&header, 8);
     metadata->version = blob_take(&header, blob_u32(&header));
@@ -259,13 +260,8 @@ const char *metadata_string(const metadata_t *metadata, column_t column, uint32_
     return offset < metadata->strings.size ? (const char *)metadata->strings.data + offset : "";
 }
 
-static blob_t heap_entry(blob_t heap, uint32_t offset) {
-    blob_take(&heap, offset);
-    return blob_take(&heap, blob_compressed(&heap));
-}
-
 blob_t metadata_blob(const metadata_t *metadata, column_t column, uint32_t row) {
-    return heap_entry(metadata->blobs, raw_value(metadata, column, row));
+    return blob_heap_entry(metadata->blobs, raw_value(metadata, column, row));
 }
 
 blob_t metadata_guid(const metadata_t *metadata, column_t column, uint32_t row) {
@@ -274,7 +270,7 @@ blob_t metadata_guid(const metadata_t *metadata, column_t column, uint32_t row) 
 }
 
 blob_t metadata_user_string(const metadata_t *metadata, token_t token) {
-    blob_t text = heap_entry(metadata->user_strings, token_row(token));
+    blob_t text = blob_heap_entry(metadata->user_strings, token_row(token));
     text.size &= ~1U; /* the odd byte is a flag */
     return text;
 }

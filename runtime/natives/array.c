@@ -3,13 +3,6 @@
 #include "runtime/natives/native.h"
 #include "runtime/objects/convert.h"
 
-static type_t *array_type_of(runtime_t *rt, vaddr_t array) {
-    type_t *type = object_type(rt, array);
-    if (!type_is_array(type))
-        runtime_corrupted(rt, "the object at 0x%08x is used as an array, but is none", array);
-    return type;
-}
-
 typedef enum { LENGTHS, LOWER_BOUNDS } bounds_t;
 
 static word_t dimension(runtime_t *rt, const type_t *type, vaddr_t array, bounds_t which,

@@ -1,7 +1,7 @@
 #include "runtime/objects/delegate.h"
 
 #include "runtime/compile/code.h"
-#include "runtime/compile/source.h"
+#include "runtime/compile/thunks.h"
 #include "runtime/objects/object.h"
 #include "runtime/types/loader.h"
 
@@ -34,7 +34,7 @@ void bind_delegate(runtime_t *rt, vaddr_t delegate, vaddr_t target, vaddr_t func
     const signature_t *given =
         method_signature(rt, delegate_invoke_method(rt, object_type(rt, delegate)));
     vaddr_t entry = method_stub(rt, method);
-    if (takes->has_this + takes->parameters->count == given->parameters->count) {
+    if (signature_arity(takes) == given->parameters->count) {
         bool dispatches = method->flags & METHOD_VIRTUAL && !method->owner->is_value_type;
         entry =
             (dispatches ? method_stub(rt, virtual_thunk(rt, method)) : entry) + ENTRY_DROP_FIRST;

@@ -74,7 +74,7 @@ NATIVE(make_generic) {
 /* The method in the nearest base, or with `args[1]` the furthest, that has its slot. */
 NATIVE(get_base_method) {
     method_t *subject = reflected_method(rt, args[0]);
-    if (!(subject->flags & METHOD_VIRTUAL) || method_is_static(subject))
+    if (!method_is_virtual(subject))
         return args[0];
     uint32_t slot = method_slot(rt, subject);
     method_t *found = subject;

@@ -54,11 +54,10 @@ vaddr_t reflect_marshalling(runtime_t *rt, assembly_t *assembly, token_t parent)
 static const type_list_t *read_modifiers(runtime_t *rt, assembly_t *assembly, blob_t signature,
                                          generic_context_t context, uint32_t sequence,
                                          element_t wanted) {
-    enum { FIELD = 0x06, IS_GENERIC = 0x10 };
     uint8_t convention = blob_u8(&signature);
-    if (convention & IS_GENERIC)
+    if (convention & SIGNATURE_IS_GENERIC)
         blob_compressed(&signature);
-    if (convention != FIELD)
+    if (convention != SIGNATURE_FIELD)
         blob_compressed(&signature);
     while (sequence--)
         parse_type(rt, assembly, &signature, context);

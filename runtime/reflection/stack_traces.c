@@ -9,10 +9,6 @@ static bool is_shown(const body_t *body) {
     return body && !body->is_entry && body->method->row;
 }
 
-static word_t il_offset_at(const body_t *body, vaddr_t address) {
-    return (word_t)MAX((int32_t)note_at_address(body, address)->il_offset, 0);
-}
-
 static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {
     const body_t *body = body_containing(rt, address);
     runtime_site_t site = with_file ? runtime_describe_site(rt, address) : (runtime_site_t){0};

@@ -8,7 +8,9 @@ typedef struct {
     GStringChunk *texts;
 } symbol_sink_t;
 
-/* Interns a name as valid UTF-8. NULL if it is overrun, or longer than any path. */
+enum { MAX_TEXT_BYTES = 4096 }; /* longer than any path */
+
+/* Interns a name as valid UTF-8. NULL if it is overrun, or too long. */
 const char *symbol_text(symbol_sink_t *sink, blob_t text);
 
 typedef struct {

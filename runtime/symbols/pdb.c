@@ -1,11 +1,10 @@
-/* symbols/pdb.c: Portable PDB 1.0, which Roslyn writes. It is ECMA-335 metadata with more tables.
- */
+/* symbols/pdb.c: Portable PDB 1.0, which Roslyn writes: ECMA-335 metadata with more tables. */
 #include <gio/gio.h>
 
 #include "runtime/symbols/formats.h"
 
 enum { DEBUG_ENTRY_BYTES = 28, DEBUG_CODEVIEW = 2, DEBUG_EMBEDDED_PDB = 17 };
-enum { MAX_DEFLATE_RATIO = 1032, MAX_EMBEDDED_BYTES = 256 << 20, MAX_NAME_BYTES = 4096 };
+enum { MAX_DEFLATE_RATIO = 1032, MAX_EMBEDDED_BYTES = 256 << 20 };
 enum { LOCAL_IS_HIDDEN = 1 };
 
 /* The data of the image's first debug entry of that kind, past its signature; or overrun. */
@@ -61,9 +60,8 @@ static const char *document_name(const metadata_t *pdb, uint32_t row, symbol_sin
     char separator = (char)blob_u8(&parts);
     g_autoptr(GString) name = g_string_new(NULL);
     for (unsigned count = 0; parts.size; count++) {
-        blob_t part = blob_from(pdb->blobs, blob_compressed(&parts));
-        part = blob_take(&part, blob_compressed(&part));
-        if (part.overrun || count + name->len + part.size > MAX_NAME_BYTES)
+        blob_t part = blob_heap_entry(pdb->blobs, blob_compressed(&parts));
+        if (part.overrun || count + name->len + part.size > MAX_TEXT_BYTES)
             return NULL;
         if (count && separator)
             g_string_append_c(name, separator);
@@ -74,8 +72,9 @@ static const char *document_name(const metadata_t *pdb, uint32_t row, symbol_sin
 
 /* A compressed signed integer (ECMA-335 II.23.2), whose sign is rotated into its lowest bit. */
 static uint32_t read_signed(blob_t *blob) {
-    uint8_t first = blob_peek(blob);
-    uint32_t sign = first < 0x80 ? 1U << 6 : first < 0xC0 ? 1U << 13 : 1U << 28;
+    /* By the first two bits, which say whether it has 7, 14 or 29. */
+    static const uint32_t SIGNS[] = {1U << 6, 1U << 6, 1U << 13, 1U << 28};
+    uint32_t sign = SIGNS[blob_peek(blob) >> 6];
     uint32_t rotated = blob_compressed(blob);
     return (rotated >> 1) - (rotated & 1 ? sign : 0);
 }

@@ -1,8 +1,5 @@
-#include "runtime/compile/code.h"
 #include "runtime/symbols/formats.h"
 #include "runtime/types/loader.h"
-
-enum { MAX_TEXT_BYTES = 4096 };
 
 typedef struct {
     GBytes *bytes; /* NULL if the assembly has no symbols */
@@ -149,14 +146,6 @@ const sequence_point_t *symbols_point_at(const method_symbols_t *symbols, uint32
         if (!symbols->points[i].hidden)
             return &symbols->points[i];
     return NULL;
-}
-
-const sequence_point_t *symbols_point_of_site(runtime_t *rt, vaddr_t address) {
-    const body_t *body = rt->code ? body_containing(rt, address) : NULL;
-    if (!body || body->is_entry)
-        return NULL;
-    return symbols_point_at(method_symbols(rt, body->method),
-                            (uint32_t)MAX((int32_t)note_at_address(body, address)->il_offset, 0));
 }
 
 const char *symbols_local_name(const method_symbols_t *symbols, uint32_t index,

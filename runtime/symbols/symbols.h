@@ -42,8 +42,5 @@ const method_symbols_t *symbols_of_row(runtime_t *rt, const assembly_t *assembly
  * the first after it. NULL if there is none. */
 const sequence_point_t *symbols_point_at(const method_symbols_t *symbols, uint32_t il_offset);
 
-/* The same for a code address, such as a site or an entry of a stack trace. */
-const sequence_point_t *symbols_point_of_site(runtime_t *rt, vaddr_t address);
-
 /* The name of a local at an IL offset, or NULL. */
 const char *symbols_local_name(const method_symbols_t *symbols, uint32_t index, uint32_t il_offset);

@@ -5,11 +5,6 @@
 
 enum { MAX_TYPE_BYTES = 1 << 28, DEFAULT_PACKING = 8 };
 
-static bool is_primitive(const type_t *type) {
-    return (type->element >= ELEMENT_BOOLEAN && type->element <= ELEMENT_R8) ||
-           type->element == ELEMENT_I || type->element == ELEMENT_U;
-}
-
 type_t *underlying_type(runtime_t *rt, type_t *type) {
     if (!type->is_enum)
         return type;

@@ -4,8 +4,6 @@
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 
-enum { FIELD_SIGNATURE_TAG = 0x06 };
-
 static uint32_t checked_row(runtime_t *rt, const assembly_t *assembly, token_t token) {
     if (!metadata_has(&assembly->image.metadata, token))
         raise_bad_image(rt, assembly, "a token that is out of range");
@@ -201,5 +199,5 @@ bool token_names_field(const assembly_t *assembly, token_t token) {
     if (token_table(token) != TABLE_MEMBER_REF)
         return token_table(token) == TABLE_FIELD;
     blob_t blob = metadata_blob(&assembly->image.metadata, MEMBER_REF_SIGNATURE, token_row(token));
-    return blob_peek(&blob) == FIELD_SIGNATURE_TAG;
+    return blob_peek(&blob) == SIGNATURE_FIELD;
 }

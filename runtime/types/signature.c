@@ -2,8 +2,6 @@
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
 
-enum { CONVENTION_MASK = 0x0F, CONVENTION_VARARG = 5, IS_GENERIC = 0x10, HAS_THIS = 0x20 };
-
 static _Noreturn void raise_malformed(runtime_t *rt, const assembly_t *assembly) {
     raise_bad_image(rt, assembly, "a malformed signature");
 }
@@ -56,9 +54,9 @@ static const signature_t *read_signature(runtime_t *rt, assembly_t *assembly, bl
                                          generic_context_t context) {
     signature_t *signature = RUNTIME_NEW(rt, signature_t, 1);
     unsigned convention = blob_u8(blob);
-    signature->has_this = convention & HAS_THIS;
-    signature->is_vararg = (convention & CONVENTION_MASK) == CONVENTION_VARARG;
-    signature->generic_count = convention & IS_GENERIC ? blob_compressed(blob) : 0;
+    signature->has_this = convention & SIGNATURE_HAS_THIS;
+    signature->is_vararg = (convention & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG;
+    signature->generic_count = convention & SIGNATURE_IS_GENERIC ? blob_compressed(blob) : 0;
     uint32_t count = parse_count(rt, assembly, blob);
     uint32_t fixed = count;
     signature->result = parse_type(rt, assembly, blob, context);

@@ -42,6 +42,11 @@ typedef struct {
     const type_list_t *extras; /* what a vararg call site adds; otherwise empty */
 } signature_t;
 
+/* Its parameters, and `this` if it has one. */
+static inline uint32_t signature_arity(const signature_t *signature) {
+    return signature->has_this + signature->parameters->count;
+}
+
 /* A word that the collector must see: its offset, with these flags in the low bits. */
 typedef int32_t pointer_slot_t;
 enum { SLOT_INTERIOR = 1, SLOT_PINNED = 2, SLOT_FLAGS = 3 };
@@ -172,6 +177,12 @@ type_t *placeholder_type(runtime_t *rt, uint32_t position);
 
 /* The parameters that a TypeDef or a MethodDef declares. One of the two owners is NULL. */
 const type_list_t *declared_parameters(runtime_t *rt, type_t *type, method_t *method);
+
+/* bool, char, the integers and the floats. */
+static inline bool is_primitive(const type_t *type) {
+    return (type->element >= ELEMENT_BOOLEAN && type->element <= ELEMENT_R8) ||
+           type->element == ELEMENT_I || type->element == ELEMENT_U;
+}
 
 static inline bool type_is_array(const type_t *type) {
     return type->element == ELEMENT_VECTOR || type->element == ELEMENT_ARRAY;

@@ -183,7 +183,7 @@ static void emit_store(translator_t *t, unsigned size) {
         store_to_frame(t, (int32_t)base.value + op->immediate, size);
         return;
     }
-    detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, t->here->live_out);
+    detach_from_whole_frame(t, t->here->live_out);
     operand_t value = locate_any(t, op->b, size);
     base = locate_any(t, op->a, WORD_BYTES);
     operand_t cells = find_cells(

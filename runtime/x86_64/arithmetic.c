@@ -3,7 +3,7 @@
 
 #include "runtime/x86_64/translator.h"
 
-static operand_t second_operand(translator_t *t, form_t form, unsigned size) {
+operand_t second_operand(translator_t *t, form_t form, unsigned size) {
     return form.is_immediate ? resized(imm(t->op->immediate), size) : locate(t, t->op->b, size);
 }
 
@@ -212,10 +212,10 @@ static bool emit_range_check(translator_t *t) {
     element_t to = (element_t)t->op->immediate;
     if (from == ELEMENT_R8)
         return false;
-    unsigned from_size = 1U << (from - ELEMENT_I1) / 2;
-    unsigned to_size = 1U << (to - ELEMENT_I1) / 2;
-    bool from_signed = (from - ELEMENT_I1) % 2 == 0;
-    bool to_signed = (to - ELEMENT_I1) % 2 == 0;
+    unsigned from_size = integer_bytes(from);
+    unsigned to_size = integer_bytes(to);
+    bool from_signed = integer_is_signed(from);
+    bool to_signed = integer_is_signed(to);
     operand_t value = in_register(t, locate(t, t->op->a, from_size), r64(RAX));
     code_label_t step = interpreter_label(t);
     if (from_signed != to_signed && (from_signed || to_size <= from_size)) {

@@ -125,15 +125,16 @@ static void encode(encoding_t *encoding, ZydisMnemonic mnemonic, const operand_t
 }
 
 void assemble(assembler_t *as, ZydisMnemonic mnemonic, const operand_t *operands, size_t count) {
+    static const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15U; /* mixes into the high bits */
     uint64_t shapes = 0;
     uint64_t hash = mnemonic;
     for (size_t i = 0; i < count; i++) {
         const operand_t *operand = &operands[i];
         shapes = shapes << 21 | operand->kind << 18 | operand->size << 13 | operand->reg << 8 |
                  operand->index << 4 | operand->scale;
-        hash = (hash + (uint64_t)operand->value) * 0x9E3779B97F4A7C15U;
+        hash = (hash + (uint64_t)operand->value) * GOLDEN_RATIO;
     }
-    hash = (hash ^ shapes) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ shapes) * GOLDEN_RATIO;
     encoding_t *encoding = &as->encodings[(hash >> 48) % REMEMBERED_ENCODINGS];
     bool is_known = encoding->mnemonic == mnemonic && encoding->shapes == shapes;
     for (size_t i = 0; i < count; i++) {

@@ -60,6 +60,17 @@ static const entry_point_t *entries_of(backend_t *backend, body_t *body, frame_k
     return native->entries[kind];
 }
 
+static uint64_t result_as_in_rax(const frame_t *frame, const ir_op_t *call) {
+    const word_t *result = &frame->registers[call->d];
+    uint32_t words = shape_result(call->extra);
+    if (words > RESULT_WORDS_IN_RAX)
+        return (uintptr_t)result;
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < words; i++)
+        bits |= (uint64_t)result[i] << 32 * i;
+    return bits;
+}
+
 /* Fills the handover, if native code can go on with the thread's frame. */
 static bool take_over(backend_t *backend) {
     runtime_t *rt = backend->rt;
@@ -82,16 +93,10 @@ static bool take_over(backend_t *backend) {
     handover->cells = cells;
     handover->tally = rt->port->tally - entry->owed;
     handover->code = entry->code;
-    handover->link = frame->caller->registers[REGISTER_FP] | (uint64_t)frame->caller->op->immediate
-                                                                 << 32;
-    if (frame->op > body->ops && is_call(frame->op - 1)) {
-        const word_t *result = &frame->registers[frame->op[-1].d];
-        uint32_t words = shape_result(frame->op[-1].extra);
-        handover->result =
-            words > RESULT_WORDS_IN_RAX
-                ? (uintptr_t)result
-                : (words ? result[0] : 0) | (words > 1 ? (uint64_t)result[1] << 32 : 0);
-    }
+    uint64_t return_address = (uint64_t)frame->caller->op->immediate;
+    handover->link = frame->caller->registers[REGISTER_FP] | return_address << 32;
+    if (frame->op > body->ops && is_call(frame->op - 1))
+        handover->result = result_as_in_rax(frame, frame->op - 1);
     return true;
 }
 

@@ -105,7 +105,7 @@ const void *dispatch_frame(backend_t *backend, reason_t reason, const level_t *l
 /* thunks.c */
 bool make_thunks(backend_t *backend);
 
-/* translate.c. Returns false if the code cannot be installed. */
+/* translate.c. The second returns false if the code cannot be installed. */
 native_body_t *measure_body(runtime_t *rt, const body_t *body);
 bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind);
 

@@ -73,8 +73,7 @@ bool translate_division(translator_t *t) {
     division_t division = {form.size, form.first == IR_DIV_I4 || form.first == IR_REM_I4,
                            form.first == IR_REM_I4 || form.first == IR_REM_UN_I4};
     operand_t a = locate(t, t->op->a, form.size);
-    operand_t b = form.is_immediate ? resized(imm(t->op->immediate), form.size)
-                                    : locate(t, t->op->b, form.size);
+    operand_t b = second_operand(t, form, form.size);
     if (b.kind == OPERAND_IMMEDIATE && b.value >= 2 && b.value <= INT32_MAX)
         divide_by_constant(t, division, a, (int32_t)b.value);
     else

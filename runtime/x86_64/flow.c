@@ -16,12 +16,14 @@ form_t form_of(const ir_op_t *op) {
     unsigned form = 0;
     unsigned first = op->opcode;
     if (op->opcode < IR_ADD_R4) {
-        first -= form = op->opcode % INTEGER_FORMS;
+        form = op->opcode % INTEGER_FORMS;
+        first -= form;
     } else if (op->opcode < IR_SET_EQ_I4) {
         first -= (op->opcode - IR_ADD_R4) % FLOAT_FORMS;
         form = FORM_R4 + op->opcode - first;
     } else if (is_comparison(op)) {
-        first -= form = (op->opcode - IR_SET_EQ_I4) % CONDITION_FORMS;
+        form = (op->opcode - IR_SET_EQ_I4) % CONDITION_FORMS;
+        first -= form;
     } else {
         return (form_t){.first = first};
     }
@@ -88,6 +90,7 @@ static effect_t effect_of_other(const translator_t *t, const ir_op_t *op) {
     case IR_NEW_VECTOR:
     case IR_UNBOX:
     case IR_AS:
+    case IR_STACK_ALLOCATE:
     case IR_FIND_SLOT: return (effect_t){.a = 1, .d = 1};
     case IR_FILL:
     case IR_COPY:
@@ -100,7 +103,6 @@ static effect_t effect_of_other(const translator_t *t, const ir_op_t *op) {
         return (effect_t){.a = words_for((uint32_t)(op->immediate + op->extra)),
                           .d = (uint32_t)op->extra / WORD_BYTES};
     case IR_LOAD_BLOCK: return (effect_t){.a = 1, .d = block};
-    case IR_STACK_ALLOCATE: return (effect_t){.a = 1, .d = 1};
     case IR_STORE_BLOCK: return (effect_t){.a = 1, .b = block};
     case IR_BOX: return (effect_t){.a = type_words(t->rt, op->type), .d = 1};
     case IR_RETURN: return (effect_t){.a = (uint32_t)op->extra};
@@ -120,12 +122,10 @@ static effect_t effect_of(const translator_t *t, const ir_op_t *op) {
     form_t form = form_of(op);
     conversion_t conversion = conversion_of(op);
     uint32_t words = form.size / WORD_BYTES;
-    bool shifts = form.first >= IR_SHL_I4 && form.first <= IR_SHR_UN_I4;
+    uint32_t second = is_shift(form.first) ? 1 : words;
     if (words)
         return (effect_t){.a = words,
-                          .b = form.is_immediate ? 0
-                               : shifts          ? 1
-                                                 : words,
+                          .b = form.is_immediate ? 0 : second,
                           .d = is_comparison(op) ? !is_jump(op) : words};
     if (conversion.to_size)
         return (effect_t){.a = words_for(conversion.from_size), .d = words_for(conversion.to_size)};

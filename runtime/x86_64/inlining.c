@@ -61,18 +61,12 @@ uint32_t inline_stack_bytes(const runtime_t *rt, const body_t *body) {
     return body ? weigh(rt, body, &(weight_t){0}) : 0;
 }
 
-/* A subroutine, which every way out of the callee's code shares. */
-static code_label_t framing_of(translator_t *t) {
-    if (!t->framing)
-        t->framing = asm_label(t->as);
-    return t->framing;
-}
-
 void emit_framing(translator_t *t) {
     if (t->outer)
-        asm_call(t->as, framing_of(t));
+        asm_call(t->as, label_of(t, &t->framing));
 }
 
+/* A subroutine, which every way out of the callee's code shares. */
 static void define_framing(translator_t *t) {
     assembler_t *as = t->as;
     asm_begin_aside(as);
@@ -88,7 +82,7 @@ static void define_framing(translator_t *t) {
     ASM(as, SUB, r32(RAX), imm(t->body->local_bytes));
     ASM(as, MOV, home_of(t, REGISTER_SP, 8), r64(RAX));
     if (t->outer->outer)
-        asm_jump(as, ALWAYS, framing_of(t->outer));
+        asm_jump(as, ALWAYS, label_of(t, &t->outer->framing));
     else
         ASM0(as, RET);
     asm_end_aside(as);

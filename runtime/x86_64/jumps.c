@@ -2,12 +2,6 @@
  * the later ones have to add to the tally. */
 #include "runtime/x86_64/translator.h"
 
-static code_label_t label_of(translator_t *t, code_label_t *label) {
-    if (!*label)
-        *label = asm_label(t->as);
-    return *label;
-}
-
 static code_label_t way_into(translator_t *t, op_facts_t *target) {
     bool is_outside = target->loop && target->loop != t->here->loop;
     return label_of(t, is_outside ? &target->outer_label : &target->label);

@@ -32,6 +32,7 @@ static void write_header(translator_t *t, const type_t *type) {
         ASM(t->as, ADD, RT(stats.boxes), imm(1));
 }
 
+/* Sets the new object's bit in object_starts, which has one for each word, and gives it to d. */
 static void define_object(translator_t *t) {
     assembler_t *as = t->as;
     operand_t object = result_register(t, r32(RAX), NO_OPERAND);
@@ -53,10 +54,9 @@ static bool is_small_and_plain(const translator_t *t, const type_t *type, uint32
                MIN(MAX_CHARGED_WORDS, t->rt->bulk_accesses) * WORD_BYTES;
 }
 
-/* Returns the state for a fallback that may change the frame, by a collection or by managed code.
- */
+/* Returns the state for a fallback, in which a collection or managed code may change the frame. */
 static state_t begin_charged(translator_t *t, cpu_tally_t cost) {
-    detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, t->here->live_out & ~t->here->defines);
+    detach_from_whole_frame(t, t->here->live_out & ~t->here->defines);
     state_t before = t->state;
     t->state.skew += cost;
     return before;

@@ -124,7 +124,7 @@ static void write_block(translator_t *t, operand_t cells, const block_t *block) 
 
 static void store_block(translator_t *t, const block_t *block) {
     const ir_op_t *op = t->op;
-    detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, t->here->live_in);
+    detach_from_whole_frame(t, t->here->live_in);
     operand_t cells = find_block_cells(t, block);
     write_block(t, cells, block);
     reload_copies_if_hit(t, cells, block->words * WORD_BYTES);

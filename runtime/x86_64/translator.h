@@ -84,6 +84,13 @@ static inline operand_t home_of(const translator_t *t, uint32_t reg, unsigned si
     return displaced(home(reg, size), t->frame_offset, size);
 }
 
+/* Makes the label on first use. */
+static inline code_label_t label_of(const translator_t *t, code_label_t *label) {
+    if (!*label)
+        *label = asm_label(t->as);
+    return *label;
+}
+
 /* The address that an op has nearly always dispatched on, or 0. */
 static inline vaddr_t usual_address(const ir_note_t *note) {
     enum { FEW_CHANGES = 4 };
@@ -157,6 +164,11 @@ void send_home(translator_t *t, register_set_t registers);
 
 /* Copies the values that depend on those bytes of the guest's frame, which are about to change. */
 void detach_from_frame(translator_t *t, int32_t offset, uint32_t size, register_set_t wanted);
+
+/* The same for a store that may land anywhere. A direct frame lies within a page of CELLS. */
+static inline void detach_from_whole_frame(translator_t *t, register_set_t wanted) {
+    detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, wanted);
+}
 
 /* A host register that holds no value. It is `like` if that is free, and never `avoided`. */
 operand_t free_register(translator_t *t, operand_t like, operand_t avoided);
@@ -257,8 +269,12 @@ void arrive_at_target(translator_t *t);
 /* Readies the values and the tally for a target. Going there adds `gain` to the skew. */
 void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain);
 
-/* ---- arithmetic.c. Returns the test that holds when the op's condition does. ---- */
+/* ---- arithmetic.c ---- */
 
+/* The op's immediate or its b, as its form says. */
+operand_t second_operand(translator_t *t, form_t form, unsigned size);
+
+/* Returns the test that holds when the op's condition does. */
 flags_test_t emit_compare(translator_t *t);
 
 /* ---- calls.c ---- */

@@ -122,6 +122,16 @@ TEST(a_full_or_damaged_stack_is_found_at_the_same_cycle) {
                          "  for (int i = 0; i < 1000; i++) Smash(i == 900 ? 1 : 0, new Odd()); }");
 }
 
+/* C# cannot box one, and it is the only struct that a signature names by a code of its own. */
+TEST(a_boxed_typed_reference_costs_the_same) {
+    const char *program = assemble_il(
+        ".assembly extern mscorlib {} .assembly boxes {} .method static void Main() { .entrypoint"
+        "  .locals init (int32 i)"
+        "  again: ldloca i mkrefany int32 box [mscorlib]System.TypedReference pop"
+        "  ldloc i ldc.i4.1 add dup stloc i ldc.i4 100 blt again ret }");
+    assert_agree(0, AT_ONCE, OPTIONS("run", program));
+}
+
 int main(int argc, char **argv) {
     if (!HAS_NATIVE_BACKEND)
         return 0;
@@ -133,6 +143,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(threads_switch_and_runs_stop_at_the_same_cycle),
         cmocka_unit_test(a_window_and_a_fault_fall_on_the_same_transfer),
         cmocka_unit_test(a_full_or_damaged_stack_is_found_at_the_same_cycle),
+        cmocka_unit_test(a_boxed_typed_reference_costs_the_same),
     };
     int failures = cmocka_run_group_tests(random, NULL, NULL);
     if (argc == 1)

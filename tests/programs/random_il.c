@@ -276,7 +276,10 @@ static void overwritten_local(writer_t *w, kind_t kind, unsigned depth) {
     if (by_pointer)
         line(w, "ldloca v%d_%u\nldc.i4.1\nmul", kind, local);
     expression(w, kind, depth);
-    by_pointer ? line(w, "stobj %s", KIND[kind].type) : line(w, "stloc v%d_%u", kind, local);
+    if (by_pointer)
+        line(w, "stobj %s", KIND[kind].type);
+    else
+        line(w, "stloc v%d_%u", kind, local);
 }
 
 static void store_node(writer_t *w) {
@@ -330,8 +333,10 @@ static void expression(writer_t *w, kind_t kind, unsigned depth) {
         expression(w, STRUCT_FIELDS[field].owner, depth);
         line(w, "ldfld %s %s::f%u", KIND[STRUCT_FIELDS[field].kind].type,
              KIND[STRUCT_FIELDS[field].owner].type, field);
+    } else if (choice < 18 && kind == OBJECT) {
+        object(w, depth);
     } else if (choice < 18 && !is_struct(kind)) {
-        kind == OBJECT ? object(w, depth) : arithmetic(w, kind, depth);
+        arithmetic(w, kind, depth);
     } else if (kind <= R8 && !below(w, 4)) {
         constant(w, kind);
     } else {
@@ -475,7 +480,10 @@ static void method(writer_t *w) {
             line(w, ", %s v%d_%u", KIND[kind].type, kind, i);
     line(w, ")\nnewobj instance void %s::.ctor()\nstloc node", PICK(w, "Node", "Leaf"));
     line(w, "ldarg outer\nstloc alias");
-    w->method < SMALL_METHODS ? small_body(w) : large_body(w);
+    if (w->method < SMALL_METHODS)
+        small_body(w);
+    else
+        large_body(w);
     line(w, "ret }");
 }
 
@@ -517,9 +525,10 @@ static void write_main(writer_t *w) {
             "P::Descend(int32)\nret\nBOTTOM:");
     for (unsigned method = 0; method < METHODS; method++) {
         line(w, ".try {");
-        for (kind_t kind = 0; kind < KINDS; kind++)
-            kind <= R8 ? constant(w, kind)
-                       : line(w, "ldsfld %s P::static%d", KIND[kind].type, kind);
+        for (kind_t kind = 0; kind <= R8; kind++)
+            constant(w, kind);
+        for (kind_t kind = R8 + 1; kind < KINDS; kind++)
+            line(w, "ldsfld %s P::static%d", KIND[kind].type, kind);
         line(w, "ldloca spare\ncall %s P::M%u", KIND[result_of(method)].type, method);
         parameters(w, false);
         line(w,
