@@ -244,6 +244,8 @@ void lower_return(lowering_t *l) {
     }
     emit_step(l, STEP_RETURN);
     value_t result = storage == STORAGE_VOID ? (value_t){0} : pop(l);
+    if (l->stack->len)
+        invalid_il(l, "a return leaves values on the evaluation stack");
     bool stepwise = l->is_watched || method_is_synchronized(l->method);
     emit(l, IR_RETURN, 0, result.at, 0, stepwise)->extra = (int32_t)result.words;
     end_path(l);

@@ -106,6 +106,7 @@ static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_librar
 assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes) {
     if (!has_addresses_for(rt->loader, bytes.size))
         raise_exception(rt, "System.IO.FileLoadException", TOO_MANY_IMAGES);
+    need_host_room(rt, bytes.size);
     bytes.data = memcpy(runtime_allocate(rt, bytes.size), bytes.data, bytes.size);
     assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
     const char *problem = image_open(&assembly->image, bytes);
@@ -113,14 +114,24 @@ assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes) {
     return map_assembly(rt, assembly);
 }
 
+static assembly_t *loaded_from(const loader_t *loader, const char *path) {
+    for (guint i = 0; i < loader->assemblies->len; i++)
+        if (!g_strcmp0(((assembly_t *)loader->assemblies->pdata[i])->path, path))
+            return loader->assemblies->pdata[i];
+    return NULL;
+}
+
 /* Loads FOLDER/NAME.dll or .exe, if there is one. */
 static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name, bool in_library) {
     static const char *const EXTENSIONS[] = {"dll", "exe"};
     for (size_t i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
         char *path = g_strdup_printf("%s/%s.%s", folder, name, EXTENSIONS[i]);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        assembly_t *renamed = loaded_from(rt->loader, path); /* so not found by its own name */
+        if (!renamed && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return load_assembly(rt, runtime_keep(rt, path), in_library);
         g_free(path);
+        if (renamed)
+            return renamed;
     }
     return NULL;
 }

@@ -46,6 +46,17 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     return type;
 }
 
+/* Once for each context, or TypeSpecs that each name another twice would take exponential time. */
+static type_t *specified_type(runtime_t *rt, assembly_t *assembly, uint32_t row,
+                              generic_context_t context) {
+    blob_t blob = metadata_blob(&assembly->image.metadata, TYPE_SPEC_SIGNATURE, row);
+    const void *within_type = runtime_memo(rt, blob.data, context.type_arguments);
+    memo_answer_t *known = runtime_memo(rt, within_type, context.method_arguments);
+    if (!known->pointer)
+        known->pointer = parse_type(rt, assembly, &blob, context);
+    return known->pointer;
+}
+
 type_t *resolve_type(runtime_t *rt, assembly_t *assembly, token_t token,
                      generic_context_t context) {
     uint32_t row = checked_row(rt, assembly, token);
@@ -55,10 +66,7 @@ type_t *resolve_type(runtime_t *rt, assembly_t *assembly, token_t token,
         if (!assembly->imports[row])
             assembly->imports[row] = import_type(rt, assembly, row);
         return assembly->imports[row];
-    case TABLE_TYPE_SPEC: {
-        blob_t blob = metadata_blob(&assembly->image.metadata, TYPE_SPEC_SIGNATURE, row);
-        return parse_type(rt, assembly, &blob, context);
-    }
+    case TABLE_TYPE_SPEC: return specified_type(rt, assembly, row, context);
     default: raise_bad_image(rt, assembly, "another kind of token where a type is needed");
     }
 }

@@ -68,6 +68,12 @@ static void include_part(type_t *whole, const type_t *part) {
     whole->depth = MAX(whole->depth, part->depth + 1);
 }
 
+static void check_depth(runtime_t *rt, uint32_t depth) {
+    if (depth > MAX_TYPE_DEPTH)
+        raise_exception(rt, "System.TypeLoadException", "A type nests others more than %d deep.",
+                        MAX_TYPE_DEPTH);
+}
+
 static type_t *intern_constructed(runtime_t *rt, const type_t *shape) {
     loader_t *loader = rt->loader;
     if (!loader->constructed)
@@ -82,9 +88,7 @@ static type_t *intern_constructed(runtime_t *rt, const type_t *shape) {
         include_part(type, type->inner);
     for (uint32_t i = 0; type->arguments && i < type->arguments->count; i++)
         include_part(type, type->arguments->items[i]);
-    if (type->depth > MAX_TYPE_DEPTH)
-        raise_exception(rt, "System.TypeLoadException", "A type nests others more than %d deep.",
-                        MAX_TYPE_DEPTH);
+    check_depth(rt, type->depth);
     g_hash_table_add(loader->constructed, type);
     return type;
 }
@@ -188,12 +192,24 @@ static void classify(const runtime_t *rt, type_t *type) {
             type->element = (element_t)element;
 }
 
+/* 0 for a type that is not nested. II.22.37 puts an enclosing type first, which rules out cycles.
+ */
+static uint32_t enclosing_row(const metadata_t *metadata, uint32_t row) {
+    if ((metadata_value(metadata, TYPE_DEF_FLAGS, row) & TYPE_VISIBILITY_MASK) < TYPE_NESTED_PUBLIC)
+        return 0;
+    uint32_t link = metadata_find_one(metadata, NESTED_CLASS_NESTED, row);
+    uint32_t outer = token_row(metadata_value(metadata, NESTED_CLASS_ENCLOSING, link));
+    return outer < row ? outer : 0;
+}
+
 type_t *defined_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     const metadata_t *metadata = &assembly->image.metadata;
     if (row - 1 >= metadata_rows(metadata, TABLE_TYPE_DEF))
         raise_bad_image(rt, assembly, "a reference to a type that it does not define");
     if (assembly->types[row])
         return assembly->types[row];
+    for (uint32_t outer = row, depth = 0; outer; outer = enclosing_row(metadata, outer))
+        check_depth(rt, depth++);
     type_t *type = RUNTIME_NEW(rt, type_t, 1);
     *type = (type_t){.assembly = assembly,
                      .row = row,
@@ -230,11 +246,6 @@ type_t *nullable_inner(const runtime_t *rt, const type_t *type) {
 }
 
 type_t *type_enclosing(runtime_t *rt, const type_t *type) {
-    if (!type->definition || (type->flags & TYPE_VISIBILITY_MASK) < TYPE_NESTED_PUBLIC)
-        return NULL;
-    const metadata_t *metadata = type_metadata(type);
-    uint32_t link = metadata_find_one(metadata, NESTED_CLASS_NESTED, type->row);
-    uint32_t outer = token_row(metadata_value(metadata, NESTED_CLASS_ENCLOSING, link));
-    /* II.22.37 puts an enclosing type first, which also rules out cycles. */
-    return outer && outer < type->row ? defined_type(rt, type->assembly, outer) : NULL;
+    uint32_t outer = type->definition ? enclosing_row(type_metadata(type), type->row) : 0;
+    return outer ? defined_type(rt, type->assembly, outer) : NULL;
 }

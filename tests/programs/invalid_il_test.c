@@ -16,6 +16,7 @@ typedef struct {
 
 static const case_t CASES[] = {
     {"underflow", "", "pop ret", INVALID, "too few values"},
+    {"left_over", "", "ldc.i4.1 ret", INVALID, "leaves values"},
     {"off_the_end", "", "nop", INVALID, "runs off the end"},
     {"no_local", "", "ldloc.3 pop ret", INVALID, "no such argument or local"},
     {"mixed_kinds", "", "ldc.r8 1.0 ldc.i4.1 add pop ret", INVALID, "wrong kind"},
@@ -130,12 +131,25 @@ TEST(a_function_pointer_cannot_unbox_an_argument_that_is_not_there) {
                            "call void F() ldftn void F() ldc.i4.4 add calli void() ret")));
 }
 
+TEST(classes_nest_only_so_deep) {
+    g_autoptr(GString) classes = g_string_new(MAIN("ret"));
+    for (int depth = 1; depth <= 201; depth++) {
+        g_string_append_c(g_string_prepend(classes, ".class nested public C {"), '}');
+        if (depth < 200)
+            continue;
+        g_autofree char *outermost = g_strconcat(".class C {", classes->str, "}", NULL);
+        ASSERT_TENPIN_SAYS(depth > 200, depth > 200 ? "more than 200 deep" : "", "run",
+                           assemble_with(outermost));
+    }
+}
+
 int main(void) {
     struct CMUnitTest cases[G_N_ELEMENTS(CASES)];
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
         cases[i] = (struct CMUnitTest){
             .name = CASES[i].name, .test_func = is_refused, .initial_state = (void *)&CASES[i]};
     const struct CMUnitTest endings[] = {
+        cmocka_unit_test(classes_nest_only_so_deep),
         cmocka_unit_test(the_runtime_calls_no_method_of_an_unexpected_shape),
         cmocka_unit_test(a_function_pointer_cannot_unbox_an_argument_that_is_not_there),
     };
