@@ -36,6 +36,7 @@ done
 
 printf '\n%-24s %10s %9s %9s %8s\n' 'seconds of CPU' N 'for N' 'for 10N' '(<= 12)'
 grow 'live objects' 2000000 "$tenpin" run "$scale" -- live @
+grow 'more live objects' 8000000 "$tenpin" run "$scale" --ram 2G -- live @
 grow 'allocations' 20000000 "$tenpin" run "$scale" -- allocations @
 grow 'threads' 300 "$tenpin" run "$scale" -- threads @
 grow 'replayed accesses' 1000000 "$tenpin" run "$work/@.din"
