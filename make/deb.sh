@@ -13,6 +13,7 @@ root=$work/debian/tenpin
 
 DESTDIR=$root PREFIX=/usr LIBDIR=$libdir make/install.sh install "$version" >/dev/null
 cd "$root"
+rm usr/lib/tenpin/installed
 set -- usr/lib/tenpin/tenpin usr/lib/tenpin/models/*.so ".$libdir/libtenpin.so.$version"
 strip --strip-unneeded "$@"
 gzip -9n usr/share/man/man1/tenpin.1

@@ -11,7 +11,7 @@ soname=libtenpin.so.${version%%.*}
 absolute() {
     case $1 in
     \~ | \~/*) printf '%s\n' "$HOME${1#\~}" ;;
-    /*) printf '%s\n' "$1" ;;
+    /* | '') printf '%s\n' "$1" ;;
     *) printf '%s\n' "$PWD/$1" ;;
     esac
 }
@@ -25,10 +25,19 @@ manual=$root/share/man/man1/tenpin.1
 completion=$root/share/bash-completion/completions/tenpin
 doc=$root/share/doc/tenpin
 
+# What was put in Tenpin's own two folders, where the user may keep things too.
+manifest=$root/lib/tenpin/installed
+
 remove() {
     rm -f "$root/bin/tenpin" "$root/include/tenpin.h" "$manual" "$completion" \
         "$lib/libtenpin.so" "$lib/$soname" "$lib/libtenpin.so.$version" "$lib/pkgconfig/tenpin.pc"
-    rm -rf "$root/lib/tenpin" "$doc"
+    [ -f "$manifest" ] || return 0
+    files=$(cat "$manifest")
+    rm "$manifest"
+    printf '%s\n' "$files" | while IFS= read -r file; do
+        rm -f "$root/$file"
+        (cd "$root/" && rmdir -p "${file%/*}" 2>/dev/null) || true
+    done
 }
 
 # pkg-config splits its flags as a shell does.
@@ -36,12 +45,24 @@ escaped() {
     printf '%s\n' "$1" | sed "s/[ '\"#\\\\]/\\\\&/g"
 }
 
+# The manual's links and commands are relative to the top of the tree.
+documents() {
+    find README.md CHANGELOG.md LICENSE packages.txt docs examples waveforms/layouts rtl/sim \
+        runtime/inspect/inspect.h runtime/inspect/profile.h tests/rtl/equivalent_mutants.txt -type f
+}
+
 copy() {
     mkdir -p "$root/bin" "$lib/pkgconfig" "${manual%/*}" "${completion%/*}" "$doc"
+    mkdir -p "$root/lib/tenpin"
+    {
+        printf 'lib/tenpin/%s\n' tenpin
+        find build/models -name '*.so' -printf 'lib/tenpin/models/%f\n'
+        documents | sed 's|^|share/doc/tenpin/|'
+    } >"$manifest"
     # tenpin looks for the default machine's RTL model beside its real file.
     install -D build/tenpin "$root/lib/tenpin/tenpin"
     install -D -m 644 -t "$root/lib/tenpin/models" build/models/*.so
-    ln -s ../lib/tenpin/tenpin "$root/bin/tenpin"
+    ln -sr "$root/lib/tenpin/tenpin" "$root/bin/tenpin"
     build/tenpin --manual >"$manual"
     build/tenpin --completion >"$completion"
 
@@ -60,11 +81,13 @@ Cflags: -I\${includedir}
 Libs: -L\${libdir} -ltenpin
 EOF
 
-    # The manual's links and commands are relative to the top of the tree.
-    cp -R --parents --no-preserve=mode README.md CHANGELOG.md LICENSE docs examples \
-        waveforms/layouts rtl/sim "$doc"
+    documents | xargs -d '\n' cp --parents --no-preserve=mode -t "$doc"
 }
 
+if [ "$(realpath -m "$doc")" = "$(pwd -P)" ]; then
+    echo "This checkout is where the manual would go; move it, or choose another PREFIX" >&2
+    exit 1
+fi
 remove
 if [ "$action" = install ]; then
     copy

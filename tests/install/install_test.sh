@@ -83,9 +83,27 @@ staged_and_removed() {
     works "$stage/opt/my tenpin/bin/tenpin"
     PKG_CONFIG_PATH="$stage/opt/my tenpin/lib/pkgconfig" pkg-config --cflags tenpin |
         grep -F -e '-I/opt/my\ tenpin/include'
-    touch "$stage/opt/my tenpin/bin/other"
+    for folder in bin lib/tenpin share/doc/tenpin/examples; do
+        touch "$stage/opt/my tenpin/$folder/mine"
+    done
     make -C "$top" uninstall DESTDIR="$stage" PREFIX='/opt/my tenpin'
-    [ "$(find "$stage" ! -type d -printf '%f')" = other ]
+    [ "$(find "$stage" ! -type d -printf '%f ')" = "mine mine mine " ]
+}
+
+empty_prefix_with_linked_bin() {
+    mkdir -p stage/usr/bin && ln -s usr/bin stage/bin
+    make -C "$top" install DESTDIR="$PWD/stage" PREFIX=
+    stage/bin/tenpin --version
+    make -C "$top" uninstall DESTDIR="$PWD/stage" PREFIX=
+    [ -z "$(find stage -iname '*tenpin*')" ]
+}
+
+installed_links() {
+    for page in "$examples"/../*.md "$examples"/../docs/*.md; do
+        grep -oE '\]\([^):#]+' "$page" | cut -c 3- | while read -r file; do
+            ls "$(dirname "$page")/$file"
+        done
+    done
 }
 
 package() {
@@ -102,6 +120,8 @@ check "the library exports its header, and neither prints nor exits" library_is_
 check "the C example" c_example
 check "the DPI-C example passes, and finds what is broken" dpi_example
 check "DESTDIR, and make uninstall" staged_and_removed
+check "an empty PREFIX, whose bin is a link" empty_prefix_with_linked_bin
+check "the installed manual's links lead somewhere" installed_links
 if command -v dpkg-deb >/dev/null; then
     check "the Debian package" package
 fi
