@@ -7,6 +7,7 @@
 #include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 #include "cli/workloads/workload.h"
+#include "rtl/sources.h"
 #include "runtime/runtime.h"
 #include "waveforms/io/file.h"
 
@@ -113,6 +114,17 @@ static bool check_kept(char **inputs, const char *what, const char *output, GErr
     return true;
 }
 
+static bool check_rtl_kept(const char *folder, const char *output, GError **error) {
+    g_autoptr(GDir) listing = folder ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (rtl_is_source(name) &&
+            !check_kept((char *[]){path, NULL}, "a file of --rtl", output, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_outputs(const options_t *options, GError **error) {
     const struct {
         const char *option, *path;
@@ -124,7 +136,8 @@ static bool check_outputs(const options_t *options, GError **error) {
             continue;
         if (!check_kept(options->files, "the workload", path, error) ||
             !check_kept(options->companions, "a program of --with", path, error) ||
-            !check_kept(options->references, "a reference", path, error))
+            !check_kept(options->references, "a reference", path, error) ||
+            !check_rtl_kept(options->rtl, path, error))
             return false;
         for (size_t other = 0; other < i; other++)
             if (outputs[other].path && is_same_file(outputs[other].path, path))
@@ -176,6 +189,8 @@ static bool check_workload(const parser_t *parser, GError **error) {
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
     if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
+    if (options->workload == WORKLOAD_PIN_SCRIPT) /* its chip is on no board */
+        options->machine.ram_bytes = MIN_RAM;
     if (options->from >= options->to)
         return FAIL(error, "--to must be later than --from");
     if (kinds & WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&

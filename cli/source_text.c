@@ -13,8 +13,22 @@ bool is_same_source(const char *one, const char *other) {
     return g_str_has_suffix(first, second) || g_str_has_suffix(second, first);
 }
 
+static const char *last_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+const char *source_name(const options_t *options, const char *file) {
+    const char *path = source_path(options, file);
+    const char *name = last_name(path);
+    bool is_restored = path != file && strcmp(name, last_name(file)) != 0 &&
+                       g_utf8_validate(name, -1, NULL) && source_path(options, name) == path;
+    return is_restored ? name : file;
+}
+
 const char *source_path(const options_t *options, const char *file) {
     for (guint i = 0; options->workload == WORKLOAD_CSHARP && options->files[i]; i++) {
+        if (strcmp(last_name(options->files[i]), file) == 0)
+            return options->files[i];
         /* Its name if it came first is quick to find, and ends the name that it has. */
         g_autofree char *alone = csharp_copy_name(options->files + i, 0);
         g_autofree char *copy =

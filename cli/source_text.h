@@ -5,7 +5,11 @@
 /* Whether one path ends with the other, in whole names. */
 bool is_same_source(const char *one, const char *other);
 
-/* The file that the user gave, for the name that symbols have for it; or else that name. */
+/* The compiler saw a copy, perhaps under a plainer name. This is the user's name for it, without
+ * its folder; or `file`, where that would be ambiguous or not UTF-8. */
+const char *source_name(const options_t *options, const char *file);
+
+/* The file that the user gave, for either of its names; or else that name. */
 const char *source_path(const options_t *options, const char *file);
 
 /* The file that symbols name, as valid UTF-8 with no byte order mark, which the caller frees. NULL

@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/session.h"
+#include "cli/signals.h"
 #include "cli/watch.h"
 #include "waveforms/io/file.h"
 #include "waveforms/recorder.h"
@@ -171,7 +172,8 @@ int command_trace(const options_t *options) {
     if (has_failed && !sink->partial_path)
         sink_flush(sink);
     if (!has_failed && !sink_commit(sink, &error))
-        ending.status = sink->error_number == EPIPE && !sink->converter ? STATUS_SIGNAL + SIGPIPE
-                                                                        : cannot(error);
+        ending.status = sink->error_number == EPIPE && !sink->converter
+                            ? STATUS_SIGNAL + (stop_signal() ?: SIGPIPE)
+                            : cannot(error);
     return session_report(session, ending.status, NULL);
 }

@@ -24,6 +24,8 @@ static void keep_first_violation(void *context, const violation_t *violation) {
 }
 
 tenpin_status_t tenpin_chip_create(tenpin_chip_t **chip, tenpin_error_t *error) {
+    if (!chip)
+        return report_null(error);
     *chip = calloc(1, sizeof **chip);
     if (*chip && ((*chip)->chip = chip_create(keep_first_violation, *chip)))
         return TENPIN_OK;
@@ -54,6 +56,8 @@ static tenpin_status_t verdict(const tenpin_chip_t *chip, tenpin_error_t *error)
 
 tenpin_status_t tenpin_chip_tick(tenpin_chip_t *chip, uint64_t picoseconds,
                                  const tenpin_pins_t *driven, tenpin_error_t *error) {
+    if (!chip || !driven)
+        return report_null(error);
     tenpin_status_t status = advance(chip, picoseconds, error);
     if (status)
         return status;
@@ -66,6 +70,8 @@ tenpin_status_t tenpin_chip_tick(tenpin_chip_t *chip, uint64_t picoseconds,
 
 tenpin_status_t tenpin_chip_sample(tenpin_chip_t *chip, uint64_t picoseconds, tenpin_pins_t *pins,
                                    tenpin_error_t *error) {
+    if (!chip || !pins)
+        return report_null(error);
     tenpin_status_t status = advance(chip, picoseconds, error);
     if (status)
         return status;

@@ -19,6 +19,8 @@ static bool configure(machine_config_t *config, const tenpin_config_t *given, fa
 
 tenpin_status_t tenpin_machine_create(tenpin_machine_t **machine, const tenpin_config_t *config,
                                       tenpin_error_t *error) {
+    if (!machine)
+        return report_null(error);
     machine_config_t settings = machine_default_config();
     fault_t fault;
     message_t why = {"the host has no memory for a machine"};
@@ -48,6 +50,8 @@ tenpin_status_t add_process(tenpin_machine_t *machine, process_t **process, tenp
 }
 
 static tenpin_status_t open_space(tenpin_machine_t *machine, tenpin_error_t *error) {
+    if (!machine)
+        return report_null(error);
     if (machine->process)
         return report_halt(machine, error);
     tenpin_status_t status = add_process(machine, &machine->process, error);
@@ -86,6 +90,8 @@ tenpin_status_t tenpin_unmap(tenpin_machine_t *machine, uint32_t address, uint32
 static tenpin_status_t make_access(tenpin_machine_t *machine, cpu_direction_t direction,
                                    uint32_t address, void *data, uint32_t size,
                                    tenpin_error_t *error) {
+    if (!data)
+        return report_null(error);
     if (size < 1 || size > PAGE_BYTES)
         return report_failure(error, TENPIN_INVALID, "an access is 1 to %d bytes, not %u",
                               PAGE_BYTES, size);
@@ -111,7 +117,9 @@ tenpin_status_t tenpin_store(tenpin_machine_t *machine, uint32_t address, const 
 }
 
 void tenpin_stats(const tenpin_machine_t *machine, tenpin_stats_t *stats) {
-    machine_stats_t counts = machine_stats(machine->machine);
+    if (!stats)
+        return;
+    machine_stats_t counts = machine ? machine_stats(machine->machine) : (machine_stats_t){0};
     *stats = (tenpin_stats_t){
         .cycles = counts.cycles,
         .instructions = counts.instructions,

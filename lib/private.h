@@ -20,6 +20,11 @@ struct tenpin_machine {
 __attribute__((format(printf, 3, 4))) tenpin_status_t
 report_failure(tenpin_error_t *error, tenpin_status_t status, const char *format, ...);
 
+static inline tenpin_status_t report_null(tenpin_error_t *error) {
+    report_failure(error, TENPIN_INVALID, "an argument is NULL");
+    return TENPIN_INVALID;
+}
+
 /* TENPIN_OK while the machine runs. */
 tenpin_status_t report_halt(const tenpin_machine_t *machine, tenpin_error_t *error);
 

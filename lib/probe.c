@@ -32,8 +32,10 @@ static attachment_t *find_attachment(tenpin_machine_t *machine, const tenpin_pro
 
 tenpin_status_t tenpin_attach(tenpin_machine_t *machine, const tenpin_probe_t *probe,
                               tenpin_error_t *error) {
-    if (!probe || find_attachment(machine, probe))
-        return report_failure(error, TENPIN_INVALID, "the probe is NULL, or attached already");
+    if (!machine || !probe)
+        return report_null(error);
+    if (find_attachment(machine, probe))
+        return report_failure(error, TENPIN_INVALID, "the probe is attached already");
     attachment_t *vacant = find_attachment(machine, NULL);
     if (!vacant)
         return report_failure(error, TENPIN_NO_ROOM, "a machine takes %d probes", MAX_PROBES);
@@ -46,7 +48,7 @@ tenpin_status_t tenpin_attach(tenpin_machine_t *machine, const tenpin_probe_t *p
 }
 
 void tenpin_detach(tenpin_machine_t *machine, const tenpin_probe_t *probe) {
-    attachment_t *attachment = probe ? find_attachment(machine, probe) : NULL;
+    attachment_t *attachment = machine && probe ? find_attachment(machine, probe) : NULL;
     if (!attachment)
         return;
     machine_detach(machine->machine, &attachment->ours);

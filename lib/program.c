@@ -30,8 +30,8 @@ static tenpin_status_t run_in(tenpin_machine_t *machine, process_t *process,
         .input = program->input ?: nothing,
         .output = program->output ?: nothing,
         .error = program->errors ?: nothing,
-        .stack_size = DEFAULT_STACK_SIZE,
-        .heap_limit = DEFAULT_HEAP_LIMIT,
+        .stack_size = program->stack_size ?: DEFAULT_STACK_SIZE,
+        .heap_limit = program->heap_limit ?: DEFAULT_HEAP_LIMIT,
         .seed = program->seed,
         .max_cycles = is_limited ? start + program->max_cycles : 0,
     };
@@ -41,10 +41,19 @@ static tenpin_status_t run_in(tenpin_machine_t *machine, process_t *process,
     return status;
 }
 
+static bool is_default_or_within(uint32_t value, uint32_t least, uint32_t most) {
+    return !value || (value >= least && value <= most);
+}
+
 tenpin_status_t tenpin_run(tenpin_machine_t *machine, const tenpin_program_t *program,
                            int *exit_code, tenpin_error_t *error) {
+    if (!machine || !program)
+        return report_null(error);
     if (!program->assembly)
         return report_failure(error, TENPIN_INVALID, "the program names no assembly");
+    if (!is_default_or_within(program->stack_size, LEAST_STACK_SIZE, MOST_STACK_SIZE) ||
+        !is_default_or_within(program->heap_limit, LEAST_HEAP_LIMIT, MOST_HEAP_LIMIT))
+        return report_failure(error, TENPIN_INVALID, "stack_size or heap_limit is out of range");
     FILE *nothing = fopen("/dev/null", "r+e");
     if (!nothing)
         return report_failure(error, TENPIN_NO_ROOM, "cannot open /dev/null");

@@ -23,7 +23,7 @@ const char *tenpin_version(void);
 
 typedef enum {
     TENPIN_OK,
-    TENPIN_INVALID,     /* a bad argument; nothing was changed */
+    TENPIN_INVALID,     /* a bad argument, such as NULL; nothing was changed */
     TENPIN_NO_ROOM,     /* in the host's memory, on the board, or for another probe */
     TENPIN_FAULT,       /* an access that the page's protection forbids; memory is unchanged */
     TENPIN_TIMING,      /* a rule of the chip's datasheet was broken */
@@ -166,7 +166,9 @@ typedef struct {
     FILE *input, *output, *errors; /* none: the input is empty, and output is dropped */
     uint64_t seed;
     uint64_t max_cycles; /* no limit; counted from the start of this run */
-    uint64_t reserved[8];
+    uint32_t stack_size; /* 1MB for each thread; 64KB to 256MB */
+    uint32_t heap_limit; /* 1536MB; 256KB to 1792MB */
+    uint64_t reserved[7];
 } tenpin_program_t;
 
 /* Runs a .NET assembly to its end, in an address space of its own. *exit_code is set on TENPIN_OK,

@@ -3,8 +3,6 @@
 
 #include "mmu/tlb.h"
 
-#define MIN_RAM (64ULL << 10)
-#define MAX_RAM (2ULL << 30)
 #define MAX_CLOCK_HZ 1000000000U
 
 machine_config_t machine_default_config(void) {

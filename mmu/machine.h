@@ -10,6 +10,9 @@
 #include "hw/schedule.h"
 #include "mmu/cpu_port.h"
 
+#define MIN_RAM (64ULL << 10)
+#define MAX_RAM (2ULL << 30)
+
 typedef enum { TLB_FIFO, TLB_LRU } tlb_policy_t;
 
 /* REPLACE_LRU sees every access, so it closes the direct tables. REPLACE_OPT needs the workload to

@@ -38,7 +38,7 @@ static void clear_source(void *element) {
     g_bytes_unref(source->text);
 }
 
-static bool is_verilog(const char *name) {
+bool rtl_is_source(const char *name) {
     return name[0] != '.' && (g_str_has_suffix(name, ".sv") || g_str_has_suffix(name, ".v") ||
                               g_str_has_suffix(name, ".svh") || g_str_has_suffix(name, ".vh"));
 }
@@ -74,7 +74,7 @@ static bool overlay_folder(GArray *sources, const char *folder, GError **error) 
     if (!listing)
         return false;
     for (const char *name; (name = g_dir_read_name(listing));)
-        if (is_verilog(name) && !overlay_file(sources, folder, name, error))
+        if (rtl_is_source(name) && !overlay_file(sources, folder, name, error))
             return false;
     for (guint i = 0; i < sources->len; i++)
         if (g_array_index(sources, rtl_source_t, i).kind == RTL_SOURCE_REPLACEMENT)

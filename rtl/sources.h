@@ -17,6 +17,9 @@ typedef struct {
     bool is_changed; /* a replacement whose text is not ours */
 } rtl_source_t;
 
+/* Whether a file of this name in the user's folder is read. */
+bool rtl_is_source(const char *name);
+
 /* An array of rtl_source_t in the order that Verilator should read them: our files, overlaid with
  * those in `user_folder` unless that is NULL. Fails if the folder replaces none of our modules. */
 GArray *rtl_sources_gather(const char *user_folder, GError **error);

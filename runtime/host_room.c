@@ -15,11 +15,15 @@ bool host_has_room(size_t bytes) {
     return could_allocate(bytes + (size_t)2 * MARGIN_BYTES);
 }
 
+void stop_for_want_of_room(runtime_t *rt) {
+    runtime_stop(rt, RUNTIME_FAILED, "the host has no more memory to give");
+}
+
 void need_host_room(runtime_t *rt, size_t bytes) {
     rt->unasked_bytes += bytes;
     if (rt->unasked_bytes < BYTES_A_QUESTION || !rt->thread || rt->scheduler->stopped)
         return;
     rt->unasked_bytes = 0;
     if (!could_allocate(bytes + MARGIN_BYTES))
-        runtime_stop(rt, RUNTIME_FAILED, "the host has no more memory to give");
+        stop_for_want_of_room(rt);
 }

@@ -7,8 +7,10 @@
 /* Whether the host could give this much, and the program still go on, as to handle a refusal. */
 bool host_has_room(size_t bytes);
 
-/* Ends the run unless it could give this much. Small sums, and those of runtime_allocate(), add up
- * to one question to the host. */
+_Noreturn void stop_for_want_of_room(runtime_t *rt);
+
+/* Ends the run unless the host could give this much. Small sums, and those of runtime_allocate(),
+ * add up to one question to the host. */
 void need_host_room(runtime_t *rt, size_t bytes);
 
 /* What an entry of a GHashTable takes, with its share of the empty places. */

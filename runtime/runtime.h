@@ -13,7 +13,12 @@ typedef struct runtime runtime_t;
 #define HAS_NATIVE_BACKEND 0
 #endif
 
-enum { DEFAULT_STACK_SIZE = 1 << 20, DEFAULT_HEAP_LIMIT = 1536 << 20 };
+enum { LEAST_STACK_SIZE = 64 << 10, DEFAULT_STACK_SIZE = 1 << 20, MOST_STACK_SIZE = 256 << 20 };
+enum {
+    LEAST_HEAP_LIMIT = 256 << 10,
+    DEFAULT_HEAP_LIMIT = 1536 << 20,
+    MOST_HEAP_LIMIT = 1792 << 20
+};
 
 /* Strings and streams are borrowed, and must outlive the runtime. */
 typedef struct {
@@ -39,6 +44,8 @@ typedef struct {
     /* Called every million cycles or so, and when a signal breaks into a wait for input. Returning
      * false ends the run as RUNTIME_HALTED. */
     bool (*on_progress)(void *context, uint64_t cycles);
+    /* The name to show for a source that symbols name, borrowed like the others. May be NULL. */
+    const char *(*name_source)(void *context, const char *file);
     step_fn *on_step; /* may be NULL */
     void *context;
 } runtime_options_t;

@@ -93,8 +93,6 @@ static bool check_options(const options_t *options, GError **error) {
                     workload_kind(options->workload)->name);
     if (!options->output || strcmp(options->output, "-") == 0)
         return FAIL(error, "say where the page goes: -o FILE.html");
-    if (options->companions)
-        return FAIL(error, "explain shows one program, so it takes no --with");
     if (options->steps.last && options->steps.last - options->steps.first >= MOST_STEPS)
         return FAIL(error, "--steps: a page holds at most %d steps", MOST_STEPS);
     return true;
@@ -134,7 +132,10 @@ int command_explain(const options_t *options) {
     if (is_failure(ending) || (ending.cut_short && !coverage.first))
         return session_report(session, ending.status, NULL);
     recording_finish(recording);
-    if (!check_coverage(&explainer, &error) || !write_page(&explainer, &ending, sink, &error)) {
+    if (!check_coverage(&explainer, &error)) {
+        int status = cannot(error);
+        ending.status = ending.status ?: status; /* the program's own failure may be the cause */
+    } else if (!write_page(&explainer, &ending, sink, &error)) {
         ending.status = cannot(error);
     } else if (coverage.closed_by == CLOSED_BY_SIZE ||
                (coverage.closed_by == CLOSED_BY_STEPS && !options->steps.last)) {

@@ -46,7 +46,9 @@ static bool find_mcs(compiler_t *compiler, GError **error) {
         return FAIL(error, "the C# compiler, mcs, is not on PATH; Debian's package is mono-mcs");
     *compiler = (compiler_t){
         .command = STRV(mcs, SHARED_OPTIONS, "-debug"),
-        .environment = environment_with((const char *[]){"LC_ALL", "C.UTF-8", NULL}),
+        /* Without a second encoding, Mono crashes in a folder whose name is not UTF-8. */
+        .environment = environment_with((const char *[]){
+            "LC_ALL", "C.UTF-8", "MONO_EXTERNAL_ENCODINGS", "UTF-8:ISO-8859-1", NULL}),
         .libraries = {STRV("-r:System.Core", "-r:System.Numerics", "-r:Microsoft.CSharp",
                            "-r:System.Xml.Linq")},
         .inputs = STRV(mcs),

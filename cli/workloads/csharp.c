@@ -10,6 +10,7 @@
 
 #include "cli/signals.h"
 #include "cli/status.h"
+#include "runtime/types/library.h"
 #include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"
 
@@ -85,9 +86,31 @@ static bool add_compiler(build_t *build, const csharp_job_t *job, GError **error
     return true;
 }
 
-/* The compilers expand * and ? in a name, and split at commas, semicolons and equals signs. */
+/* The compilers expand * and ? in a name, split at commas, colons, semicolons and equals signs, and
+ * make longer names from it. */
 static char *plain_name(const char *path) {
-    return g_strdelimit(g_filename_display_basename(path), "*?,;=\\\"", '_');
+    enum { LONGEST_NAME = 200 };
+    g_autofree char *name = g_filename_display_basename(path);
+    const char *end = name;
+    while (strlen(end) > LONGEST_NAME)
+        end = g_utf8_next_char(end);
+    return g_strdelimit(g_strdup(end), "*?,:;=\\\"", '_');
+}
+
+/* An assembly would hide another of the same name. */
+static bool is_taken(const csharp_job_t *job, const char *name) {
+    g_autofree char *library = library_find(job->class_library);
+    g_autofree char *file = g_strconcat(name, ".dll", NULL);
+    g_autoptr(GDir) listing = g_dir_open(library, 0, NULL);
+    for (const char *other; listing && (other = g_dir_read_name(listing));)
+        if (g_ascii_strcasecmp(other, file) == 0)
+            return true;
+    for (char **path = job->references; path && *path; path++) {
+        g_autofree char *other = g_path_get_basename(*path);
+        if (g_ascii_strcasecmp(other, file) == 0)
+            return true;
+    }
+    return false;
 }
 
 char *csharp_copy_name(char **paths, unsigned index) {
@@ -147,7 +170,7 @@ static bool plan(build_t *build, const csharp_job_t *job, GError **error) {
     g_autofree char *stem = plain_name(job->sources[0]);
     stem[strlen(stem) - strlen(".cs")] = '\0';
     g_strstrip(g_strdelimit(stem, "'", '_')); /* mcs parses it as an assembly's name */
-    build->assembly = g_strconcat(*stem ? stem : "program", ".exe", NULL);
+    build->assembly = g_strconcat(*stem && !is_taken(job, stem) ? stem : "program", ".exe", NULL);
     add_argument(build, "-out:" COMPILER_FOLDER "/", build->assembly);
     return true;
 }
@@ -218,7 +241,7 @@ static bool run_compiler(build_t *build, const char *folder, GError **error) {
         return false;
     if (!complaints)
         return true;
-    if (!strstr(complaints, "error CS"))
+    if (!strstr(complaints, "error CS") || strstr(complaints, "error CS0016")) /* cannot write */
         return FAIL(error, "the C# compiler itself failed, as it does without memory or disk:\n%s",
                     g_strchomp(complaints));
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "cli/source_text.h"
 #include "cli/stats.h"
 #include "cli/workloads/csharp.h"
 #include "cli/workloads/workload.h"
@@ -65,6 +66,10 @@ static void on_step(void *context, const program_step_t *step) {
     watch->on_step(watch->context, step);
 }
 
+static const char *name_source(void *context, const char *file) {
+    return source_name(((workload_t *)context)->options, file);
+}
+
 static bool on_progress(void *context, uint64_t cycles) {
     return progress_update(&((workload_t *)context)->progress, cycles);
 }
@@ -115,6 +120,7 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
         .watched_method = options->method,
         .on_watched_method = on_watched_method,
         .on_progress = on_progress,
+        .name_source = index ? NULL : name_source,
         .on_step = workload->watch.on_step && !index ? on_step : NULL,
         .context = workload,
     };

@@ -179,6 +179,16 @@ static body_t *finish(lowering_t *l) {
     return body;
 }
 
+/* III.2: each of these prefixes goes with only a few instructions. */
+static void check_prefixes(lowering_t *l) {
+    cil_opcode_t opcode = l->instruction.opcode;
+    bool is_call = opcode == CIL_CALL || opcode == CIL_CALLVIRT;
+    if ((l->constraint && !is_call && opcode != CIL_LDFTN) ||
+        (l->is_tail && !is_call && opcode != CIL_CALLI) ||
+        (l->is_readonly && !is_call && opcode != CIL_LDELEMA))
+        invalid_il(l, "the instruction does not take its prefix");
+}
+
 static void lower_instruction(lowering_t *l) {
     l->spent += TALLY_INSTRUCTION;
     switch (l->instruction.opcode) {
@@ -188,14 +198,16 @@ static void lower_instruction(lowering_t *l) {
     /* Any access may be unaligned, and threads never overlap. */
     case CIL_UNALIGNED:
     case CIL_VOLATILE:
-    case CIL_NO:
-    case CIL_NOP:
-    case CIL_BREAK: return;
-    default: break;
+    case CIL_NO: return;
+    default: check_prefixes(l);
     }
+    if (l->instruction.opcode == CIL_NOP || l->instruction.opcode == CIL_BREAK)
+        return;
     if (!lower_variables(l) && !lower_calls(l) && !lower_control(l) && !lower_arithmetic(l) &&
         !lower_elements(l) && !lower_objects(l))
         g_assert_not_reached();
+    if (l->source.has_max_stack && l->stack->len > l->source.max_stack)
+        invalid_il(l, "the evaluation stack is deeper than the method's .maxstack");
     l->constraint = NULL;
     l->is_readonly = l->is_tail = false;
     if (l->widens_floats && l->stack->len && peek(l, 0)->kind == STORAGE_R4)

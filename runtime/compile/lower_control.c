@@ -208,7 +208,11 @@ static void lower_leave(lowering_t *l) {
     l->stack->len = 0;
     for (const clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count;
          clause++) {
-        if (clause_handles_at(&clause->il, l->il_offset) && !clause_handles_at(&clause->il, target))
+        bool leaves_handler =
+            clause_handles_at(&clause->il, l->il_offset) && !clause_handles_at(&clause->il, target);
+        if (leaves_handler && !takes_exception(&clause->il))
+            invalid_il(l, "only endfinally leaves a finally or a fault handler");
+        if (leaves_handler)
             emit(l, IR_CHECK_ABORT, 0, clause->registers + CLAUSE_EXCEPTION, 0, 0);
         if (clause->il.kind != CLAUSE_FINALLY || !clause_protects(&clause->il, l->il_offset) ||
             clause_protects(&clause->il, target))
@@ -235,8 +239,10 @@ static const clause_t *enclosing_handler(lowering_t *l, bool with_exception) {
 void lower_return(lowering_t *l) {
     type_t *type = method_signature(l->rt, l->method)->result;
     storage_t storage = type_storage(l->rt, type);
-    if (is_in_filter(l))
-        invalid_il(l, "a filter returns");
+    for (uint32_t i = 0; i < l->source.clause_count; i++)
+        if (clause_protects(&l->source.clauses[i], l->il_offset) ||
+            clause_handles_at(&l->source.clauses[i], l->il_offset))
+            invalid_il(l, "a protected block, a filter or a handler returns");
     if (storage != STORAGE_VOID) {
         if (storage < STORAGE_I4 && peek(l, 0)->type != type && type->element != ELEMENT_BOOLEAN)
             lower_small_integer(l, storage);

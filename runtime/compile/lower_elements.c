@@ -49,6 +49,8 @@ static void lower_store(lowering_t *l, type_t *element) {
 
 static void lower_new_vector(lowering_t *l) {
     type_t *type = vector_type(l->rt, type_operand(l));
+    if (type->inner->element == ELEMENT_VOID)
+        invalid_il(l, "there is no array of void");
     type_object(l->rt, type);
     uint32_t length = pop_word(l).at;
     emit_collecting(l, IR_NEW_VECTOR, length, length, 0)->type = type;

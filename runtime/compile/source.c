@@ -21,6 +21,8 @@ static il_source_t image_source(runtime_t *rt, method_t *method) {
     for (uint32_t i = 0; i < header.clause_count; i++)
         clauses[i] = method_header_clause(&header, i);
     il_source_t source = {.code = {code, header.code.size, false},
+                          .has_max_stack = true,
+                          .max_stack = header.max_stack,
                           .clause_count = header.clause_count,
                           .clauses = clauses};
     if (header.locals)

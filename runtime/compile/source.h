@@ -15,6 +15,8 @@ typedef struct {
 typedef struct il_source {
     blob_t code;
     local_list_t locals;
+    bool has_max_stack;
+    uint32_t max_stack;
     uint32_t clause_count;
     const il_clause_t *clauses;
     /* If not NULL, a token's row counts into these from 1, and its table is ignored. */

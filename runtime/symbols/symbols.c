@@ -82,16 +82,25 @@ static symbol_file_t *open_file(runtime_t *rt, const assembly_t *assembly) {
     return file;
 }
 
+static const char *shown_name(runtime_t *rt, const char *file) {
+    memo_answer_t *shown = runtime_memo(rt, file, &rt->options.name_source);
+    if (!shown->pointer)
+        shown->pointer = (char *)rt->options.name_source(rt->options.context, file);
+    return shown->pointer;
+}
+
 static const method_symbols_t *read_method(runtime_t *rt, const symbol_file_t *file, uint32_t row,
                                            symbol_sink_t *sink) {
     g_array_set_size(sink->points, 0);
     g_array_set_size(sink->locals, 0);
     if (!(file->is_mdb ? mdb_read(&file->mdb, row, sink) : pdb_read(&file->pdb, row, sink)))
         return &NONE;
-    const sequence_point_t *points = (const sequence_point_t *)sink->points->data;
+    sequence_point_t *points = (sequence_point_t *)sink->points->data;
     for (guint i = 0; i < sink->points->len; i++)
         if (!points[i].file || (i && points[i].il_offset < points[i - 1].il_offset))
             return &NONE;
+    for (guint i = 0; rt->options.name_source && i < sink->points->len; i++)
+        points[i].file = shown_name(rt, points[i].file);
     method_symbols_t *symbols = RUNTIME_NEW(rt, method_symbols_t, 1);
     *symbols = (method_symbols_t){sink->points->len, sink->locals->len,
                                   runtime_keep_array(rt, sink->points),

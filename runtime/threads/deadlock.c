@@ -1,6 +1,7 @@
 /* threads/deadlock.c: the report of who waits for what, when no thread can go on. */
 #include "runtime/compile/ir.h"
 #include "runtime/gc/heap.h"
+#include "runtime/threads/pool.h"
 #include "runtime/threads/scheduler.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -62,5 +63,7 @@ const char *describe_deadlock(runtime_t *rt) {
     for (guint i = 0; i < threads->len; i++)
         if (((const thread_t *)threads->pdata[i])->wait.reason)
             append_wait(rt, text, threads->pdata[i]);
+    if (thread_pool(rt)->requests)
+        g_string_append(text, "\n  work is queued for the thread pool, which can add no worker");
     return runtime_keep(rt, g_string_free(text, false));
 }

@@ -72,6 +72,14 @@ static void run_thread(void *argument) {
     switch_out(rt);
 }
 
+static size_t host_stack_bytes(uint32_t stack_bytes) {
+    return MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST);
+}
+
+static bool host_has_room_for(uint32_t stack_bytes) {
+    return host_has_room(host_stack_bytes(stack_bytes) + (size_t)stack_bytes * HOST_FRAME_RATIO);
+}
+
 thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
                        uint32_t stack_bytes) {
     scheduler_t *scheduler = rt->scheduler;
@@ -83,11 +91,9 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
     size_t frames_bytes = (size_t)stack_bytes * HOST_FRAME_RATIO;
     /* Stacks that all start at one offset in a page would crowd into a few sets of the cache. */
     size_t stagger = id * 13 % 64 * CACHE_LINE_BYTES;
-    size_t host_stack_bytes =
-        MAX((size_t)stack_bytes * HOST_STACK_RATIO, HOST_STACK_LEAST) + stagger;
-    if (!host_has_room(host_stack_bytes + frames_bytes) ||
-        !coroutine_create(&thread->coroutine, host_stack_bytes, frames_bytes + HOST_FRAME_SLACK,
-                          run_thread, rt)) {
+    if (!host_has_room_for(stack_bytes) ||
+        !coroutine_create(&thread->coroutine, host_stack_bytes(stack_bytes) + stagger,
+                          frames_bytes + HOST_FRAME_SLACK, run_thread, rt)) {
         release_stack(rt, guard, STACK_GUARD_BYTES + stack_bytes);
         g_free(thread);
         return NULL;
@@ -113,6 +119,9 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
 
 thread_t *thread_start_service(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
                                uint32_t stack_bytes, const char *name) {
+    /* No exception would tell the program, which would just run otherwise than on a larger host. */
+    if (!host_has_room_for(stack_bytes))
+        stop_for_want_of_room(rt);
     thread_t *thread = thread_start(rt, id, entry, stack_bytes);
     if (thread) {
         thread->name = g_strdup(name);

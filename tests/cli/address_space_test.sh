@@ -35,7 +35,7 @@ hog() {
     rm -f "$work/stats.json"
     status=0
     prlimit --core=0 --as=$((250 << 20)) "$TENPIN" run tests/cli/hog.cs --ram=64M \
-        --heap-limit=256M --stats "$work/stats.json" -- "$1" 2>"$work/said" || status=$?
+        --heap-limit=256M --stack-size=256K --stats "$work/stats.json" -- "$1" 2>"$work/said" || status=$?
     cat "$work/said"
     [ $status -eq "$2" ]
     [ $status -eq 0 ] || grep 'no more memory\|OutOfMemoryException' "$work/said"
@@ -43,9 +43,10 @@ hog() {
 }
 
 "$TENPIN" run tests/cli/hog.cs -- nothing # fills the cache
+check "a pin script needs no board" prlimit --as=$((80 << 20)) "$TENPIN" run examples/pins/one_chip.pins
 check "a modest program" hog nothing 0
 check "a program with too many threads" hog threads 1
-for kind in handles finalizers gaps monitors events blocks types methods text; do
+for kind in handles finalizers gaps monitors events blocks types methods workers text; do
     check "a program with too many $kind" hog $kind 125
 done
 

@@ -5,7 +5,7 @@ set -u
 
 top=$PWD
 # shellcheck disable=SC2016
-odd='-a b,'\''c'\''"d";$(touch x)`touch x`=é漢*'
+odd='-a b,'\''c'\''"d";$(touch x)`touch x`=é漢*: e'
 mkdir "$work/$odd" && cd "$work/$odd" || exit 1
 
 # recorded head|steps PAGE: what a page of explain holds, with LF for CRLF.
@@ -23,6 +23,7 @@ every_command() {
         "$TENPIN" trace "./$odd.cs" --method Box -o "$odd.$format"
         [ -s "./$odd.$format" ]
     done
+    "$TENPIN" trace "./$odd.cs" --method Box -o - | grep -F -e "$odd.cs:10"
     "$TENPIN" check -- "$odd.vcd"
     "$TENPIN" inspect "./$odd.cs" --at "$odd.cs:10" --report stack | grep 'value = 0x0BADF00D'
     "$TENPIN" explain "./$odd.cs" -o "$odd.html"
@@ -57,6 +58,15 @@ namesakes() {
     "$TENPIN" explain one/p.cs two/p.cs -o p.html
     recorded head p.html | grep -q '// first.*// second'
     "$TENPIN" inspect one/p.cs two/p.cs --at two/p.cs:1 | grep 'in Q.Go()'
+}
+
+# names COMPILER: the longest that a file can have, the library's own, and a cache that is not UTF-8.
+names() {
+    XDG_CACHE_HOME=$PWD/$(printf 'caf\351')
+    for name in "$(printf '%0252d' 0)" System mscorlib; do
+        echo 'class P { static void Main() { System.Console.Write(System.Uri.UriSchemeFile); } }' >"$name.cs"
+        [ "$("$TENPIN" run "$name.cs" --compiler "$1")" = file ]
+    done
 }
 
 no_formula() {
@@ -100,5 +110,6 @@ check "and as an assembly or a reference" assemblies
 check "sources of one name are told apart" namesakes
 check "a file's name cannot become a formula" no_formula
 for compiler in mcs ${DOTNET_ROOT:+roslyn}; do
+    check "names that would trip $compiler" names "$compiler"
     check "C# saved on Windows reads like a clean file under $compiler" windows_files "$compiler"
 done

@@ -1,5 +1,6 @@
 /* Ctrl-C, a closed pipe and a cache that cannot be written: each ends well, and leaves no litter.
  */
+#include <fcntl.h>
 #include <gio/gio.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -77,6 +78,21 @@ TEST(ctrl_c_ends_compare_and_explain_with_what_they_have) {
                                        scratch_name("out/page.html"), "--", "read"),
                      128 + SIGINT);
     assert_holds(folder, "page.html\nstats.json\n");
+}
+
+TEST(ctrl_c_does_not_wait_for_a_reader_that_has_stalled) {
+    scratch_folder("out");
+    const char *pipe = scratch_name("out/pipe");
+    assert_int_equal(mkfifo(pipe, 0600), 0);
+    int idle = open(pipe, O_RDWR | O_NONBLOCK);
+    while (write(idle, "full", 4) > 0)
+        continue;
+    const char *stats = scratch_name("out/stats.json");
+    assert_int_equal(SIGNAL_WHEN_READY(SIGINT, "trace", stubborn(), "--to=100", "-o", pipe,
+                                       "--stats", stats, "--", "spin"),
+                     128 + SIGINT);
+    assert_true(read_stat(stats, "cycles") > 0);
+    close(idle);
 }
 
 TEST(even_a_kill_leaves_no_file) {
@@ -160,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ctrl_c_ends_a_loop_a_wait_for_input_and_a_sleep),
         cmocka_unit_test(ctrl_c_ends_compare_and_explain_with_what_they_have),
+        cmocka_unit_test(ctrl_c_does_not_wait_for_a_reader_that_has_stalled),
         cmocka_unit_test(even_a_kill_leaves_no_file),
         cmocka_unit_test(ctrl_c_in_a_compile_is_a_run_of_no_cycles),
         cmocka_unit_test(a_closed_pipe_ends_the_run_quietly),

@@ -47,6 +47,7 @@ class Hog {
         case "types": Types.Add(typeof(Func<,>).MakeGenericType(Types[turn / 99], Types[turn % 99])); break;
         case "methods": MakeMethod(turn); break;
         case "threads": new Thread(() => Never.WaitOne(), 64 << 10) { IsBackground = true }.Start(); break;
+        case "workers": ThreadPool.QueueUserWorkItem(_ => Never.WaitOne()); Thread.Sleep(1); break;
         case "text": Type.GetType(new string('\u20AC', 1 << turn)); break;
         default: Environment.Exit(0); break;
         }

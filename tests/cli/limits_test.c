@@ -33,7 +33,8 @@ static const char *file_with_line(const char *name, const char *start, size_t le
 
 TEST(a_line_may_be_a_megabyte_long) {
     ASSERT_TENPIN_RUNS("run", file_with_line("long.din", "0 10", 1 << 20));
-    ASSERT_TENPIN_SAYS(125, "longer than 1MB", "run", file_with_line("a.din", "0 10", 2 << 20));
+    ASSERT_TENPIN_SAYS(125, "longer than 1MB", "run",
+                       file_with_line("a.din", "0 10", (1 << 20) + 1));
     ASSERT_TENPIN_SAYS(125, "longer than 1MB", "run", file_with_line("a.mem", "read", 2 << 20));
     ASSERT_TENPIN_SAYS(125, "longer than 1MB", "check", file_with_line("a.vcd", "$date", 2 << 20));
 }

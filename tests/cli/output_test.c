@@ -3,6 +3,8 @@
 #include <gio/gio.h>
 #include <signal.h>
 
+#include <sys/stat.h>
+
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 
@@ -28,6 +30,21 @@ TEST(a_full_disk_spares_the_old_trace) {
         assert_string_equal(text, "the old trace");
         assert_int_equal(count_files(folder), 1);
     }
+}
+
+/* The stand-in fails as vcd2fst does on a disk that is full from the start. */
+TEST(a_failed_conversion_leaves_no_working_file) {
+    g_autofree char *path = g_strconcat("PATH=", scratch_folder("tools"), NULL);
+    assert_int_equal(
+        chmod(scratch_file("tools/vcd2fst",
+                           "#!/bin/sh\nwhile read -r _; do :; done >\"$2.hier\"\nexit 1\n"),
+              0700),
+        0);
+    const char *folder = scratch_folder("out");
+    g_auto(outcome_t) run =
+        SPAWN("env", path, tenpin_path(), "trace", "--random=100", "-o", scratch_name("out/t.fst"));
+    assert_status(run, 125);
+    assert_int_equal(count_files(folder), 0);
 }
 
 TEST(a_full_device_stops_the_run_at_once) {
@@ -95,6 +112,7 @@ TEST(a_file_name_stays_text_in_csv) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_disk_spares_the_old_trace),
+        cmocka_unit_test(a_failed_conversion_leaves_no_working_file),
         cmocka_unit_test(a_full_device_stops_the_run_at_once),
         cmocka_unit_test(help_that_cannot_be_written_gives_125),
         cmocka_unit_test(a_full_disk_under_swap_gives_125),

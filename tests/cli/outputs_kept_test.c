@@ -112,6 +112,12 @@ static void the_input_is_never_the_output(void **state) {
     assert_string_equal(text, "0 10\n");
 }
 
+TEST(a_file_of_rtl_is_never_the_output) {
+    const char *module = scratch_file("tenpin_tlb.sv", "// mine");
+    ASSERT_TENPIN_SAYS(125, "overwritten", "compare", WORKLOAD, "--rtl", scratch_name("."),
+                       "--stats", module);
+}
+
 TEST(two_outputs_share_only_a_stream) {
     ASSERT_TENPIN_SAYS(125, "both name", "trace", WORKLOAD, "-o", scratch_path("same.csv"),
                        "--stats", scratch_name("./same.csv"));
@@ -142,6 +148,7 @@ int main(void) {
         BOTH(rights_are_kept_and_obeyed),
         BOTH(the_longest_name_works),
         BOTH(the_input_is_never_the_output),
+        cmocka_unit_test(a_file_of_rtl_is_never_the_output),
         cmocka_unit_test(two_outputs_share_only_a_stream),
         cmocka_unit_test(a_descriptor_is_appended_to),
     };

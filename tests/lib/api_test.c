@@ -70,6 +70,26 @@ TEST(bad_arguments_and_faults_come_back_as_values) {
     tenpin_machine_destroy(machine);
 }
 
+TEST(null_is_a_bad_argument) {
+    tenpin_error_t error;
+    tenpin_pins_t pins = {0};
+    tenpin_machine_t *machine = small_machine(NULL);
+    const tenpin_status_t statuses[] = {
+        tenpin_chip_create(NULL, &error),
+        tenpin_chip_tick(NULL, 0, &pins, &error),
+        tenpin_chip_sample(NULL, 0, &pins, &error),
+        tenpin_machine_create(NULL, NULL, &error),
+        tenpin_map(NULL, 0x10000, 4096, TENPIN_READ_ONLY, &error),
+        tenpin_load(machine, 0x10000, NULL, 4, &error),
+        tenpin_store(NULL, 0x10000, &pins, 4, &error),
+        tenpin_attach(machine, NULL, &error),
+        tenpin_run(machine, NULL, NULL, &error),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++)
+        assert_int_equal(statuses[i], TENPIN_INVALID);
+    tenpin_machine_destroy(machine);
+}
+
 typedef struct {
     uint64_t cycles, transfers;
     tenpin_transfer_t last;
@@ -131,6 +151,7 @@ static const char *actor(void) {
                     "  static int Main(string[] args) {\n"
                     "    if (args[0] == \"recurse\") return Deeper(0);\n"
                     "    if (args[0] == \"throw\") throw new System.Exception(\"thrown\");\n"
+                    "    if (args[0] == \"hoard\") return new byte[300000].Length;\n"
                     "    while (args[0] == \"spin\") {}\n"
                     "    System.Console.Write(args[0] + System.Console.ReadLine());\n"
                     "    return 42;\n"
@@ -168,6 +189,12 @@ TEST(a_program_costs_what_the_command_says_and_no_ending_spoils_the_machine) {
     assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_UNHANDLED, "thrown");
     argument[0] = "recurse";
     assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_CRASHED, "StackOverflow");
+    program.stack_size = 1;
+    assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_INVALID, "stack_size");
+    program.stack_size = 100001;
+    program.heap_limit = 256 << 10;
+    argument[0] = "hoard";
+    assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_UNHANDLED, "OutOfMemory");
     argument[0] = "spin";
     program.max_cycles = 2 * stats.cycles;
     assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_CYCLE_LIMIT, "max_cycles");
@@ -185,6 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chip_keeps_a_byte_and_holds_its_user_to_the_datasheet),
         cmocka_unit_test(bad_arguments_and_faults_come_back_as_values),
+        cmocka_unit_test(null_is_a_bad_argument),
         cmocka_unit_test(a_probe_sees_every_cycle_and_names_the_chip),
         cmocka_unit_test(a_program_costs_what_the_command_says_and_no_ending_spoils_the_machine),
     };

@@ -9,10 +9,14 @@ UNSANITIZED_TESTS += tests/programs/engines_test.c
 $(foreach variant,build build/sanitize,$(foreach test,programs engines backends,\
     $(variant)/results/tests/programs/$(test)_test.c.result)): $(TEST_ASSEMBLIES)
 
+define compile_csharp
+@mkdir -p $(@D)
+@echo "MCS   $@"
+@mcs -codepage:utf8 -unsafe -warn:0 -out:$@ $<
+endef
+
 build/tests/%.exe: tests/%.cs
-	@mkdir -p $(@D)
-	@echo "MCS   $@"
-	@mcs -codepage:utf8 -unsafe -warn:0 -out:$@ $<
+	$(compile_csharp)
 
 build/tests/programs/%.exe: tests/programs/%.il
 	@mkdir -p $(@D)

@@ -51,6 +51,13 @@ static bool is_complete(const char *path) {
                           block.kind == HIERARCHY_LZ4_TWICE);
 }
 
+void fst_close(GSubprocess *converter, const char *path) {
+    g_subprocess_wait(converter, NULL, NULL);
+    g_object_unref(converter);
+    g_autofree char *hierarchy = g_strconcat(path, ".hier", NULL);
+    unlink(hierarchy);
+}
+
 bool fst_finish(GSubprocess *converter, const char *path) {
     return g_subprocess_wait_check(converter, NULL, NULL) && is_complete(path);
 }

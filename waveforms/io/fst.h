@@ -9,3 +9,6 @@ GSubprocess *fst_start(const char *path, int *input, GError **error);
 
 /* Waits for the converter, whose input has been closed. Returns whether the file is whole. */
 bool fst_finish(GSubprocess *converter, const char *path);
+
+/* Waits for the converter and frees it. One that failed has left a working file beside `path`. */
+void fst_close(GSubprocess *converter, const char *path);

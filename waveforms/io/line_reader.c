@@ -15,7 +15,7 @@ struct line_reader {
     bool ended;
     bool after_cr; /* the last byte read was CR, so an LF that follows ends no line */
     char *start, *end;
-    char buffer[LINE_MAX_BYTES + READ_BYTES + 1];
+    char buffer[LINE_MAX_BYTES + 1];
 };
 
 line_reader_t *line_reader_open(const char *path, GError **error) {
@@ -78,7 +78,7 @@ static bool refill(line_reader_t *reader, GError **error) {
     reader->start = memmove(reader->buffer, reader->start, pending);
     char *fresh = reader->start + pending;
 
-    ssize_t got = read(reader->file, fresh, READ_BYTES);
+    ssize_t got = read(reader->file, fresh, MIN(READ_BYTES, LINE_MAX_BYTES + 1 - pending));
     if (got < 0)
         return FAIL(error, "cannot read %s: %s", reader->name, g_strerror(errno));
     reader->end = fresh + unify_endings(reader, fresh, (size_t)got);

@@ -102,12 +102,27 @@ sink_t *sink_open(const char *path, GError **error) {
     return g_steal_pointer(&sink);
 }
 
+/* A signal that interrupts a write has asked the run to stop, and others follow once a second. A
+ * reader that takes nothing in between, such as a pager, counts as gone. */
+static ssize_t write_unless_stalled(const sink_t *sink, const char *text, size_t size) {
+    for (gint64 deadline = 0;;) {
+        ssize_t written = write(sink->file, text, size);
+        if (written >= 0 || errno != EINTR)
+            return written;
+        deadline = deadline ?: g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
+        if (!sink->converter && g_get_monotonic_time() > deadline) {
+            errno = EPIPE;
+            return -1;
+        }
+    }
+}
+
 void sink_flush(sink_t *sink) {
     for (const char *at = sink->buffer; at < sink->cursor && !sink->error_number;) {
-        ssize_t written = write(sink->file, at, (size_t)(sink->cursor - at));
+        ssize_t written = write_unless_stalled(sink, at, (size_t)(sink->cursor - at));
         if (written >= 0)
             at += written;
-        else if (errno != EINTR)
+        else
             sink->error_number = errno;
     }
     sink->cursor = sink->buffer;
@@ -181,10 +196,8 @@ void sink_close(sink_t *sink) {
         return;
     if (sink->file >= 0)
         close(sink->file);
-    if (sink->converter) {
-        g_subprocess_wait(sink->converter, NULL, NULL);
-        g_object_unref(sink->converter);
-    }
+    if (sink->converter)
+        fst_close(sink->converter, sink->partial_path);
     if (sink->has_partial_name)
         unlink(sink->partial_path);
     g_free(sink->partial_path);
