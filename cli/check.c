@@ -44,6 +44,10 @@ int command_check(const options_t *options) {
 
     if (report.findings > MOST_SHOWN)
         say("... and %" PRIu64 " more", report.findings - MOST_SHOWN);
+    if (report.findings && !report.is_bus) {
+        g_autofree char *map = capture_describe_map(capture);
+        say("the pins were taken as %s; --map can name others", map);
+    }
     if (report.findings + counts.reads + counts.writes == 0) {
         if (report.is_bus && chip != EVERY_CHIP)
             say("%s has no read or write of chip %u", path, chip);

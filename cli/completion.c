@@ -30,10 +30,13 @@ static void print_command(const command_t *command) {
         if (!(option->commands & command->id))
             continue;
         g_string_append_printf(names, " --%s", option->name);
-        if (!is_choice(option))
+        if (!option->value)
             continue;
-        g_autofree char *choices = g_strdelimit(g_strdup(option->value), "|", ' ');
-        printf("    *:%s:--%s:*) words='%s' ;;\n", command->name, option->name, choices);
+        g_autofree char *choices = g_strdup(is_choice(option) ? option->value : option->words ?: "");
+        if (option->letter)
+            printf("    *:%s:-%c:*) ;;\n", command->name, option->letter);
+        printf("    *:%s:--%s:*) words='%s' ;;\n", command->name, option->name,
+               g_strdelimit(choices, "|", ' '));
     }
     printf("    *:%s:*:-*) words='%s' ;;\n", command->name, names->str);
 }

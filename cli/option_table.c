@@ -120,13 +120,15 @@ static bool add_fault(const option_t *option, const char *text, void *field, GEr
 }
 
 enum {
-    RUNNING = COMMAND_RUN | COMMAND_EXPLAIN | COMMAND_INSPECT | COMMAND_TRACE | COMMAND_COMPARE,
+    REPLAYING = COMMAND_RUN | COMMAND_TRACE | COMMAND_COMPARE,
+    RUNNING = REPLAYING | COMMAND_EXPLAIN | COMMAND_INSPECT,
     PROGRAMS = WORKLOAD_PROGRAM,
     PAGED = PROGRAMS | WORKLOAD_ACCESS_TRACE | WORKLOAD_MEMORY_SCRIPT,
     BOARD = PAGED | WORKLOAD_RANDOM,
     ANY = BOARD | WORKLOAD_PIN_SCRIPT,
 };
 
+#define WORD(name) #name " "
 #define INTO(setter, field) \
     .set = (setter), .offset = offsetof(options_t, field), .size = sizeof((options_t){0}.field)
 #define NUMBER(kind, field, from, to) \
@@ -154,7 +156,7 @@ const option_t option_table[] = {
      COMMAND_CHECK, ANY, INTO(add_text, maps)},
 
     {"report", "KIND,...", "which reports, from those below; may repeat (stack,object)",
-     COMMAND_INSPECT, ANY, INTO(add_text, reports)},
+     COMMAND_INSPECT, ANY, INTO(add_text, reports), .words = INSPECT_REPORTS(WORD)},
     {"at", "FILE:LINE", "just before that line runs (as Main returns)",
      COMMAND_INSPECT, ANY, INTO(set_text, at)},
     {"hit", "N", "the Nth time that the line is reached (1)",
@@ -197,7 +199,7 @@ const option_t option_table[] = {
     {"ram", "SIZE", "the board, from 64K to 2G (512M)",
      RUNNING, BOARD, NUMBER(SIZE, machine.ram_bytes, 0, INT64_MAX)},
     {"lanes", "N", "chips side by side: 1, 2 or 4 (4)",
-     RUNNING, BOARD, NUMBER(NUMBER, machine.lanes, 0, UINT32_MAX)},
+     RUNNING, BOARD, NUMBER(NUMBER, machine.lanes, 0, UINT32_MAX), .words = "1 2 4"},
     {"clock", "FREQ", "sets the wait states (25MHz)",
      RUNNING, BOARD, NUMBER(FREQUENCY, machine.clock_hz, 0, INT64_MAX)},
     {"wait-states", "N", "force each strobe to last 1 + N cycles",
@@ -255,13 +257,13 @@ const option_t option_table[] = {
      RUNNING, PROGRAMS, NUMBER(COUNT, hot_count, 1, UINT32_MAX)},
 
     {"format", TRACE_FORMAT_NAMES, "the workload is an access trace in this format",
-     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, format)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, format)},
     {"fetches", NULL, "access traces: replay instruction fetches too",
-     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, fetches)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, fetches)},
     {"no-fold", NULL, "access traces: keep the addresses as they are",
-     RUNNING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, no_fold)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, no_fold)},
     {"random", "CYCLES", "the workload is seeded random traffic",
-     RUNNING, WORKLOAD_RANDOM, NUMBER(COUNT, random_cycles, 1, INT64_MAX)},
+     REPLAYING, WORKLOAD_RANDOM, NUMBER(COUNT, random_cycles, 1, INT64_MAX)},
     {0},
 };
 // clang-format on

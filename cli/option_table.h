@@ -16,6 +16,7 @@ struct option {
     quantity_t quantity;
     uint64_t least, most;
     char letter;
+    const char *words; /* what completion offers, where `value` does not list it */
 };
 
 /* Ends with a row that has no name. */

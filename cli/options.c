@@ -170,6 +170,8 @@ static bool check_files(const options_t *options, GError **error) {
 
 static bool check_workload(const parser_t *parser, GError **error) {
     options_t *options = parser->options;
+    if (!options->files && parser->command->id & (COMMAND_EXPLAIN | COMMAND_INSPECT))
+        return FAIL(error, "name a C# program or an assembly");
     if (!identify_workload(options, error) || !check_files(options, error))
         return false;
     const char *kind = workload_kind(options->workload)->name;

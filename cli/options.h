@@ -3,6 +3,11 @@
 #include "mmu/machine.h"
 #include "waveforms/io/error.h"
 
+// clang-format off
+#define INSPECT_REPORTS(X) \
+    X(stack) X(heap) X(object) X(type) X(statics) X(roots) X(locks) X(map) X(translate) X(profile) X(il)
+// clang-format on
+
 /* Both are bits, so that an option can name where it applies. */
 typedef enum {
     COMMAND_RUN = 1 << 0,

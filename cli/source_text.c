@@ -7,12 +7,6 @@
 
 enum { MOST_SOURCE_BYTES = 2 << 20 };
 
-bool is_same_source(const char *one, const char *other) {
-    g_autofree char *first = g_canonicalize_filename(one, "/");
-    g_autofree char *second = g_canonicalize_filename(other, "/");
-    return g_str_has_suffix(first, second) || g_str_has_suffix(second, first);
-}
-
 static const char *last_name(const char *path) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
@@ -33,10 +27,28 @@ const char *source_path(const options_t *options, const char *file) {
         g_autofree char *alone = csharp_copy_name(options->files + i, 0);
         g_autofree char *copy =
             g_str_has_suffix(file, alone) ? csharp_copy_name(options->files, i) : NULL;
-        if (copy && is_same_source(copy, file))
+        if (copy && strcmp(copy, file + (g_str_has_prefix(file, "./") ? 2 : 0)) == 0)
             return options->files[i];
     }
     return file;
+}
+
+/* The file of the workload that this is the path or the shown name of; or NULL. */
+static const char *given_as(const options_t *options, const char *name) {
+    for (char **path = options->files; options->workload == WORKLOAD_CSHARP && *path; path++)
+        if (is_same_file(*path, name))
+            return *path;
+    return source_path(options, name) != name ? source_path(options, name) : NULL;
+}
+
+bool source_is_meant(const options_t *options, const char *file, const char *meant) {
+    const char *path = source_path(options, file);
+    const char *given = given_as(options, meant);
+    if (given)
+        return path == given;
+    g_autofree char *first = g_canonicalize_filename(path, "/");
+    g_autofree char *second = g_canonicalize_filename(meant, "/");
+    return g_str_has_suffix(first, second) || g_str_has_suffix(second, first);
 }
 
 /* As the compilers read it: by its byte order mark, or else as UTF-8. */
@@ -64,7 +76,7 @@ char *source_text_read(const options_t *options, const char *file) {
         return NULL;
     const char *path = source_path(options, file);
     char *text = read_text(path);
-    if (text || path != file)
+    if (text || options->workload == WORKLOAD_CSHARP)
         return text;
     /* The assembly may have been built elsewhere, perhaps on Windows. */
     g_autofree char *portable = g_strdelimit(g_strdup(file), "\\", '/');

@@ -82,11 +82,29 @@ static void invalidate_page(traffic_t *traffic, uint32_t directory, uint32_t tab
     cover(traffic, TRAFFIC_INVLPG, true);
 }
 
-/* Every page under a directory entry that an access can start in or run into. */
-static void invalidate_directory_entry(traffic_t *traffic, uint32_t directory) {
-    for (size_t i = 0; i < COUNT(table_indexes); i++) {
-        invalidate_page(traffic, directory, table_indexes[i]);
-        invalidate_page(traffic, directory, (table_indexes[i] + 1) % TABLE_ENTRIES);
+/* The entry that maps a page now, or 0. */
+static uint32_t leaf_entry(const traffic_t *traffic, uint32_t directory, uint32_t table) {
+    translation_t found =
+        bare_peek_translation(traffic->machine, directory << LARGE_SHIFT | table << PAGE_SHIFT);
+    uint32_t entry = found.present ? found.directory_entry : 0;
+    if (entry && !(entry & ENTRY_LARGE))
+        memcpy(&entry, machine_cells(traffic->machine) + entry_address(entry & -PAGE_BYTES, table),
+               ENTRY_BYTES);
+    return entry;
+}
+
+/* The pages under a directory entry that an access can start in or run into, if they have all these
+ * flags. It does no more than a kernel must, since more would hide a TLB that forgets too little.
+ */
+static void invalidate_directory_entry(traffic_t *traffic, uint32_t directory, uint32_t flags) {
+    bool is_large =
+        bare_peek_translation(traffic->machine, directory << LARGE_SHIFT).directory_entry &
+        ENTRY_LARGE;
+    for (size_t i = 0; i < (is_large ? 1 : 2 * COUNT(table_indexes)); i++) {
+        uint32_t table = is_large ? below(traffic, TABLE_ENTRIES)
+                                  : (table_indexes[i / 2] + i % 2) % TABLE_ENTRIES;
+        if ((leaf_entry(traffic, directory, table) & flags) == flags)
+            invalidate_page(traffic, directory, table);
     }
 }
 
@@ -115,18 +133,18 @@ static void write_directory_entry(traffic_t *traffic, uint32_t directory, uint32
     } else {
         entry |= (TABLE_FRAME + below(traffic, TABLES)) << PAGE_SHIFT;
     }
+    if (traffic->coherent)
+        invalidate_directory_entry(traffic, index, ENTRY_PRESENT);
     bare_write(traffic->machine, entry_address((DIRECTORY_FRAME + directory) << PAGE_SHIFT, index),
                &entry, ENTRY_BYTES);
-    if (traffic->coherent)
-        invalidate_directory_entry(traffic, index);
     cover(traffic, TRAFFIC_REMAP_DIRECTORY, true);
 }
 
 static void load_cr3(traffic_t *traffic) {
     paddr_t directory = (DIRECTORY_FRAME + below(traffic, DIRECTORIES)) << PAGE_SHIFT;
-    bare_load_cr3(traffic->machine, directory | below(traffic, PAGE_BYTES));
     for (size_t i = 0; traffic->coherent && i < COUNT(directory_indexes); i++)
-        invalidate_directory_entry(traffic, directory_indexes[i]);
+        invalidate_directory_entry(traffic, directory_indexes[i], ENTRY_GLOBAL);
+    bare_load_cr3(traffic->machine, directory | below(traffic, PAGE_BYTES));
     cover(traffic, TRAFFIC_CR3, true);
 }
 

@@ -81,6 +81,10 @@ const char *capture_name(const capture_t *capture) {
     return line_reader_name(capture->lines);
 }
 
+char *capture_describe_map(const capture_t *capture) {
+    return signal_map_describe(&capture->map);
+}
+
 bool capture_is_bus(const capture_t *capture) {
     return capture->map.is_bus;
 }

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(capture_t, capture_close)
 /* The path, or <stdin>. */
 const char *capture_name(const capture_t *capture);
 
+/* Which of its signals are taken for the pins. The caller frees it. */
+char *capture_describe_map(const capture_t *capture);
+
 /* A whole bus has the signals `rank` and `selected`, as Tenpin's own trace does. */
 bool capture_is_bus(const capture_t *capture);
 uint32_t capture_lanes(const capture_t *capture);

@@ -65,7 +65,7 @@ static const vcd_variable_t *find(const mapper_t *mapper, const char *name, int6
 static tap_t tap_at(const vcd_variable_t *variable, int64_t index) {
     if (!variable)
         return (tap_t){0};
-    return (tap_t){variable, (uint32_t)llabs(index - variable->right), false, true};
+    return (tap_t){variable, (uint32_t)llabs(index - variable->right), .is_bound = true};
 }
 
 /* Wire `wire` of a signal with `count` wires: in a vector, or else as name[wire] or nameWIRE. */
@@ -77,12 +77,12 @@ static tap_t find_wire(const mapper_t *mapper, const char *name, unsigned wire, 
                     "%s has %u bits where %u are needed; pick them with --map, as in %s[%u:0]",
                     whole->path, whole->width, count, whole->name, count - 1);
     if (whole && (whole->width > 1 || count == 1))
-        return (tap_t){whole, wire, false, wire < whole->width};
+        return (tap_t){whole, wire, .is_bound = wire < whole->width};
     if (whole && whole->has_range)
         return tap_at(find(mapper, name, wire, error), wire);
     g_autofree char *numbered = g_strdup_printf("%s%u", name, wire);
     const vcd_variable_t *single = find(mapper, numbered, ANY_INDEX, error);
-    return (tap_t){single, 0, false, single && single->width == 1};
+    return (tap_t){single, .is_bound = single && single->width == 1};
 }
 
 static tap_t constant(bool level) {
@@ -117,6 +117,7 @@ static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text
         found |= tap.is_bound;
         if (tap.is_bound)
             run.taps[wire] = tap;
+        run.taps[wire].is_mapped = true;
     }
     return !*error && (found || FAIL(error, "the capture has no signal '%s'", text + inverted));
 }
@@ -173,7 +174,7 @@ static bool bind_by_name(const mapper_t *mapper, const char *name, wire_run_t ru
                          logic_t otherwise, GError **error) {
     for (unsigned wire = 0; wire < run.count; wire++) {
         tap_t *tap = &run.taps[wire];
-        if (!tap->is_bound)
+        if (!tap->is_bound && !tap->is_mapped)
             *tap = find_wire(mapper, name, wire, run.count, error);
         if (*error)
             return false;
@@ -219,4 +220,17 @@ bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const
                           wanted[i].otherwise, error))
             return false;
     return true;
+}
+
+char *signal_map_describe(const signal_map_t *map) {
+    static const char *const names[] = {"A", "D", "RD", "WR", "CS"};
+    const mapper_t mapper = {.map = (signal_map_t *)map};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const tap_t *tap = wires_named(&mapper, names[i]).taps;
+        if (tap->variable)
+            g_string_append_printf(text, "%s%s=%s%s", text->len ? ", " : "", names[i],
+                                   tap->inverted ? "~" : "", tap->variable->path);
+    }
+    return g_string_free(text, false);
 }

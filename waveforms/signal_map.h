@@ -8,6 +8,7 @@ typedef struct {
     const vcd_variable_t *variable; /* NULL for a constant: 0, or 1 if inverted */
     uint32_t position;              /* from the right */
     bool inverted, is_bound;
+    bool is_mapped; /* a map names it, though perhaps with too narrow a signal */
 } tap_t;
 
 typedef struct {
@@ -19,3 +20,7 @@ typedef struct {
 /* Wires that `maps` (see capture_open) leaves out are found by their own names. */
 bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const *maps,
                       GError **error);
+
+/* Such as "A=tb.addr, D=tb.data, RD=~tb.oe_n, WR=~tb.we_n", from the lowest wire of each. The
+ * caller frees it. */
+char *signal_map_describe(const signal_map_t *map);

@@ -18,12 +18,8 @@ typedef struct {
     print_fn *print;
 } report_kind_t;
 
-#define REPORT(name) \
-    { #name, gather_##name, print_##name }
-static const report_kind_t KINDS[] = {
-    REPORT(stack), REPORT(heap), REPORT(object),    REPORT(type),    REPORT(statics), REPORT(roots),
-    REPORT(locks), REPORT(map),  REPORT(translate), REPORT(profile), REPORT(il),
-};
+#define REPORT(name) {#name, gather_##name, print_##name},
+static const report_kind_t KINDS[] = {INSPECT_REPORTS(REPORT)};
 
 typedef struct {
     const options_t *options;
@@ -38,12 +34,14 @@ typedef struct {
     char *file; /* NULL for any */
     uint64_t line, arrivals;
     bool is_line_checked;
+    GHashTable *files;  /* 1 + whether it is `file`, by the runtime's name of a source */
     GHashTable *visits; /* line_visit_t, by frame that is on the line */
 } inspection_t;
 
 static void inspection_clear(inspection_t *inspection) {
     g_clear_pointer(&inspection->profile, profile_free);
     g_ptr_array_unref(inspection->kinds);
+    g_hash_table_unref(inspection->files);
     g_hash_table_unref(inspection->visits);
     json_decref(inspection->reports);
     json_decref(inspection->costs);
@@ -131,8 +129,15 @@ static void take_reports(inspection_t *inspection, const program_step_t *step, c
 
 static bool is_the_file(const char *file, const void *context) {
     const inspection_t *inspection = context;
-    const char *path = source_path(inspection->options, file);
-    return !inspection->file || is_same_source(path, inspection->file);
+    if (!inspection->file)
+        return true;
+    /* The answer takes system calls, and a loop asks on every turn. */
+    void *known = g_hash_table_lookup(inspection->files, file);
+    if (!known) {
+        known = GINT_TO_POINTER(1 + source_is_meant(inspection->options, file, inspection->file));
+        g_hash_table_insert(inspection->files, (void *)file, known);
+    }
+    return GPOINTER_TO_INT(known) - 1;
 }
 
 /* Before the end, the file may yet turn up in an assembly that is not loaded. */
@@ -291,6 +296,7 @@ int command_inspect(const options_t *options) {
     g_autoptr(session_t) session = NULL; /* outlives the profile, which may hold a probe */
     g_auto(inspection_t) inspection = {.options = options,
                                        .kinds = g_ptr_array_new(),
+                                       .files = g_hash_table_new(NULL, NULL),
                                        .visits = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     if (!read_options(&inspection, &error) || !(session = session_open(options, &error)))
         return cannot(error);

@@ -58,6 +58,15 @@ namesakes() {
     "$TENPIN" explain one/p.cs two/p.cs -o p.html
     recorded head p.html | grep -q '// first.*// second'
     "$TENPIN" inspect one/p.cs two/p.cs --at two/p.cs:1 | grep 'in Q.Go()'
+    cd two || return
+    for name in ../one/p.cs:P.Main p.cs:Q.Go 2~p.cs:P.Main; do
+        "$TENPIN" inspect p.cs ../one/p.cs --at "${name%:*}:1" | grep "runs, in ${name#*:}"
+    done
+    sed -i 's/^class/public &/' p.cs
+    mcs -debug -target:library -out:Q.dll p.cs
+    cd ../one || return
+    "$TENPIN" explain p.cs --reference ../two/Q.dll -o p.html
+    recorded head p.html | grep -q '// first.*// second'
 }
 
 # names COMPILER: the longest that a file can have, the library's own, and a cache that is not UTF-8.

@@ -42,6 +42,8 @@ every_option_is_described() {
     done
     [ "$(complete_words tenpin tr)" = trace ]
     [ "$(complete_words tenpin run --tlb-policy = l)" = lru ]
+    [ "$(complete_words tenpin inspect --report he)" = heap ]
+    [ -z "$(complete_words tenpin trace -o -)" ]
     [ -z "$(complete_words tenpin run p.cs -- --r)" ]
 }
 

@@ -105,10 +105,16 @@ TEST(a_failed_assertion_is_a_difference) {
 
 TEST(the_worked_example_fails_until_it_is_mended) {
     expect("examples/rtl/my_tlb", SCRIPT, "results", "fault");
+    expect("examples/rtl/my_tlb", "--random 1M", "results", "");
     const char *mended = design_folder();
     design_change(mended, "examples/rtl/my_tlb/tenpin_tlb.sv", "& ~global_q", "& global_q");
     expect(mended, SCRIPT, "results", NULL);
     expect(mended, "--random 1M", "results", NULL);
+}
+
+TEST(results_show_an_invlpg_that_takes_only_part_of_a_large_page) {
+    expect(design_with("tlb", "= mapping_q[entry][23] ?", "= 1'b0 ?"), "--random 3M", "results",
+           "");
 }
 
 TEST(the_report_gives_cycle_values_access_and_line) {
@@ -194,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_design_that_hangs_is_a_difference),
         cmocka_unit_test(a_failed_assertion_is_a_difference),
         cmocka_unit_test(the_worked_example_fails_until_it_is_mended),
+        cmocka_unit_test(results_show_an_invlpg_that_takes_only_part_of_a_large_page),
         cmocka_unit_test(the_report_gives_cycle_values_access_and_line),
         cmocka_unit_test(the_report_names_the_managed_method),
         cmocka_unit_test(a_fault_in_the_model_is_a_difference_and_repeats),

@@ -109,6 +109,10 @@ TEST(names_are_mapped) {
     ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A=data");
     ASSERT_TENPIN_SAYS(125, "no signal 'addr[4294967296]'", "check", CAPTURE, "--map",
                        CAPTURE_MAP ",A0=addr[4294967296]");
+    ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", scratch_file("both.vcd", WRITTEN), "--map",
+                       "A=D");
+    ASSERT_TENPIN_SAYS(1, "D=board.data, RD=~board.oe_n", "check", CAPTURE, "--map",
+                       CAPTURE_MAP ",A=0");
     ASSERT_TENPIN_SAYS(125, "10 bits where 8", "check", CAPTURE, "--map", "D=addr");
     ASSERT_TENPIN_SAYS(125, "'Q=addr' is not PIN=SIGNAL", "check", CAPTURE, "--map", "Q=addr");
 }

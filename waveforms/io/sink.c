@@ -80,7 +80,9 @@ static bool open_file(sink_t *sink, bool converts, GError **error) {
     if (converts)
         return FAIL(error, "cannot write %s: FST needs an ordinary file", sink->name);
     sink->file = own >= 0 ? fcntl(own, F_DUPFD_CLOEXEC, 0) : open(sink->name, O_WRONLY | O_CLOEXEC);
-    return sink->file >= 0 || cannot_write(sink, errno, error);
+    if (sink->file < 0 && errno == EINTR) /* a FIFO whose reader never came */
+        sink->error_number = EPIPE;
+    return sink->file >= 0 || sink->error_number || cannot_write(sink, errno, error);
 }
 
 /* The converter opens the partial file by its name, and the sink writes to the converter. */
