@@ -1,6 +1,7 @@
 /* One libFuzzer program for every parser. $FUZZ_TARGET picks one, $FUZZ_FOLDER is for its files,
  * and $FUZZ_SUBJECT is the assembly that the IL and the symbols belong to. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "runtime/runtime.h"
@@ -16,6 +17,7 @@ static image_t subject;
 
 static char *write_file(const char *name, const void *data, size_t size) {
     char *path = g_build_filename(getenv("FUZZ_FOLDER"), name, NULL);
+    unlink(path); /* GLib 2.74 does not truncate, so a longer input's end would stay */
     if (!g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
         abort();
     return path;
