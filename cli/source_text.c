@@ -33,21 +33,17 @@ const char *source_path(const options_t *options, const char *file) {
     return file;
 }
 
-/* The file of the workload that this is the path or the shown name of; or NULL. */
-static const char *given_as(const options_t *options, const char *name) {
+const char *source_given_as(const options_t *options, const char *name) {
     for (char **path = options->files; options->workload == WORKLOAD_CSHARP && *path; path++)
         if (is_same_file(*path, name))
             return *path;
-    return source_path(options, name) != name ? source_path(options, name) : NULL;
+    const char *path = source_path(options, name);
+    return path != name ? path : NULL;
 }
 
-bool source_is_meant(const options_t *options, const char *file, const char *meant) {
-    const char *path = source_path(options, file);
-    const char *given = given_as(options, meant);
-    if (given)
-        return path == given;
-    g_autofree char *first = g_canonicalize_filename(path, "/");
-    g_autofree char *second = g_canonicalize_filename(meant, "/");
+bool is_same_source(const char *one, const char *other) {
+    g_autofree char *first = g_canonicalize_filename(one, "/");
+    g_autofree char *second = g_canonicalize_filename(other, "/");
     return g_str_has_suffix(first, second) || g_str_has_suffix(second, first);
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 #include "cli/options.h"
 
-/* Whether the user means the file that symbols name. A name that is none of the workload's own
- * sources matches if either path ends with the other. */
-bool source_is_meant(const options_t *options, const char *file, const char *meant);
+/* The source of the workload that this is the path or the shown name of; or NULL. */
+const char *source_given_as(const options_t *options, const char *name);
+
+/* Whether one path ends with the other, in whole names. */
+bool is_same_source(const char *one, const char *other);
 
 /* The compiler saw a copy, perhaps under a plainer name. This is the user's name for it, without
  * its folder; or `file`, where that would be ambiguous or not UTF-8. */

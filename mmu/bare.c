@@ -85,15 +85,17 @@ translation_t bare_peek_translation(const machine_t *machine, vaddr_t address) {
     };
     if (!(upper & ENTRY_PRESENT))
         return found;
+    uint32_t leaf = upper;
     paddr_t frame;
     if (upper & ENTRY_LARGE) {
         found.present = !(upper & ENTRY_LARGE_RESERVED);
         frame = large_frame(upper, address);
     } else {
-        uint32_t leaf = peek_entry(board, entry_address(upper, table_index(address)));
+        leaf = peek_entry(board, entry_address(upper, table_index(address)));
         found.present = leaf & ENTRY_PRESENT;
         frame = page_base(leaf);
     }
+    found.leaf_entry = found.present ? leaf : 0;
     found.paddr = found.present ? frame | page_offset(address) : 0;
     return found;
 }

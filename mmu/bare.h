@@ -25,7 +25,8 @@ probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_dire
 typedef struct {
     uint32_t directory_entry;
     bool present, in_tlb;
-    paddr_t paddr; /* 0 unless present */
+    uint32_t leaf_entry; /* the one that maps the page; 0 unless present */
+    paddr_t paddr;       /* likewise */
 } translation_t;
 
 translation_t bare_peek_translation(const machine_t *machine, vaddr_t address);

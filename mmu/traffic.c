@@ -82,28 +82,19 @@ static void invalidate_page(traffic_t *traffic, uint32_t directory, uint32_t tab
     cover(traffic, TRAFFIC_INVLPG, true);
 }
 
-/* The entry that maps a page now, or 0. */
-static uint32_t leaf_entry(const traffic_t *traffic, uint32_t directory, uint32_t table) {
-    translation_t found =
-        bare_peek_translation(traffic->machine, directory << LARGE_SHIFT | table << PAGE_SHIFT);
-    uint32_t entry = found.present ? found.directory_entry : 0;
-    if (entry && !(entry & ENTRY_LARGE))
-        memcpy(&entry, machine_cells(traffic->machine) + entry_address(entry & -PAGE_BYTES, table),
-               ENTRY_BYTES);
-    return entry;
+static translation_t peek(const traffic_t *traffic, uint32_t directory, uint32_t table) {
+    return bare_peek_translation(traffic->machine, directory << LARGE_SHIFT | table << PAGE_SHIFT);
 }
 
 /* The pages under a directory entry that an access can start in or run into, if they have all these
  * flags. It does no more than a kernel must, since more would hide a TLB that forgets too little.
  */
 static void invalidate_directory_entry(traffic_t *traffic, uint32_t directory, uint32_t flags) {
-    bool is_large =
-        bare_peek_translation(traffic->machine, directory << LARGE_SHIFT).directory_entry &
-        ENTRY_LARGE;
+    bool is_large = peek(traffic, directory, 0).directory_entry & ENTRY_LARGE;
     for (size_t i = 0; i < (is_large ? 1 : 2 * COUNT(table_indexes)); i++) {
         uint32_t table = is_large ? below(traffic, TABLE_ENTRIES)
                                   : (table_indexes[i / 2] + i % 2) % TABLE_ENTRIES;
-        if ((leaf_entry(traffic, directory, table) & flags) == flags)
+        if ((peek(traffic, directory, table).leaf_entry & flags) == flags)
             invalidate_page(traffic, directory, table);
     }
 }

@@ -31,17 +31,16 @@ typedef struct {
     GError *error;
 
     /* --at */
-    char *file; /* NULL for any */
+    char *file;         /* NULL for any */
+    const char *source; /* that file among the workload's, or NULL */
     uint64_t line, arrivals;
     bool is_line_checked;
-    GHashTable *files;  /* 1 + whether it is `file`, by the runtime's name of a source */
     GHashTable *visits; /* line_visit_t, by frame that is on the line */
 } inspection_t;
 
 static void inspection_clear(inspection_t *inspection) {
     g_clear_pointer(&inspection->profile, profile_free);
     g_ptr_array_unref(inspection->kinds);
-    g_hash_table_unref(inspection->files);
     g_hash_table_unref(inspection->visits);
     json_decref(inspection->reports);
     json_decref(inspection->costs);
@@ -100,6 +99,7 @@ static bool read_options(inspection_t *inspection, GError **error) {
         return !options->hit || FAIL(error, "--hit counts arrivals at a line, so it needs --at");
     const char *colon = strrchr(options->at, ':');
     inspection->file = colon ? g_strndup(options->at, colon - options->at) : NULL;
+    inspection->source = colon ? source_given_as(options, inspection->file) : NULL;
     return quantity_parse(QUANTITY_NUMBER, colon ? colon + 1 : options->at, 1, UINT32_MAX,
                           &inspection->line, NULL) ||
            FAIL(error, "--at: '%s' is not of the form FILE:LINE", options->at);
@@ -129,15 +129,10 @@ static void take_reports(inspection_t *inspection, const program_step_t *step, c
 
 static bool is_the_file(const char *file, const void *context) {
     const inspection_t *inspection = context;
-    if (!inspection->file)
-        return true;
-    /* The answer takes system calls, and a loop asks on every turn. */
-    void *known = g_hash_table_lookup(inspection->files, file);
-    if (!known) {
-        known = GINT_TO_POINTER(1 + source_is_meant(inspection->options, file, inspection->file));
-        g_hash_table_insert(inspection->files, (void *)file, known);
-    }
-    return GPOINTER_TO_INT(known) - 1;
+    const char *path = source_path(inspection->options, file);
+    if (inspection->source)
+        return path == inspection->source;
+    return !inspection->file || is_same_source(path, inspection->file);
 }
 
 /* Before the end, the file may yet turn up in an assembly that is not loaded. */
@@ -296,7 +291,6 @@ int command_inspect(const options_t *options) {
     g_autoptr(session_t) session = NULL; /* outlives the profile, which may hold a probe */
     g_auto(inspection_t) inspection = {.options = options,
                                        .kinds = g_ptr_array_new(),
-                                       .files = g_hash_table_new(NULL, NULL),
                                        .visits = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     if (!read_options(&inspection, &error) || !(session = session_open(options, &error)))
         return cannot(error);

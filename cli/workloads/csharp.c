@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 #include "cli/signals.h"
-#include "cli/status.h"
 #include "runtime/types/library.h"
 #include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"

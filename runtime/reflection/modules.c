@@ -14,10 +14,8 @@ static bool is_in(token_t token, uint64_t tables) {
 
 il_operand_t resolve_member(runtime_t *rt, assembly_t *assembly, token_t token,
                             generic_context_t context) {
-    /* A memo's own address stands for its pair. */
-    memo_answer_t *known =
-        runtime_memo(rt, runtime_memo(rt, &assembly->imports, GUINT_TO_POINTER(token)),
-                     runtime_memo(rt, context.type_arguments, context.method_arguments));
+    const void *subject = runtime_memo(rt, &assembly->imports, GUINT_TO_POINTER(token));
+    memo_answer_t *known = memo_in_context(rt, subject, context);
     if (known->pointer)
         return *(il_operand_t *)known->pointer;
     il_operand_t member = {0};

@@ -46,12 +46,17 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     return type;
 }
 
+/* A memo's own address stands for its pair. */
+memo_answer_t *memo_in_context(runtime_t *rt, const void *subject, generic_context_t context) {
+    return runtime_memo(rt, subject,
+                        runtime_memo(rt, context.type_arguments, context.method_arguments));
+}
+
 /* Once for each context, or TypeSpecs that each name another twice would take exponential time. */
 static type_t *specified_type(runtime_t *rt, assembly_t *assembly, uint32_t row,
                               generic_context_t context) {
     blob_t blob = metadata_blob(&assembly->image.metadata, TYPE_SPEC_SIGNATURE, row);
-    const void *within_type = runtime_memo(rt, blob.data, context.type_arguments);
-    memo_answer_t *known = runtime_memo(rt, within_type, context.method_arguments);
+    memo_answer_t *known = memo_in_context(rt, blob.data, context);
     if (!known->pointer)
         known->pointer = parse_type(rt, assembly, &blob, context);
     return known->pointer;

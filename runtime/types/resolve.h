@@ -32,3 +32,6 @@ local_list_t parse_locals(runtime_t *rt, assembly_t *assembly, blob_t blob,
                           generic_context_t context);
 
 bool signatures_match(const signature_t *a, const signature_t *b);
+
+/* Like runtime_memo(), for an answer that depends on the generic arguments in force. */
+memo_answer_t *memo_in_context(runtime_t *rt, const void *subject, generic_context_t context);
