@@ -52,6 +52,12 @@ static bool set_number(const option_t *option, const char *text, void *field, GE
     return true;
 }
 
+static bool set_seed(const option_t *option, const char *text, void *field, GError **error) {
+    options_t *options = (options_t *)((char *)field - option->offset);
+    options->has_seed = true;
+    return set_number(option, text, field, error);
+}
+
 static bool set_choice(const option_t *option, const char *text, void *field, GError **error) {
     return choice_parse(option->value, text, field, error);
 }
@@ -154,6 +160,16 @@ const option_t option_table[] = {
      COMMAND_TRACE | COMMAND_CHECK, BOARD, NUMBER(NUMBER, chip, 0, UINT32_MAX)},
     {"map", "PIN=SIGNAL,...", "the capture's own names, such as A=addr,RD=~oe_n; may repeat",
      COMMAND_CHECK, ANY, INTO(add_text, maps)},
+    {"part", "NAME|FILE", "the SRAM whose timing applies (the 1KB chip)",
+     COMMAND_CHECK, ANY, INTO(set_text, part)},
+    {"data-only", NULL, "check what is read against what was written, and no timing",
+     COMMAND_CHECK, ANY, INTO(set_flag, data_only)},
+    {"tolerance", "TIME", "the capture's sampling period: how far off a time may be (0)",
+     COMMAND_CHECK, ANY, NUMBER(TIME, tolerance, 0, INT64_MAX)},
+    {"timescale", "TIME", "one tick of a capture that has no $timescale",
+     COMMAND_CHECK, ANY, INTO(set_text, timescale)},
+    {"stats", "FILE", "write the counts as JSON",
+     COMMAND_CHECK, ANY, INTO(set_text, stats)},
 
     {"report", "KIND,...", "which reports, from those below; may repeat (stack,object)",
      COMMAND_INSPECT, ANY, INTO(add_text, reports), .words = INSPECT_REPORTS(WORD)},
@@ -219,8 +235,10 @@ const option_t option_table[] = {
     {"fault", "SPEC", "stuck:CHIP:PIN=0|1, flip:PADDR:BIT@CYCLE or power:CHIP@CYCLE",
      RUNNING, BOARD, INTO(add_fault, machine)},
 
-    {"seed", "N", "the source of all randomness (0)",
-     RUNNING, ANY, NUMBER(NUMBER, seed, 0, UINT64_MAX)},
+    {"seed", "N", "the source of all randomness (0; with --dir, a fresh one)",
+     RUNNING, ANY, INTO(set_seed, seed), .most = UINT64_MAX},
+    {"start-time", "ISO8601", "the program's clock at cycle 0 (2000-01-01; with --dir, now)",
+     RUNNING, PROGRAMS, INTO(set_text, start_time)},
     {"max-cycles", "N", "stop there, with status 124",
      RUNNING, BOARD, NUMBER(COUNT, max_cycles, 1, INT64_MAX)},
     {"stats", "FILE", "write the run's figures as JSON",

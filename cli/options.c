@@ -137,6 +137,7 @@ static bool check_outputs(const options_t *options, GError **error) {
         if (!check_kept(options->files, "the workload", path, error) ||
             !check_kept(options->companions, "a program of --with", path, error) ||
             !check_kept(options->references, "a reference", path, error) ||
+            !check_kept((char *[]){options->part, NULL}, "the file of --part", path, error) ||
             !check_rtl_kept(options->rtl, path, error))
             return false;
         for (size_t other = 0; other < i; other++)
@@ -222,8 +223,9 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         return false;
     if (command->id != COMMAND_CHECK && command->id != COMMAND_RTL_EXPORT)
         return check_workload(&parser, error);
-    return (options->files && !options->files[1] && !options->arguments) ||
-           FAIL(error, "usage: tenpin %s %s", command->name, command->operands);
+    if (!options->files || options->files[1] || options->arguments)
+        return FAIL(error, "usage: tenpin %s %s", command->name, command->operands);
+    return check_outputs(options, error);
 }
 
 void options_clear(options_t *options) {
@@ -234,6 +236,9 @@ void options_clear(options_t *options) {
     g_strfreev(options->environment);
     g_strfreev(options->companions);
     g_strfreev(options->maps);
+    g_free(options->part);
+    g_free(options->timescale);
+    g_free(options->start_time);
     g_free((void *)options->machine.faults);
     g_free(options->stats);
     g_free(options->class_library);

@@ -52,6 +52,8 @@ typedef struct {
     workload_id_t workload;
     machine_config_t machine;
     uint64_t seed;
+    bool has_seed;
+    char *start_time;
     uint64_t max_cycles; /* 0 for no limit */
     char *stats;
     bool summary;
@@ -78,6 +80,9 @@ typedef struct {
     char *method, *watch;
     uint64_t chip;
     char **maps;
+    char *part, *timescale;
+    bool data_only;
+    uint64_t tolerance; /* in picoseconds */
     char *rtl;
     bool build_only;
     uint32_t match, board;
