@@ -133,6 +133,7 @@ ending_t session_run(session_t *session, const workload_watch_t *watch) {
 int session_report(session_t *session, int status, json_t *extra) {
     const workload_t *workload = session->workload;
     json_auto_t *stats = stats_of_machine(workload->machine);
+    stats_set_start(stats, (start_t){workload->options->seed, start_by_default(NULL).time});
     if (session->kind->add_stats)
         session->kind->add_stats(workload, stats);
     if (extra)

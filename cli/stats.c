@@ -1,5 +1,6 @@
 #include "cli/stats.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "cli/quantity.h"
@@ -31,6 +32,14 @@ json_t *stats_of_machine(const machine_t *machine) {
     json_object_set_new(stats, "gc", json_pack("{s[iii]}", "collections", 0, 0, 0));
     json_object_set_new(stats, "compiler", json_string("none"));
     return stats;
+}
+
+void stats_set_start(json_t *stats, start_t start) {
+    /* Many readers would round a larger number, so its digits go in a string. */
+    json_object_set_new(stats, "seed",
+                        start.seed <= MOST_FRESH_SEED ? json_integer((json_int_t)start.seed)
+                                                      : json_sprintf("%" PRIu64, start.seed));
+    json_object_set_new(stats, "start_time", json_string(start_time_format(start.time).text));
 }
 
 bool stats_write(const json_t *stats, sink_t *sink, GError **error) {
@@ -69,7 +78,10 @@ void stats_print(json_t *stats) {
     json_t *value = NULL;
     json_object_foreach(stats, name, value) {
         g_autoptr(GString) line = g_string_new(NULL);
-        append_value(line, value);
+        if (!strcmp(name, "seed") && json_is_integer(value)) /* to be copied, so not grouped */
+            g_string_printf(line, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        else
+            append_value(line, value);
         fprintf(stderr, "%-*s%s\n", LABEL_WIDTH, name, line->str);
     }
 }

@@ -19,9 +19,9 @@ static tenpin_status_t conclude(const tenpin_machine_t *machine, runtime_result_
 }
 
 static tenpin_status_t run_in(tenpin_machine_t *machine, process_t *process,
-                              const tenpin_program_t *program, FILE *nothing, uint64_t start,
-                              int *exit_code, tenpin_error_t *error) {
-    bool is_limited = program->max_cycles && program->max_cycles <= INT64_MAX - start;
+                              const tenpin_program_t *program, FILE *nothing, start_t start,
+                              uint64_t start_cycle, int *exit_code, tenpin_error_t *error) {
+    bool is_limited = program->max_cycles && program->max_cycles <= INT64_MAX - start_cycle;
     runtime_options_t options = {
         .assembly_path = program->assembly,
         .arguments = program->arguments,
@@ -32,8 +32,9 @@ static tenpin_status_t run_in(tenpin_machine_t *machine, process_t *process,
         .error = program->errors ?: nothing,
         .stack_size = program->stack_size ?: DEFAULT_STACK_SIZE,
         .heap_limit = program->heap_limit ?: DEFAULT_HEAP_LIMIT,
-        .seed = program->seed,
-        .max_cycles = is_limited ? start + program->max_cycles : 0,
+        .start = start,
+        .start_cycle = start_cycle,
+        .max_cycles = is_limited ? start_cycle + program->max_cycles : 0,
     };
     runtime_t *runtime = runtime_create(process, &options);
     tenpin_status_t status = conclude(machine, runtime_run(runtime), exit_code, error);
@@ -54,14 +55,24 @@ tenpin_status_t tenpin_run(tenpin_machine_t *machine, const tenpin_program_t *pr
     if (!is_default_or_within(program->stack_size, LEAST_STACK_SIZE, MOST_STACK_SIZE) ||
         !is_default_or_within(program->heap_limit, LEAST_HEAP_LIMIT, MOST_HEAP_LIMIT))
         return report_failure(error, TENPIN_INVALID, "stack_size or heap_limit is out of range");
+    start_t start = start_by_default(program->folders);
+    if (program->seed || program->has_seed)
+        start.seed = program->seed;
+    if (program->start_time && !start_time_parse(program->start_time, &start.time))
+        return report_failure(error, TENPIN_INVALID, "start_time is not " START_TIME_FORM);
+    if (program->started) {
+        program->started->seed = start.seed;
+        snprintf(program->started->start_time, sizeof program->started->start_time, "%s",
+                 start_time_format(start.time).text);
+    }
     FILE *nothing = fopen("/dev/null", "r+e");
     if (!nothing)
         return report_failure(error, TENPIN_NO_ROOM, "cannot open /dev/null");
-    uint64_t start = machine_stats(machine->machine).cycles;
+    uint64_t start_cycle = machine_stats(machine->machine).cycles;
     process_t *process = NULL;
     tenpin_status_t status =
         add_process(machine, &process, error)
-            ?: run_in(machine, process, program, nothing, start, exit_code, error);
+            ?: run_in(machine, process, program, nothing, start, start_cycle, exit_code, error);
     process_destroy(process);
     fclose(nothing);
     return status;

@@ -157,6 +157,12 @@ void tenpin_detach(tenpin_machine_t *machine, const tenpin_probe_t *probe);
 
 /* ---- Programs ---- */
 
+/* What a run began from. Given back as `seed`, `has_seed` and `start_time`, these repeat it. */
+typedef struct {
+    uint64_t seed;
+    char start_time[32];
+} tenpin_start_t;
+
 /* Lists end with NULL, and may be NULL. */
 typedef struct {
     const char *assembly;          /* the path of a .exe or .dll */
@@ -164,11 +170,14 @@ typedef struct {
     const char *const *references; /* assemblies that are not beside it */
     const char *const *folders;    /* the host's that it may use */
     FILE *input, *output, *errors; /* none: the input is empty, and output is dropped */
-    uint64_t seed;
-    uint64_t max_cycles; /* no limit; counted from the start of this run */
-    uint32_t stack_size; /* 1MB for each thread; 64KB to 256MB */
-    uint32_t heap_limit; /* 1536MB; 256KB to 1792MB */
-    uint64_t reserved[7];
+    uint64_t seed;                 /* 0; with folders, a fresh one */
+    uint64_t max_cycles;           /* no limit; counted from the start of this run */
+    uint32_t stack_size;           /* 1MB for each thread; 64KB to 256MB */
+    uint32_t heap_limit;           /* 1536MB; 256KB to 1792MB */
+    const char *start_time;        /* 2000-01-01; with folders, the host's time; ISO 8601 */
+    tenpin_start_t *started;       /* none; is filled in before the program runs */
+    bool has_seed;                 /* a `seed` of 0 means 0, even with folders */
+    uint64_t reserved[4];
 } tenpin_program_t;
 
 /* Runs a .NET assembly to its end, in an address space of its own. *exit_code is set on TENPIN_OK,

@@ -1,5 +1,6 @@
 #include "runtime/compile/code.h"
 #include "runtime/execute/stepping.h"
+#include "runtime/files/times.h"
 #include "runtime/gc/heap.h"
 #include "runtime/host_room.h"
 #include "runtime/memory/access.h"
@@ -91,8 +92,10 @@ static uint64_t run_round(GPtrArray *running) {
 void runtime_run_together(runtime_t *const *runtimes, size_t count) {
     g_assert(count >= 1 && count <= MAX_RUNTIMES);
     g_autoptr(GPtrArray) running = g_ptr_array_new();
+    g_autoptr(file_times_t) file_times = file_times_create(runtimes[0]->options.start.time);
     for (size_t i = 0; i < count; i++) {
         runtimes[i]->ordinal = (uint32_t)i;
+        runtimes[i]->file_times = file_times;
         runtimes[i]->result.outcome = RUNTIME_HALTED;
         g_ptr_array_add(running, runtimes[i]);
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "mmu/kernel/process.h"
+#include "runtime/start.h"
 #include "runtime/step.h"
 
 typedef struct runtime runtime_t;
@@ -31,7 +32,8 @@ typedef struct {
     FILE *input, *output, *error;
     uint32_t stack_size;
     uint32_t heap_limit;
-    uint64_t seed;
+    start_t start;
+    uint64_t start_cycle;   /* the one at which the clock shows start.time */
     uint64_t max_cycles;    /* 0 for no limit */
     uint32_t collect_every; /* forces a collection at every Nth allocation; 0 for never */
     /* Neither of these changes a result or a count. */

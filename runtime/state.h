@@ -45,7 +45,8 @@ struct runtime {
     struct code *code;
     struct heap *heap;
     struct scheduler *scheduler;
-    GHashTable *parts; /* see runtime_part() */
+    struct file_times *file_times; /* while it runs */
+    GHashTable *parts;             /* see runtime_part() */
     struct {
         const void *kind;
         void *part;

@@ -19,6 +19,7 @@ typedef struct {
         char *assembly;
     } programs[MAX_RUNTIMES];
     runtime_t *runtimes[MAX_RUNTIMES];
+    start_t start;
     size_t program_count, runtime_count;
     /* A trace asks about every transfer, and the same few sites come up again and again. */
     struct {
@@ -48,9 +49,19 @@ static bool add_program(program_t *program, char **files, GError **error) {
            FAIL(error, "cannot read %s: %s", files[0], g_strerror(errno));
 }
 
+static bool choose_start(program_t *program, GError **error) {
+    const options_t *options = program->base.options;
+    program->start = start_by_default((const char *const *)options->folders);
+    if (options->has_seed)
+        program->start.seed = options->seed;
+    return !options->start_time || start_time_parse(options->start_time, &program->start.time) ||
+           FAIL(error, "--start-time: '%s' is not " START_TIME_FORM, options->start_time);
+}
+
 static bool open_programs(workload_t *workload, GError **error) {
     const options_t *options = workload->options;
-    bool opened = add_program((program_t *)workload, options->files, error);
+    bool opened = choose_start((program_t *)workload, error) &&
+                  add_program((program_t *)workload, options->files, error);
     for (char **file = options->companions; opened && file && *file; file++)
         opened = add_program((program_t *)workload, (char *[]){*file, NULL}, error);
     return opened;
@@ -112,7 +123,7 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
         .error = workload->watch.error ? workload->watch.error : stderr,
         .stack_size = (options->stack_size + PAGE_BYTES - 1) & -PAGE_BYTES,
         .heap_limit = options->heap_limit,
-        .seed = options->seed,
+        .start = program->start,
         .max_cycles = options->max_cycles,
         .collect_every = options->collect_every,
         .only_interprets = options->backend == BACKEND_INTERPRETER,
@@ -128,6 +139,7 @@ static runtime_options_t settings_for(program_t *program, size_t index) {
 
 static ending_t run(workload_t *workload, GError **error) {
     program_t *program = (program_t *)workload;
+    choose_start(program, NULL); /* again, because compiling took time */
     for (size_t i = 0; i < program->program_count; i++) {
         process_t *process = workload_process(workload, error);
         if (!process)
@@ -166,6 +178,7 @@ static void add_stats(const workload_t *workload, json_t *stats) {
     if (workload->options->workload == WORKLOAD_CSHARP)
         json_object_set_new(stats, "compiler",
                             json_string(compiler_name(workload->options->compiler)));
+    stats_set_start(stats, program->start);
     runtime_stats_t counts = {0};
     for (size_t i = 0; i < program->runtime_count; i++) {
         runtime_stats_t own = runtime_stats(program->runtimes[i]);

@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "runtime/compile/ir.h"
+#include "runtime/execute/exceptions.h"
+#include "runtime/execute/invoke.h"
 #include "runtime/files/sandbox.h"
 #include "runtime/files/streams.h"
+#include "runtime/files/times.h"
 #include "runtime/memory/unmanaged.h"
 #include "runtime/natives/environment.h"
 #include "runtime/natives/native.h"
@@ -68,28 +70,42 @@ static void store_long(runtime_t *rt, vaddr_t value, const char *field, int64_t 
 
 #define STATUS "Interop/Sys/FileStatus:"
 
+/* Stands for the time of access in a FileStatus, and comes back to UTimes() as "leave it alone". */
+enum { UNTOLD_MICROSECONDS = -1000000 };
+
+/* The library and the program's own assembly have one date, wherever and whenever they were made.
+ */
+static void show_times(runtime_t *rt, const char *path, struct stat *status) {
+    if (sandbox_is_read_only(rt, path))
+        status->st_atim = status->st_mtim = status->st_ctim =
+            (struct timespec){.tv_sec = FIXED_START_SECONDS};
+    else
+        file_times_show(rt, status);
+}
+
 /* Of the host's facts, only those that are part of the program's input: no owner, inode or time of
- * reading. The library compares inodes to see whether two paths are one, so a digest stands in. */
+ * reading. The library compares inodes to see whether two paths are one, so a digest stands in. It
+ * uses the time of the last change only where that is before the time of the last write. */
 static uint64_t report_status(runtime_t *rt, int result, const char *path, struct stat *status,
                               vaddr_t to) {
-    static const char *const TIMES[][2] = {{STATUS "ATime", STATUS "ATimeNsec"},
-                                           {STATUS "MTime", STATUS "MTimeNsec"},
-                                           {STATUS "CTime", STATUS "CTimeNsec"}};
     if (result < 0)
         return outcome(rt, result);
     if (sandbox_is_read_only(rt, path))
         status->st_mode = (status->st_mode & S_IFMT) | 0555;
-    if (sandbox_is_read_only(rt, path) || sandbox_is_fresh(rt, status->st_mtim))
-        status->st_mtim = (struct timespec){.tv_sec = GUEST_EPOCH_SECONDS};
+    show_times(rt, path, status);
+    struct timespec written = status->st_mtim;
+    struct timespec created = time_is_before(status->st_ctim, written) ? status->st_ctim : written;
     memory_fill(rt, to, 0, type_size(rt, known_type(rt, "Interop/Sys/FileStatus")));
     store_word(rt, to + known_offset(rt, STATUS "Mode"), status->st_mode);
     store_long(rt, to, STATUS "Size", S_ISDIR(status->st_mode) ? 0 : status->st_size);
     char *digest = scope_own(rt, g_compute_checksum_for_string(G_CHECKSUM_MD5, path, -1), g_free);
     store_long(rt, to, STATUS "Ino", (int64_t)g_ascii_strtoull(digest + 16, NULL, 16));
-    for (size_t i = 0; i < G_N_ELEMENTS(TIMES); i++) {
-        store_long(rt, to, TIMES[i][0], status->st_mtim.tv_sec);
-        store_long(rt, to, TIMES[i][1], status->st_mtim.tv_nsec);
-    }
+    store_long(rt, to, STATUS "ATime", 0);
+    store_long(rt, to, STATUS "ATimeNsec", UNTOLD_MICROSECONDS * 1000L);
+    store_long(rt, to, STATUS "MTime", written.tv_sec);
+    store_long(rt, to, STATUS "MTimeNsec", written.tv_nsec);
+    store_long(rt, to, STATUS "CTime", created.tv_sec);
+    store_long(rt, to, STATUS "CTimeNsec", created.tv_nsec);
     return 0;
 }
 
@@ -103,6 +119,35 @@ NATIVE(get_status) {
     int result =
         method->name[0] == 'L' ? stat_link(rt, path, &status) : sandbox_stat(rt, path, &status);
     return report_status(rt, result, path, &status, args[1]);
+}
+
+#define FILE_STATUS "System.IO.FileStatus:"
+#define OF_PATH "(System.ReadOnlySpan`1<char>,bool)"
+
+/* Leaves the DateTimeOffset in `args`. */
+static void call_for_time(runtime_t *rt, const char *name, const word_t *arguments, word_t *args) {
+    vaddr_t exception = try_invoke(rt, known_method(rt, name), arguments, args);
+    if (exception)
+        rethrow_exception(rt, exception);
+}
+
+/* This has IL. A run changes the times of access of its own input, so the next run would have
+ * another trace if they were fetched for a program that never asked. */
+NATIVE(get_access_time) {
+    const char *path = span_argument(rt, args + 1, method);
+    invoke(rt, known_method(rt, FILE_STATUS "EnsureStatInitialized" OF_PATH), args);
+    struct stat status;
+    if (!load_sized(rt, args[0] + known_offset(rt, FILE_STATUS "_exists"), 1) ||
+        stat_link(rt, path, &status) != 0) {
+        call_for_time(rt, FILE_STATUS "GetLastWriteTime" OF_PATH, args, args);
+        return 0;
+    }
+    show_times(rt, path, &status);
+    word_t arguments[5] = {args[0]};
+    memcpy(arguments + 1, (int64_t[]){status.st_atim.tv_sec, status.st_atim.tv_nsec},
+           2 * sizeof(int64_t));
+    call_for_time(rt, FILE_STATUS "UnixTimeToDateTimeOffset(long,long)", arguments, args);
+    return 0;
 }
 
 /* This has IL, which would bring a file's date into the trace of a program that never asked. */
@@ -159,15 +204,21 @@ static bool entry_to_change(runtime_t *rt, vaddr_t path, entry_t *entry) {
 
 NATIVE(make_folder) {
     entry_t at;
-    return outcome(rt, entry_to_change(rt, args[0], &at) ? mkdirat(at.folder, at.name, 0777) : -1);
+    if (!entry_to_change(rt, args[0], &at) || mkdirat(at.folder, at.name, 0777) != 0)
+        return outcome(rt, -1);
+    file_times_note(rt, at.folder, at.name, FILE_CREATED);
+    file_times_note(rt, at.folder, "", FILE_WRITTEN);
+    return 0;
 }
 
 /* RmDir and Unlink. */
 NATIVE(remove_entry) {
     entry_t at;
     int flags = method->name[0] == 'R' ? AT_REMOVEDIR : 0;
-    return outcome(rt,
-                   entry_to_change(rt, args[0], &at) ? unlinkat(at.folder, at.name, flags) : -1);
+    if (!entry_to_change(rt, args[0], &at) || unlinkat(at.folder, at.name, flags) != 0)
+        return outcome(rt, -1);
+    file_times_note(rt, at.folder, "", FILE_WRITTEN);
+    return 0;
 }
 
 /* Rename and Link. */
@@ -176,9 +227,14 @@ NATIVE(add_name) {
     entry_t to;
     if (!entry_to_change(rt, args[0], &from) || !entry_to_change(rt, args[1], &to))
         return outcome(rt, -1);
-    return outcome(rt, method->name[0] == 'R'
-                           ? renameat(from.folder, from.name, to.folder, to.name)
-                           : linkat(from.folder, from.name, to.folder, to.name, 0));
+    bool renames = method->name[0] == 'R';
+    if (renames ? renameat(from.folder, from.name, to.folder, to.name)
+                : linkat(from.folder, from.name, to.folder, to.name, 0))
+        return outcome(rt, -1);
+    if (renames)
+        file_times_note(rt, from.folder, "", FILE_WRITTEN);
+    file_times_note(rt, to.folder, "", FILE_WRITTEN);
+    return 0;
 }
 
 /* The library reads and makes links only to copy one that leads nowhere that the guest can see. */
@@ -191,14 +247,19 @@ NATIVE(change_mode) {
     return outcome(rt, pinned ? chmod(pinned, args[1] & 0777) : -1);
 }
 
+static struct timespec time_argument(int64_t seconds, int64_t microseconds) {
+    return (struct timespec){
+        seconds, microseconds == UNTOLD_MICROSECONDS ? UTIME_OMIT : microseconds % 1000000 * 1000};
+}
+
 /* From two pairs of seconds and microseconds. */
 NATIVE(change_times) {
     int64_t given[4];
     memory_read(rt, args[1], given, sizeof given);
-    const struct timespec times[] = {{given[0], given[1] % 1000000 * 1000},
-                                     {given[2], given[3] % 1000000 * 1000}};
+    const struct timespec times[] = {time_argument(given[0], given[1]),
+                                     time_argument(given[2], given[3])};
     const char *pinned = sandbox_pin(rt, path_argument(rt, args[0]));
-    return outcome(rt, pinned ? utimensat(AT_FDCWD, pinned, times, 0) : -1);
+    return outcome(rt, pinned ? file_times_set(rt, pinned, times) : -1);
 }
 
 static word_t handle_argument(runtime_t *rt, vaddr_t safe_handle) {
@@ -223,6 +284,7 @@ NATIVE(open_listing) {
     struct dirent **entries = NULL;
     int count = folder < 0 ? -1 : scandirat(folder, ".", &entries, NULL, by_name);
     outcome(rt, count);
+    file_times_note(rt, folder, "", FILE_READ);
     GArray *block = g_array_set_size(scope_array(rt, 1), WORD_BYTES);
     for (int i = 0; i < count; i++) {
         /* Some file systems leave the type out, and the guest must not be able to tell. */
@@ -269,6 +331,7 @@ NATIVE(close_listing) {
 #define FILE_HANDLE "Microsoft.Win32.SafeHandles.SafeFileHandle"
 
 const native_t ENTRY_NATIVES[] = {
+    {FILE_STATUS "GetLastAccessTime" OF_PATH, get_access_time},
     {SYS "ChMod(string,int)", change_mode},
     {SYS "CloseDir(intptr)", close_listing},
     {SYS "ConvertErrorPalToPlatform(Interop/Error)", native_same},

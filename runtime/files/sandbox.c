@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "runtime/domain.h"
+#include "runtime/files/times.h"
 #include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 
@@ -22,7 +23,6 @@ typedef struct {
     GArray *mounts;
     char *work; /* what WORK_FOLDER stands for, or NULL */
     char *current;
-    struct timespec start;
 } sandbox_t;
 
 /* What follows the folder in the path, which is "." for the folder itself; or NULL. */
@@ -74,7 +74,6 @@ static void init_sandbox(runtime_t *rt, void *part) {
     sandbox_t *sandbox = part;
     g_autofree char *found = realpath(".", NULL);
     const char *current = found ? found : "/";
-    clock_gettime(CLOCK_REALTIME_COARSE, &sandbox->start);
     sandbox->mounts = g_array_new(false, false, sizeof(mount_t));
     g_array_set_clear_func(sandbox->mounts, clear_mount);
     sandbox->work = g_strdup(current);
@@ -198,7 +197,15 @@ static int own_descriptor(runtime_t *rt, int file) {
 
 int sandbox_open(runtime_t *rt, const char *path, int flags) {
     bool changes = flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
-    return unless_refused(rt, open_place(rt, locate(rt, path), flags, changes), path);
+    struct stat status;
+    bool is_new = flags & O_CREAT && sandbox_stat(rt, path, &status) != 0;
+    int file = unless_refused(rt, open_place(rt, locate(rt, path), flags, changes), path);
+    if (file >= 0 && is_new) {
+        const char *name = NULL;
+        file_times_note(rt, file, "", FILE_CREATED);
+        file_times_note(rt, sandbox_parent(rt, path, true, &name), "", FILE_WRITTEN);
+    }
+    return file;
 }
 
 int sandbox_stat(runtime_t *rt, const char *path, struct stat *status) {
@@ -239,14 +246,4 @@ int sandbox_enter(runtime_t *rt, const char *path) {
     g_autofree char *old = sandbox->current;
     sandbox->current = g_strdup(absolute_path(rt, path, old));
     return 0;
-}
-
-static bool is_before(struct timespec one, struct timespec other) {
-    return one.tv_sec != other.tv_sec ? one.tv_sec < other.tv_sec : one.tv_nsec < other.tv_nsec;
-}
-
-bool sandbox_is_fresh(runtime_t *rt, struct timespec modified) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return !is_before(modified, sandbox_of(rt)->start) && !is_before(now, modified);
 }

@@ -39,6 +39,3 @@ _Noreturn void sandbox_refuse(runtime_t *rt, const char *path);
 
 const char *sandbox_current_folder(runtime_t *rt);
 int sandbox_enter(runtime_t *rt, const char *path);
-
-/* Whether the file was written during this run, so that its time is not part of the input. */
-bool sandbox_is_fresh(runtime_t *rt, struct timespec modified);

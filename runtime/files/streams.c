@@ -5,6 +5,7 @@
 
 #include "runtime/files/console.h"
 #include "runtime/files/sandbox.h"
+#include "runtime/files/times.h"
 #include "runtime/natives/native.h"
 
 /* Well under a host's usual limit, so that the guest meets the same one everywhere. */
@@ -107,6 +108,13 @@ static bool can_share(runtime_t *rt, const stream_t *wanted) {
     return true;
 }
 
+static int resize(runtime_t *rt, int file, int64_t size) {
+    int result = ftruncate(file, size);
+    if (result == 0)
+        file_times_note(rt, file, "", FILE_WRITTEN);
+    return result;
+}
+
 static int prepare(runtime_t *rt, stream_t *stream, word_t mode) {
     if (fstat(stream->file, &stream->status) != 0)
         return -1;
@@ -116,7 +124,7 @@ static int prepare(runtime_t *rt, stream_t *stream, word_t mode) {
         return 0;
     if (!can_share(rt, stream))
         return fail_with(ETXTBSY);
-    return mode == MODE_CREATE || mode == MODE_TRUNCATE ? ftruncate(stream->file, 0) : 0;
+    return mode == MODE_CREATE || mode == MODE_TRUNCATE ? resize(rt, stream->file, 0) : 0;
 }
 
 /* Without O_TRUNC: prepare() truncates, once it knows that the other streams allow it. */
@@ -159,8 +167,8 @@ NATIVE(close_handle) {
     int result = close_stream(stream);
     const char *name = NULL;
     int folder = doomed && result == 0 ? sandbox_parent(rt, doomed, true, &name) : -1;
-    if (folder >= 0)
-        unlinkat(folder, name, 0);
+    if (folder >= 0 && unlinkat(folder, name, 0) == 0)
+        file_times_note(rt, folder, "", FILE_WRITTEN);
     return succeeds(rt, args[1], result);
 }
 
@@ -179,20 +187,29 @@ static uint8_t *buffer_for(runtime_t *rt, const word_t *args) {
     return scope_allocate(rt, args[COUNT]);
 }
 
+static ssize_t read_file(runtime_t *rt, int file, uint8_t *bytes, size_t size) {
+    ssize_t count = read(file, bytes, size);
+    if (count >= 0)
+        file_times_note(rt, file, "", FILE_READ);
+    return count;
+}
+
 NATIVE(read_bytes) {
     uint8_t *bytes = buffer_for(rt, args);
     int64_t count = args[HANDLE] < FIRST_FILE_HANDLE
                         ? console_read(rt, args[HANDLE], bytes, args[COUNT])
-                        : read(stream_descriptor(rt, args[HANDLE]), bytes, args[COUNT]);
+                        : read_file(rt, stream_descriptor(rt, args[HANDLE]), bytes, args[COUNT]);
     if (count > 0)
         memory_write(rt, args[ARRAY] + VECTOR_DATA + args[START], bytes, (uint32_t)count);
     return report(rt, args[TRANSFER_ERROR], count);
 }
 
-static bool write_fully(int file, const uint8_t *bytes, size_t size) {
-    for (ssize_t count = 0; size; bytes += count, size -= (size_t)count)
+static bool write_fully(runtime_t *rt, int file, const uint8_t *bytes, size_t size) {
+    for (ssize_t count = 0; size; bytes += count, size -= (size_t)count) {
         if ((count = write(file, bytes, size)) < 0)
             return false;
+        file_times_note(rt, file, "", FILE_WRITTEN);
+    }
     return true;
 }
 
@@ -202,7 +219,7 @@ NATIVE(write_bytes) {
     int64_t count = args[COUNT];
     if (args[HANDLE] < FIRST_FILE_HANDLE)
         count = console_write(rt, args[HANDLE], bytes, args[COUNT]);
-    else if (!write_fully(stream_descriptor(rt, args[HANDLE]), bytes, args[COUNT]))
+    else if (!write_fully(rt, stream_descriptor(rt, args[HANDLE]), bytes, args[COUNT]))
         count = -1;
     return report(rt, args[TRANSFER_ERROR], count);
 }
@@ -214,15 +231,17 @@ int stream_copy(runtime_t *rt, word_t from, word_t to) {
     /* The host lets a file's owner change its time and mode through any descriptor. */
     if (!source || !target || !(target->access & ACCESS_WRITE))
         return fail_with(EBADF);
+    struct stat status;
+    if (fstat(source->file, &status) != 0)
+        return -1;
     uint8_t *buffer = scope_allocate(rt, BUFFER_BYTES);
     ssize_t count = 0;
-    while ((count = read(source->file, buffer, BUFFER_BYTES)) > 0)
-        if (!write_fully(target->file, buffer, (size_t)count))
+    while ((count = read_file(rt, source->file, buffer, BUFFER_BYTES)) > 0)
+        if (!write_fully(rt, target->file, buffer, (size_t)count))
             return -1;
-    struct stat status;
-    if (count < 0 || fstat(source->file, &status) != 0)
+    if (count < 0)
         return -1;
-    futimens(target->file, (struct timespec[]){status.st_mtim, status.st_mtim});
+    file_times_copy(rt, &status, target->file);
     fchmod(target->file, status.st_mode & 0777); /* not every file system has modes */
     return 0;
 }
@@ -242,7 +261,7 @@ NATIVE(get_length) {
 
 NATIVE(set_length) {
     return succeeds(rt, args[3],
-                    ftruncate(stream_descriptor(rt, args[0]), long_argument(args + 1)));
+                    resize(rt, stream_descriptor(rt, args[0]), long_argument(args + 1)));
 }
 
 NATIVE(flush) {

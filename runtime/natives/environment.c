@@ -1,5 +1,5 @@
 /* natives/environment.c: the world as the guest sees it, which is the same on every host: one
- * processor, Unix, UTF-8, the invariant culture, and a clock that starts at 2000-01-01 UTC. */
+ * processor, Unix, UTF-8, the invariant culture, and a clock in UTC that counts cycles. */
 #include "runtime/natives/environment.h"
 
 #include "runtime/domain.h"
@@ -147,7 +147,8 @@ NATIVE(ticks) {
 
 NATIVE(file_time) {
     const uint64_t seconds_from_1601_to_1970 = 11644473600;
-    return (seconds_from_1601_to_1970 + GUEST_EPOCH_SECONDS) * TICKS_PER_SECOND + clock_ticks(rt);
+    return seconds_from_1601_to_1970 * TICKS_PER_SECOND +
+           (uint64_t)clock_date(rt) * TICKS_PER_MICROSECOND;
 }
 
 NATIVE(random_bytes) {

@@ -16,7 +16,7 @@ enum {
 enum { STREAM_PROGRAM, STREAM_TURNS, STREAMS };
 
 static GRand *seeded(const runtime_t *rt, guint32 stream) {
-    uint64_t seed = rt->options.seed;
+    uint64_t seed = rt->options.start.seed;
     return g_rand_new_with_seed_array(
         (guint32[]){(guint32)seed, (guint32)(seed >> 32), stream + STREAMS * rt->ordinal}, 3);
 }

@@ -127,10 +127,11 @@ bool thread_yield(runtime_t *rt);
  * is being aborted. */
 void thread_safepoint(runtime_t *rt);
 
-enum { TICKS_PER_SECOND = 10000000 };
+enum { TICKS_PER_SECOND = 10000000, TICKS_PER_MICROSECOND = 10 };
 
 /* The guest's clock is the cycle count. A negative number of milliseconds is WAIT_FOREVER. */
 uint64_t clock_ticks(runtime_t *rt);
+int64_t clock_date(runtime_t *rt); /* in microseconds since 1970 */
 uint64_t milliseconds_to_cycles(const runtime_t *rt, int32_t milliseconds);
 
 /* The next number of the sequence that --seed picks. */

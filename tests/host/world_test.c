@@ -161,9 +161,10 @@ TEST(a_run_is_the_same_wherever_and_whenever_its_files_are) {
             assert_int_equal(utime(path, &(struct utimbuf){(time_t)i, 86400}), 0);
         }
         const char *stats = scratch_path("stats.json");
-        ASSERT_WORLD(places[i], LIST("--dir=.", "--stats", stats), "list:.", "^./B ./a ./c$",
-                     "date:a", "^1970-01-02T00:00:00$", "write:a", "done", "date:a",
-                     "^2000-01-01T00:00:00$");
+        ASSERT_WORLD(places[i],
+                     LIST("--dir=.", "--seed=0", "--start-time=2000-01-01", "--stats", stats),
+                     "list:.", "^./B ./a ./c$", "date:a", "^1970-01-02T00:00:00$", "write:a",
+                     "done", "date:a", "^2000-01-01T00:00:00$");
         sums[i] = read_text(stats);
     }
     assert_string_equal(sums[0], sums[1]);
@@ -219,6 +220,7 @@ TEST(bad_options_and_a_full_disk_are_errors) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         GUEST("files"),
+        GUEST("times"),
         GUEST("text"),
         GUEST("marshal"),
         IN_TREE(nothing_leads_out_of_a_folder),

@@ -208,10 +208,60 @@ TEST(a_program_costs_what_the_command_says_and_no_ending_spoils_the_machine) {
     tenpin_machine_destroy(machine);
 }
 
+static char *output_of(tenpin_machine_t *machine, tenpin_program_t program) {
+    char *text = NULL;
+    size_t size = 0;
+    program.output = open_memstream(&text, &size);
+    assert_ok(tenpin_run(machine, &program, NULL, NULL));
+    fclose(program.output);
+    return text;
+}
+
+TEST(a_program_with_folders_starts_afresh_and_can_be_repeated) {
+    const char *source = scratch_path("chance.cs");
+    assert_true(g_file_set_contents(
+        source,
+        "using System; class P { static void Main() => "
+        "Console.Write(Guid.NewGuid() + \" \" + DateTime.UtcNow.Ticks / 864000000000); }",
+        -1, NULL));
+    tenpin_start_t started;
+    tenpin_program_t program = {.assembly = scratch_path("chance.exe"), .started = &started};
+    g_auto(outcome_t) compiled = SPAWN("mcs", source);
+    assert_status(compiled, 0);
+    tenpin_machine_t *machine = small_machine(NULL);
+    g_autofree char *fixed = output_of(machine, program);
+    assert_contains(fixed, " 730119"); /* days from year 1 to 2000 */
+    assert_string_equal(started.start_time, "2000-01-01T00:00:00Z");
+
+    program.folders = (const char *[]){"examples", NULL};
+    g_autofree char *first = output_of(machine, program);
+    g_autofree char *second = output_of(machine, program);
+    assert_memory_not_equal(first, second, 36);
+    assert_in_range(g_ascii_strtoull(second + 36, NULL, 10) - 719162, time(NULL) / 86400 - 1,
+                    time(NULL) / 86400 + 1);
+
+    const tenpin_start_t recorded = started;
+    program.seed = recorded.seed;
+    program.start_time = recorded.start_time;
+    g_autofree char *repeated = output_of(machine, program);
+    assert_string_equal(repeated, second);
+    program.seed = 0;
+    program.has_seed = true;
+    program.start_time = "2000-01-01";
+    g_autofree char *as_fixed = output_of(machine, program);
+    assert_string_equal(as_fixed, fixed);
+
+    tenpin_error_t error;
+    program.start_time = "soon";
+    assert_fails(tenpin_run(machine, &program, NULL, &error), TENPIN_INVALID, "start_time");
+    tenpin_machine_destroy(machine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chip_keeps_a_byte_and_holds_its_user_to_the_datasheet),
         cmocka_unit_test(bad_arguments_and_faults_come_back_as_values),
+        cmocka_unit_test(a_program_with_folders_starts_afresh_and_can_be_repeated),
         cmocka_unit_test(null_is_a_bad_argument),
         cmocka_unit_test(a_probe_sees_every_cycle_and_names_the_chip),
         cmocka_unit_test(a_program_costs_what_the_command_says_and_no_ending_spoils_the_machine),
