@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "waveforms/io/file.h"
 #include "waveforms/io/fst.h"
+#include "waveforms/io/overwrite.h"
 
 static bool cannot_write(const sink_t *sink, int error_number, GError **error) {
     return FAIL(error, "cannot write %s: %s", sink->name, g_strerror(error_number));
@@ -62,7 +62,7 @@ static bool open_regular(sink_t *sink, const struct stat *old, bool converts) {
     if (!is_beside && !open_partial(sink, g_get_tmp_dir(), converts))
         return false;
     sink->is_copied = !take_after(sink, old) || !is_beside;
-    return true;
+    return !sink->is_copied || access(sink->final_path, R_OK) == 0; /* for the backup */
 }
 
 static bool open_file(sink_t *sink, bool converts, GError **error) {
@@ -154,27 +154,17 @@ static bool give_partial_name(sink_t *sink) {
     return sink->has_partial_name;
 }
 
-/* Returns 0 or an error number. */
-static int copy_into_place(const sink_t *sink) {
-    int from = open(sink->partial_path, O_RDONLY | O_CLOEXEC);
-    if (from < 0)
-        return errno;
-    int to = open(sink->final_path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    ssize_t sent = to < 0 ? -1 : 1;
-    while (sent > 0)
-        sent = sendfile(to, from, NULL, 1 << 30);
-    int error_number = sent < 0 ? errno : 0;
-    close(from);
-    return to >= 0 && close(to) != 0 ? errno : error_number;
-}
-
-static int put_in_place(sink_t *sink) {
-    if (sink->is_copied)
-        return copy_into_place(sink);
-    if (rename(sink->partial_path, sink->final_path) != 0) /* a file that is a mount point */
-        return errno == EBUSY ? copy_into_place(sink) : errno;
-    sink->has_partial_name = false;
-    return 0;
+static bool put_in_place(sink_t *sink, GError **error) {
+    if (!sink->is_copied && rename(sink->partial_path, sink->final_path) == 0) {
+        sink->has_partial_name = false;
+        return true;
+    }
+    if (!sink->is_copied && errno != EBUSY) /* which means that the file is a mount point */
+        return cannot_write(sink, errno, error);
+    if (overwrite_file(sink->final_path, sink->partial_path, error))
+        return true;
+    g_prefix_error(error, "cannot write %s: ", sink->name);
+    return false;
 }
 
 bool sink_commit(sink_t *sink, GError **error) {
@@ -188,9 +178,9 @@ bool sink_commit(sink_t *sink, GError **error) {
     if (sink->converter && !fst_finish(sink->converter, sink->partial_path))
         return FAIL(error, "cannot write %s: vcd2fst did not finish; is the disk full?",
                     sink->name);
-    if (sink->partial_path && !sink->error_number)
-        sink->error_number = put_in_place(sink);
-    return !sink->error_number || cannot_write(sink, sink->error_number, error);
+    if (sink->error_number)
+        return cannot_write(sink, sink->error_number, error);
+    return !sink->partial_path || put_in_place(sink, error);
 }
 
 void sink_close(sink_t *sink) {
