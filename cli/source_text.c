@@ -19,6 +19,11 @@ const char *source_name(const options_t *options, const char *file) {
     return is_restored ? name : file;
 }
 
+const char *source_without_folder(const char *file) {
+    const char *name = last_name(file);
+    return strrchr(name, '\\') ? strrchr(name, '\\') + 1 : name;
+}
+
 const char *source_path(const options_t *options, const char *file) {
     for (guint i = 0; options->workload == WORKLOAD_CSHARP && options->files[i]; i++) {
         if (strcmp(last_name(options->files[i]), file) == 0)
@@ -74,10 +79,13 @@ char *source_text_read(const options_t *options, const char *file) {
     char *text = read_text(path);
     if (text || options->workload == WORKLOAD_CSHARP)
         return text;
-    /* The assembly may have been built elsewhere, perhaps on Windows. */
+    /* The assembly may have been built elsewhere, perhaps on Windows. The longest end of the path
+     * is tried first, so that two sources of one name each find their own text. */
     g_autofree char *portable = g_strdelimit(g_strdup(file), "\\", '/');
-    g_autofree char *base = g_path_get_basename(portable);
     g_autofree char *folder = g_path_get_dirname(options->files[0]);
-    g_autofree char *beside = g_build_filename(folder, base, NULL);
-    return read_text(beside);
+    for (const char *end = portable; end && !text; end = strchr(end + 1, '/')) {
+        g_autofree char *beside = g_build_filename(folder, end, NULL);
+        text = read_text(beside);
+    }
+    return text;
 }

@@ -12,6 +12,9 @@ bool is_same_source(const char *one, const char *other);
  * its folder; or `file`, where that would be ambiguous or not UTF-8. */
 const char *source_name(const options_t *options, const char *file);
 
+/* The last name of a path in symbols, which may have been made on Windows. */
+const char *source_without_folder(const char *file);
+
 /* The file that the user gave, for either of its names; or else that name. */
 const char *source_path(const options_t *options, const char *file);
 

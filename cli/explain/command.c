@@ -45,6 +45,8 @@ static char *describe_omissions(const explainer_t *explainer, bool has_ended) {
                                has_ended ? "went on to" : "was still going at",
                                machine_stats(explainer->machine).cycles);
     }
+    if (coverage.hides_folders)
+        g_string_append(text, "Asterisks hide the names of the author's folders. ");
     return g_strchomp(g_string_free(text, FALSE));
 }
 

@@ -3,9 +3,11 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "cli/explain/host_paths.h"
+
 typedef struct output output_t;
 
-output_t *output_new(void);
+output_t *output_new(host_paths_t *host_paths);
 void output_free(output_t *output);
 
 /* The streams that lead to standard output and standard error. */

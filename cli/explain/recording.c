@@ -34,6 +34,7 @@ struct recording {
     void *context;
     runtime_t *rt; /* this and the snapshot are NULL until the runtime first speaks */
     snapshot_t *snapshot;
+    host_paths_t *host_paths;
     transfers_t *transfers;
     listings_t *listings;
     output_t *output;
@@ -53,15 +54,17 @@ static uint64_t last_step(const options_t *options) {
 recording_t *recording_new(const options_t *options, machine_t *machine,
                            void (*on_full)(void *context), void *context) {
     bool from_start = !options->method && !options->from && options->steps.first == 1;
+    host_paths_t *host_paths = host_paths_new(options);
     recording_t *recording = g_new0(recording_t, 1);
     *recording = (recording_t){
         .options = options,
         .machine = machine,
         .on_full = on_full,
         .context = context,
-        .transfers = transfers_new(machine),
-        .listings = listings_new(options),
-        .output = output_new(),
+        .host_paths = host_paths,
+        .transfers = transfers_new(machine, host_paths),
+        .listings = listings_new(options, host_paths),
+        .output = output_new(host_paths),
         .steps = packer_new(),
         .step.kind = from_start ? KIND_START : KIND_SKIP,
         .in_method = !options->method,
@@ -77,6 +80,7 @@ void recording_free(recording_t *recording) {
     transfers_free(recording->transfers);
     listings_free(recording->listings);
     output_free(recording->output);
+    host_paths_free(recording->host_paths);
     packer_free(recording->steps);
     g_free(recording);
 }
@@ -117,6 +121,7 @@ static json_t *describe_step(recording_t *recording, const machine_stats_t *now)
 /* Writes the step's two lines. `thrown` is the exception that ends it, or 0. */
 static void end_step(recording_t *recording, vaddr_t thrown) {
     machine_stats_t now = machine_stats(recording->machine);
+    host_paths_follow(recording->host_paths, recording->rt);
     json_auto_t *report = describe_step(recording, &now);
     snapshot_take(recording->snapshot, thrown, report);
     if (thrown)
@@ -218,6 +223,7 @@ static void on_step(void *context, const program_step_t *event) {
         bool is_from_mcs = recording->options->compiler == COMPILER_MCS;
         narrow_steps(event->runtime, (step_filter_t){.with_lineless = is_from_mcs});
     }
+    host_paths_follow(recording->host_paths, event->runtime);
     transfers_follow(recording->transfers, event);
     switch (event->kind) {
     case STEP_LINE:
@@ -253,7 +259,9 @@ void recording_finish(recording_t *recording) {
 }
 
 coverage_t recording_coverage(const recording_t *recording) {
-    return recording->coverage;
+    coverage_t coverage = recording->coverage;
+    coverage.hides_folders = host_paths_were_hidden(recording->host_paths);
+    return coverage;
 }
 
 void recording_write(recording_t *recording, json_t *head, sink_t *sink) {

@@ -31,7 +31,8 @@ typedef struct {
     uint64_t first, last; /* the numbers of those recorded; 0 if none was */
     uint64_t end_cycle;   /* of the last */
     closed_by_t closed_by;
-    bool reached_end; /* the last step ends with the run */
+    bool reached_end;   /* the last step ends with the run */
+    bool hides_folders; /* see host_paths.h */
 } coverage_t;
 
 coverage_t recording_coverage(const recording_t *recording);

@@ -84,6 +84,7 @@ static json_t *survey_frames(survey_t *survey, const json_t *list) {
     json_t *frames = json_object();
     FOR_EACH (frame, list) {
         vaddr_t pointer = number_at(frame, "frame_pointer");
+        json_object_del(frame, "file"); /* it may be a path of the host's */
         put_numbered(frames, pointer, json_incref(frame));
         add_pages(survey, pointer, number_at(frame, "end") - pointer);
         if (flag_at(frame, "own")) {

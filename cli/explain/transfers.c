@@ -43,6 +43,7 @@ enum { LOOKUP_NONE, LOOKUP_HIT, LOOKUP_MISS, LOOKUP_FAULT };
 
 typedef struct {
     probe_transfer_t transfer;
+    uint32_t shown_data; /* differs from the transfer's where it is part of a folder's name */
     cause_t cause;
     unsigned lookup, phase_count;
     struct {
@@ -55,6 +56,7 @@ typedef struct {
 struct transfers {
     machine_t *machine;
     runtime_t *rt;
+    host_paths_t *host_paths;
     probe_t probe;
     bool is_attached, is_check_due;
     int64_t transfer_credit, cycle_credit;
@@ -94,6 +96,14 @@ static cause_t cause_of(transfers_t *transfers, const probe_transfer_t *transfer
     return transfer->origin == ORIGIN_KERNEL ? CAUSE_KERNEL : CAUSE_PROGRAM;
 }
 
+/* This is done twice. What is read may be gone by the end of the step, and what is written may not
+ * be a whole name until then. */
+static void hide_host_paths(const transfers_t *transfers, kept_t *kept) {
+    if (kept->transfer.has_vaddr)
+        host_paths_hide_copy(transfers->host_paths, kept->transfer.vaddr, &kept->shown_data,
+                             kept->transfer.size);
+}
+
 static void on_transfer(void *context, const probe_transfer_t *transfer) {
     transfers_t *transfers = context;
     __auto_type step = &transfers->step;
@@ -115,7 +125,8 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
         step->skipped[cause]++;
         return;
     }
-    kept_t kept = {.transfer = *transfer, .cause = cause};
+    kept_t kept = {.transfer = *transfer, .shown_data = transfer->data, .cause = cause};
+    hide_host_paths(transfers, &kept);
     memcpy(kept.skipped, step->skipped, sizeof kept.skipped);
     memset(step->skipped, 0, sizeof step->skipped);
     g_array_append_val(transfers->kept, kept);
@@ -157,10 +168,11 @@ static void on_page(void *context, const probe_page_t *page) {
     }
 }
 
-transfers_t *transfers_new(machine_t *machine) {
+transfers_t *transfers_new(machine_t *machine, host_paths_t *host_paths) {
     transfers_t *transfers = g_new0(transfers_t, 1);
     *transfers = (transfers_t){
         .machine = machine,
+        .host_paths = host_paths,
         .probe = {.context = transfers,
                   .pins = on_pins,
                   .transfer = on_transfer,
@@ -254,13 +266,16 @@ static void append_kept(transfers_t *transfers, GString *text, const kept_t *kep
     g_string_append_printf(text, "[%" PRIu64 ",%d,%" PRId64 ",%u,%u,%u,%d,%d,%zu,%u,%u,%u,%u",
                            transfer->cycle - transfers->step.start, transfer->write,
                            transfer->has_vaddr ? (int64_t)transfer->vaddr : -1, transfer->paddr,
-                           transfer->size, transfer->data, transfer->origin, kept->cause,
+                           transfer->size, kept->shown_data, transfer->origin, kept->cause,
                            caller_number(transfers, transfer->site), kept->lookup, first->rank,
                            first->a, first->selected);
+    uint32_t first_lane = transfer->paddr % machine_config(transfers->machine)->lanes;
+    uint32_t hidden_wires = (transfer->data ^ kept->shown_data) << DATA_PINS * first_lane;
     for (unsigned i = 0; i < kept->phase_count; i++) {
         const bus_pins_t *pins = &kept->phases[i].pins;
+        uint32_t high = pins->d.high ^ (hidden_wires & ~(pins->d.x | pins->d.z));
         g_string_append_printf(text, ",[%" PRIu64 ",%d,%d,%u,%u,%u]", kept->phases[i].cycles,
-                               pins->rd, pins->wr, pins->d.high, pins->d.x, pins->d.z);
+                               pins->rd, pins->wr, high, pins->d.x, pins->d.z);
     }
     g_string_append(text, "],");
 }
@@ -269,7 +284,8 @@ void transfers_end_step(transfers_t *transfers, uint64_t count, GString *text) {
     __auto_type step = &transfers->step;
     g_string_append_c(text, '[');
     for (guint i = 0; i < transfers->kept->len; i++) {
-        const kept_t *kept = &g_array_index(transfers->kept, kept_t, i);
+        kept_t *kept = &g_array_index(transfers->kept, kept_t, i);
+        hide_host_paths(transfers, kept);
         append_skipped(text, kept->skipped, 0);
         append_kept(transfers, text, kept);
     }

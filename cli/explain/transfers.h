@@ -9,13 +9,14 @@
 #pragma once
 #include <glib.h>
 
+#include "cli/explain/host_paths.h"
 #include "mmu/machine.h"
 #include "runtime/inspect/inspect.h"
 
 typedef struct transfers transfers_t;
 
 /* It must outlive the machine's run. */
-transfers_t *transfers_new(machine_t *machine);
+transfers_t *transfers_new(machine_t *machine, host_paths_t *host_paths);
 void transfers_free(transfers_t *transfers);
 
 /* Tell it of every step of the program, from which it learns who causes a transfer. */

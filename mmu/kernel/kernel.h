@@ -66,6 +66,8 @@ struct process {
     regions_t regions;
     image_t *images;
     uint32_t image_count;
+    peek_filter_fn *peek_filter; /* may be NULL */
+    void *peek_context;
     lineup_t lineup;
     table_t tables[USER_TABLES];
     page_t pages[USER_PAGES];

@@ -45,6 +45,12 @@ bool process_rename(process_t *process, vaddr_t address, uint32_t size, const ch
 /* Reads any committed bytes, in the chips or not, with no side effect and no cost. */
 bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size);
 
+/* From now on, `filter` may change the copy that each process_peek() makes. A tool uses this to
+ * keep something private out of all that it shows. The filter itself can peek unfiltered. */
+typedef void peek_filter_fn(void *context, vaddr_t address, void *data, uint32_t size);
+void process_filter_peeks(process_t *process, peek_filter_fn *filter, void *context);
+bool process_peek_unfiltered(const process_t *process, vaddr_t address, void *data, uint32_t size);
+
 /* The physical address of its page directory, and whether the TLB has its page. Both are free. */
 uint32_t process_directory(const process_t *process);
 bool process_tlb_holds(const process_t *process, vaddr_t address);

@@ -95,7 +95,7 @@ bool process_rename(process_t *process, vaddr_t address, uint32_t size, const ch
            regions_replace(&process->regions, (region_t){address, size, name});
 }
 
-bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size) {
+bool process_peek_unfiltered(const process_t *process, vaddr_t address, void *data, uint32_t size) {
     const uint8_t *cells = machine_cells(process->kernel->machine);
     for (uint8_t *to = data; size > 0;) {
         if (address >= USER_END || !process->pages[address >> PAGE_SHIFT].committed)
@@ -112,6 +112,19 @@ bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_
         size -= part;
     }
     return true;
+}
+
+bool process_peek(const process_t *process, vaddr_t address, void *data, uint32_t size) {
+    if (!process_peek_unfiltered(process, address, data, size))
+        return false;
+    if (process->peek_filter)
+        process->peek_filter(process->peek_context, address, data, size);
+    return true;
+}
+
+void process_filter_peeks(process_t *process, peek_filter_fn *filter, void *context) {
+    process->peek_filter = filter;
+    process->peek_context = context;
 }
 
 uint32_t process_directory(const process_t *process) {
