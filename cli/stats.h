@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "mmu/machine.h"
-#include "runtime/start.h"
+#include "runtime/base/start.h"
 #include "waveforms/io/sink.h"
 
 /* Every key that scripts rely on, with 0 for those that only a program can fill. */

@@ -1,32 +1,66 @@
-#include "runtime/compile/code.h"
-#include "runtime/execute/stepping.h"
+#include "runtime/runtime.h"
+
+#include "runtime/base/host_room.h"
+#include "runtime/base/stepping.h"
+#include "runtime/code/code.h"
+#include "runtime/code/sites.h"
+#include "runtime/compile/binding.h"
+#include "runtime/execute/program.h"
+#include "runtime/files/sandbox.h"
+#include "runtime/files/streams.h"
 #include "runtime/files/times.h"
 #include "runtime/gc/heap.h"
-#include "runtime/host_room.h"
 #include "runtime/memory/access.h"
-#include "runtime/program.h"
-#include "runtime/threads/thread.h"
-#include "runtime/types/loader.h"
+#include "runtime/memory/unmanaged.h"
+#include "runtime/native_tables.h"
+#include "runtime/natives/environment.h"
+#include "runtime/reflection/reflection.h"
+#include "runtime/threads/monitor.h"
+#include "runtime/threads/pool.h"
+#include "runtime/threads/wait_handle.h"
+#include "runtime/x86_64/backend.h"
 
+/* The state that needs the machine is made later, by prepare(). */
 runtime_t *runtime_create(process_t *process, const runtime_options_t *options) {
     runtime_t *rt = g_new0(runtime_t, 1);
     rt->process = process;
     rt->options = *options;
-    rt->parts = g_hash_table_new(NULL, NULL);
-    rt->chunks = g_ptr_array_new_with_free_func(g_free);
+    state_create(rt);
+    symbols_create(rt);
+    monitors_create(rt);
+    waitables_create(rt);
+    pool_create(rt);
+    rt->intrinsics = index_intrinsics();
+    rt->domain.data = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    environment_create(rt);
+    emitted_create(rt);
+    rt->associations = g_ptr_array_new();
+    rt->shown_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    rt->pinned = g_hash_table_new(NULL, NULL);
+    rt->natives = index_natives();
     return rt;
-}
-
-static void clear_part(void *kind, void *part, G_GNUC_UNUSED void *unused) {
-    if (((const runtime_part_t *)kind)->clear)
-        ((const runtime_part_t *)kind)->clear(part);
 }
 
 void runtime_destroy(runtime_t *runtime) {
     if (!runtime)
         return;
-    g_hash_table_foreach(runtime->parts, clear_part, NULL);
-    g_hash_table_unref(runtime->parts);
+    g_hash_table_unref(runtime->natives);
+    g_hash_table_unref(runtime->pinned);
+    g_hash_table_unref(runtime->shown_names);
+    g_ptr_array_unref(runtime->associations);
+    emitted_destroy(runtime);
+    streams_destroy(runtime);
+    sandbox_destroy(runtime);
+    environment_destroy(runtime);
+#if HAS_NATIVE_BACKEND
+    backend_destroy(runtime);
+#endif
+    g_hash_table_unref(runtime->domain.data);
+    g_hash_table_unref(runtime->intrinsics);
+    waitables_destroy(runtime);
+    monitors_destroy(runtime);
+    symbols_destroy(runtime);
+    unmanaged_destroy(runtime);
     if (runtime->scheduler) {
         scheduler_destroy(runtime);
         gc_destroy(runtime);
@@ -34,7 +68,7 @@ void runtime_destroy(runtime_t *runtime) {
         loader_destroy(runtime);
     }
     g_free((void *)runtime->types_at);
-    g_ptr_array_unref(runtime->chunks);
+    state_destroy(runtime);
     g_free(runtime);
 }
 
@@ -121,4 +155,12 @@ runtime_result_t runtime_result(const runtime_t *runtime) {
 
 runtime_stats_t runtime_stats(const runtime_t *runtime) {
     return runtime->stats;
+}
+
+size_t runtime_of_site(uint32_t site) {
+    return site < CODE_BASE ? 0 : (site - CODE_BASE) / SITES_PER_RUNTIME;
+}
+
+runtime_site_t runtime_describe_site(runtime_t *runtime, uint32_t site) {
+    return describe_code(runtime, site - runtime_of_site(site) * SITES_PER_RUNTIME);
 }

@@ -6,6 +6,7 @@
 #include "cli/explain/transfers.h"
 #include "cli/members.h"
 #include "cli/workloads/compilers.h"
+#include "runtime/runtime.h"
 
 /* The first keeps a page under 20MB, and the second within what a browser opens in a few seconds.
  */

@@ -4,6 +4,7 @@
 #include "cli/members.h"
 #include "mmu/machine.h"
 #include "runtime/gc/heap.h"
+#include "runtime/runtime.h"
 
 /* Surveying the map takes time for each committed page, so a large one is surveyed less often. */
 enum { FIRST_MAP_CREDIT = 2000000, MAP_CREDIT_PER_STEP = 100 };

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "runtime/memory/map.h"
+#include "runtime/base/map.h"
+#include "runtime/runtime.h"
 #include "waveforms/recorder.h"
 
 typedef enum {

@@ -6,7 +6,7 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/status.h"
-#include "runtime/step.h"
+#include "runtime/base/step.h"
 #include "waveforms/site.h"
 
 /* What a command may ask to be told, beyond what a probe sees. */

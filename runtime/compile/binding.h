@@ -1,6 +1,6 @@
 /* compile/binding.h: the methods for which the runtime has something other than their IL. */
 #pragma once
-#include "runtime/natives/native.h"
+#include "runtime/types/type.h"
 
 struct lowering;
 
@@ -23,4 +23,6 @@ typedef struct {
 } intrinsic_t;
 
 extern const intrinsic_t INTRINSICS[]; /* ends with a NULL key */
+GHashTable *index_intrinsics(void);
+
 intrinsic_fn lower_delegate_invoke, lower_array_method;

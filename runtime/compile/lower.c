@@ -1,7 +1,6 @@
 /* compile/lower.c: lays out a method's frame, walks its IL, and packs the result into a body. */
+#include "runtime/base/host_room.h"
 #include "runtime/compile/lowering.h"
-#include "runtime/execute/initialize.h"
-#include "runtime/host_room.h"
 #include "runtime/types/names.h"
 
 enum {

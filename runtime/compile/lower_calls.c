@@ -1,7 +1,7 @@
 /* compile/lower_calls.c: calls of every kind, newobj, and function pointers. */
 #include "runtime/compile/binding.h"
+#include "runtime/compile/delegate.h"
 #include "runtime/compile/lowering.h"
-#include "runtime/objects/delegate.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/dispatch.h"
 

@@ -1,4 +1,5 @@
 /* compile/lower_objects.c: boxes, casts, strings, tokens and typed references. */
+#include "runtime/compile/compile.h"
 #include "runtime/compile/lowering.h"
 
 void lower_box(lowering_t *l, type_t *type) {

@@ -1,6 +1,6 @@
 /* compile/lower_steps.c: the ops at which a tool is told of the program's own code. */
+#include "runtime/base/stepping.h"
 #include "runtime/compile/lowering.h"
-#include "runtime/execute/stepping.h"
 #include "runtime/symbols/symbols.h"
 
 bool is_own_method(runtime_t *rt, const method_t *method) {

@@ -1,6 +1,5 @@
 /* compile/lower_variables.c: loads and stores of arguments, locals, fields and pointers. */
 #include "runtime/compile/lowering.h"
-#include "runtime/execute/initialize.h"
 
 /* A struct up to this size is moved by an op for each word, which is quicker than a block op. */
 enum { UNROLLED_BYTES = 32 };

@@ -3,10 +3,10 @@
  * One pass goes through the IL in order, which ECMA-335 III.1.7.5 allows, and follows the kind of
  * each value on the evaluation stack. A value's registers are simply its place on that stack. */
 #pragma once
-#include "runtime/compile/code.h"
+#include "runtime/base/scope.h"
+#include "runtime/code/code.h"
 #include "runtime/compile/source.h"
 #include "runtime/objects/object.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "runtime/compile/source.h"
 
+#include "runtime/base/scope.h"
 #include "runtime/compile/binding.h"
 #include "runtime/compile/thunks.h"
 #include "runtime/memory/access.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/compile/thunks.h"
 
-#include "runtime/threads/scope.h"
+#include "runtime/base/scope.h"
 #include "runtime/types/loader.h"
 
 /* Makes IL. The open scope owns it. */

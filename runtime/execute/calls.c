@@ -1,5 +1,6 @@
 #include "runtime/execute/calls.h"
 
+#include "runtime/compile/compile.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/objects/object.h"
 #include "runtime/threads/monitor.h"

@@ -1,7 +1,7 @@
 /* execute/calls.h: entering and leaving methods. The functions here work on the running thread's
  * innermost frame, step by step; a back end may do the same faster when every access is direct. */
 #pragma once
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
 #include "runtime/threads/thread.h"
 
 /* Carries out the frame's IR_CALL or IR_CALL_INDIRECT, compiling the callee if it must. */

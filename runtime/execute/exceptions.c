@@ -1,8 +1,8 @@
 #include "runtime/execute/exceptions.h"
 
+#include "runtime/base/stepping.h"
 #include "runtime/execute/calls.h"
 #include "runtime/execute/invoke.h"
-#include "runtime/execute/stepping.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/loader.h"
 

@@ -1,9 +1,8 @@
 /* execute/exceptions.h: throwing, in two passes (ECMA-335 I.12.4.2). The first looks for a handler
- * and runs filters; the second runs finally blocks on the way to it. See also state.h. */
+ * and runs filters; the second runs finally blocks on the way to it. throw_exception() is in
+ * base/upcalls.h. */
 #pragma once
-#include "runtime/compile/ir.h"
-
-_Noreturn void throw_exception(runtime_t *rt, vaddr_t exception);
+#include "runtime/code/frame.h"
 
 /* Adds to the exception's stack trace instead of starting it again. */
 _Noreturn void rethrow_exception(runtime_t *rt, vaddr_t exception);
@@ -19,6 +18,3 @@ _Noreturn void raise_null_reference(runtime_t *rt);
 _Noreturn void raise_index_out_of_range(runtime_t *rt);
 _Noreturn void raise_overflow(runtime_t *rt);
 _Noreturn void raise_divide_by_zero(runtime_t *rt);
-
-/* Raises the exception, or ends the run, for an access that cpu_access() refused. */
-_Noreturn void handle_access_failure(runtime_t *rt, cpu_status_t status, vaddr_t address);

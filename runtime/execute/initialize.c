@@ -1,27 +1,15 @@
 #include "runtime/execute/initialize.h"
 
+#include "runtime/base/stepping.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
-#include "runtime/execute/stepping.h"
 #include "runtime/objects/text.h"
+#include "runtime/threads/thread.h"
 #include "runtime/types/loader.h"
-
-static method_t *static_constructor(runtime_t *rt, type_t *type) {
-    method_t *method = find_method(rt, type, ".cctor", 0);
-    if (!method || !method_is_static(method) || method_pattern(rt, method)->is_vararg)
-        return NULL;
-    return method;
-}
-
-bool needs_initializing(runtime_t *rt, type_t *type) {
-    if (type->init_state == INIT_PENDING && !static_constructor(rt, type))
-        type->init_state = INIT_DONE;
-    return type->init_state != INIT_DONE;
-}
 
 /* II.10.5.3.3: a thread goes on without waiting if the wait would be for itself. */
 static bool waits_for_us(const runtime_t *rt, const thread_t *thread) {
-    for (guint hops = scheduler_threads(rt)->len; thread && hops > 0; hops--) {
+    for (guint hops = rt->threads->len; thread && hops > 0; hops--) {
         if (thread == rt->thread)
             return true;
         thread = thread->awaits_initializer ? thread_blocker(rt, thread) : NULL;

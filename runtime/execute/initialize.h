@@ -2,11 +2,8 @@
 #pragma once
 #include "runtime/types/type.h"
 
-/* Whether it has a static constructor that has yet to run to its end. */
-bool needs_initializing(runtime_t *rt, type_t *type);
-
-/* Runs it, or waits for the thread that is running it. Every call after a failure throws the same
- * TypeInitializationException. */
+/* Runs the static constructor, or waits for the thread that is running it. Every call after a
+ * failure throws the same TypeInitializationException. */
 void initialize_type(runtime_t *rt, type_t *type);
 
 /* The address of the running thread's copy of a thread static. May collect garbage. */

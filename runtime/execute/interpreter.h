@@ -1,6 +1,6 @@
 /* execute/interpreter.h: the back end that runs everywhere. */
 #pragma once
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
 
 typedef enum {
     INTERPRETER_EXITED, /* at an IR_EXIT */

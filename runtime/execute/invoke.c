@@ -1,12 +1,12 @@
 #include "runtime/execute/invoke.h"
 
+#include "runtime/compile/compile.h"
 #include "runtime/execute/calls.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/interpreter.h"
 #include "runtime/objects/object.h"
-#include "runtime/types/dispatch.h"
+#include "runtime/threads/alerts.h"
 #include "runtime/types/loader.h"
-#include "runtime/x86_64/backend.h"
 
 /* What the deepest C code under one activation needs: the loader, at its limit of nesting. */
 enum { HOST_STACK_RESERVE = 2 << 20 };
@@ -73,11 +73,12 @@ uint64_t invoke(runtime_t *rt, method_t *method, const word_t *arguments) {
     return result[0] | (uint64_t)result[1] << 32;
 }
 
-method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments) {
-    method_t *target = dispatch_method(rt, object_type(rt, arguments[0]), method);
-    if (target->owner->is_value_type)
-        arguments[0] += BOX_DATA;
-    return target;
+bool run_abortable(runtime_t *rt, method_t *method, const word_t *arguments, word_t *result) {
+    vaddr_t exception = try_invoke(rt, method, arguments, result);
+    if (exception && !is_abort(rt, exception))
+        report_unhandled(rt, exception);
+    rt->thread->alerts &= ~ALERT_ABORT;
+    return !exception;
 }
 
 vaddr_t construct(runtime_t *rt, const char *constructor, const word_t *arguments) {

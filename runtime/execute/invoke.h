@@ -2,8 +2,8 @@
 #pragma once
 #include <setjmp.h>
 
-#include "runtime/compile/ir.h"
-#include "runtime/threads/scope.h"
+#include "runtime/base/scope.h"
+#include "runtime/code/frame.h"
 
 /* One run of a back end, from the frame that C gave it until that frame exits. No exception goes
  * past it unasked. */
@@ -28,10 +28,6 @@ vaddr_t try_invoke(runtime_t *rt, method_t *method, const word_t *arguments, wor
 
 /* The same, for a result of at most 8 bytes. An exception goes on to our own callers. */
 uint64_t invoke(runtime_t *rt, method_t *method, const word_t *arguments);
-
-/* What a virtual call on the object in arguments[0] reaches. If that is a value type's method,
- * arguments[0] becomes the address of the value in the box. */
-method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments);
 
 /* Calls a constructor, named as for known_method(), on a new object. The arguments are the words
  * after `this`; those that the signature says are references are kept up to date meanwhile. */

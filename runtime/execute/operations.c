@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "runtime/base/scope.h"
+#include "runtime/base/stepping.h"
 #include "runtime/compile/binding.h"
+#include "runtime/compile/compile.h"
 #include "runtime/execute/calls.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/initialize.h"
+#include "runtime/objects/object.h"
 #include "runtime/threads/alerts.h"
 
 #define OPERATION(name) \
@@ -192,4 +196,8 @@ OPERATION(end_finally) {
 
 OPERATION(tail_call) {
     call_in_place(rt);
+}
+
+OPERATION(step) {
+    REPORT_STEP(rt, .kind = (step_kind_t)op->immediate);
 }

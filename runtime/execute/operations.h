@@ -1,7 +1,7 @@
 /* execute/operations.h: the ops that every back end leaves to C. Before each, the back end must
  * bring the port's tally, the thread's frame and the frame's op up to date. */
 #pragma once
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
 
 typedef void operation_fn(runtime_t *rt, const ir_op_t *op, word_t *registers);
 

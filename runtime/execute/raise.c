@@ -1,6 +1,6 @@
 /* execute/raise.c: the exceptions that the runtime makes, and the failures that end a run. */
-#include "runtime/domain.h"
 #include "runtime/execute/calls.h"
+#include "runtime/execute/domain.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/objects/text.h"

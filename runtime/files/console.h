@@ -1,6 +1,6 @@
 /* files/console.h: the standard streams, none of which is a terminal. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR, FIRST_FILE_HANDLE };
 

@@ -11,6 +11,7 @@
 #include "runtime/memory/unmanaged.h"
 #include "runtime/natives/environment.h"
 #include "runtime/natives/native.h"
+#include "runtime/threads/thread.h"
 
 /* The guest's errno is the library's own Interop.Error, so it needs no converting. */
 static const struct {

@@ -5,9 +5,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "runtime/domain.h"
+#include "runtime/base/scope.h"
+#include "runtime/execute/domain.h"
 #include "runtime/files/times.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 
 #define WORK_FOLDER "/sandbox"
@@ -19,7 +19,7 @@ typedef struct {
     int folder;
 } mount_t;
 
-typedef struct {
+typedef struct sandbox {
     GArray *mounts;
     char *work; /* what WORK_FOLDER stands for, or NULL */
     char *current;
@@ -70,8 +70,8 @@ static void add_folder(sandbox_t *sandbox, const char *given, const char *curren
 }
 
 /* With relative paths, a run is the same wherever on the host its folders are. */
-static void init_sandbox(runtime_t *rt, void *part) {
-    sandbox_t *sandbox = part;
+static void sandbox_create(runtime_t *rt) {
+    sandbox_t *sandbox = rt->sandbox = RUNTIME_NEW(rt, sandbox_t, 1);
     g_autofree char *found = realpath(".", NULL);
     const char *current = found ? found : "/";
     sandbox->mounts = g_array_new(false, false, sizeof(mount_t));
@@ -91,16 +91,19 @@ static void init_sandbox(runtime_t *rt, void *part) {
         g_path_get_basename(rt->options.assembly_path);
 }
 
-static void clear_sandbox(void *part) {
-    sandbox_t *sandbox = part;
+void sandbox_destroy(runtime_t *rt) {
+    sandbox_t *sandbox = rt->sandbox;
+    if (!sandbox)
+        return;
     g_array_unref(sandbox->mounts);
     g_free(sandbox->work);
     g_free(sandbox->current);
 }
 
 static sandbox_t *sandbox_of(runtime_t *rt) {
-    static const runtime_part_t SANDBOX = {sizeof(sandbox_t), init_sandbox, clear_sandbox};
-    return runtime_part(rt, &SANDBOX);
+    if (!rt->sandbox)
+        sandbox_create(rt);
+    return rt->sandbox;
 }
 
 static const char *absolute_path(runtime_t *rt, const char *path, const char *base) {

@@ -15,7 +15,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "runtime/state.h"
+#include "runtime/base/state.h"
+
+void sandbox_destroy(runtime_t *rt);
 
 #define GUEST_LIBRARY_FOLDER "/usr/lib/mono/4.5"
 

@@ -15,7 +15,7 @@ enum { MODE_CREATE_NEW = 1, MODE_CREATE, MODE_OPEN, MODE_OPEN_OR_CREATE, MODE_TR
 enum { ACCESS_READ = 1, ACCESS_WRITE = 2, OPTION_DELETE_ON_CLOSE = 0x04000000 };
 enum { FILE_TYPE_DISK = 1, FILE_TYPE_PIPE = 3 };
 
-typedef struct {
+typedef struct stream {
     bool is_open;
     int file;
     struct stat status;
@@ -23,25 +23,22 @@ typedef struct {
     char *doomed; /* the path to delete as it closes, or NULL */
 } stream_t;
 
-typedef struct {
-    stream_t streams[MAX_OPEN_FILES];
-} streams_t;
-
 static int close_stream(stream_t *stream) {
     stream->is_open = false;
     g_clear_pointer(&stream->doomed, g_free);
     return close(stream->file);
 }
 
-static void clear_streams(void *part) {
-    for (stream_t *stream = part; stream < (stream_t *)part + MAX_OPEN_FILES; stream++)
-        if (stream->is_open)
-            close_stream(stream);
+void streams_destroy(runtime_t *rt) {
+    for (size_t i = 0; rt->streams && i < MAX_OPEN_FILES; i++)
+        if (rt->streams[i].is_open)
+            close_stream(&rt->streams[i]);
 }
 
 static stream_t *all_streams(runtime_t *rt) {
-    static const runtime_part_t STREAMS = {.size = sizeof(streams_t), .clear = clear_streams};
-    return ((streams_t *)runtime_part(rt, &STREAMS))->streams;
+    if (!rt->streams)
+        rt->streams = RUNTIME_NEW(rt, stream_t, MAX_OPEN_FILES);
+    return rt->streams;
 }
 
 static stream_t *find_stream(runtime_t *rt, word_t handle) {

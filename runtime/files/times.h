@@ -7,7 +7,7 @@
 #pragma once
 #include <sys/stat.h>
 
-#include "runtime/state.h"
+#include "runtime/base/state.h"
 
 /* Runtimes that run together share one. The run begins as it is made. */
 typedef struct file_times file_times_t;

@@ -8,9 +8,9 @@
  * in generation 0, and allocation flows around it. Objects are only ever read and written through
  * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping. */
 #pragma once
+#include "runtime/base/host_room.h"
 #include "runtime/gc/heap.h"
 #include "runtime/gc/shape.h"
-#include "runtime/host_room.h"
 
 typedef struct {
     range_t range;
@@ -58,7 +58,6 @@ typedef struct heap {
     uint64_t large_bytes;
 
     range_t free_statics;
-    GArray *static_roots; /* vaddr_t */
     vaddr_t tombstone_slot;
     GArray *handles; /* handle_t */
     uint32_t first_free_handle;

@@ -1,7 +1,7 @@
 /* gc/finalization.c: which objects have finalizers, and which are due. threads/finalizer.c runs
  * them. */
+#include "runtime/base/scope.h"
 #include "runtime/gc/collection.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 
 void gc_register_finalizer(runtime_t *rt, vaddr_t object) {

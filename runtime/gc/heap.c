@@ -1,8 +1,7 @@
 /* gc/heap.c: when to collect, and where the next object goes. */
-#include "runtime/execute/stepping.h"
+#include "runtime/base/stepping.h"
+#include "runtime/base/thread_state.h"
 #include "runtime/gc/collection.h"
-#include "runtime/threads/finalizer.h"
-#include "runtime/threads/thread.h"
 
 enum {
     /* Generation 0 starts small enough for an example to fill, and grows while much survives. */
@@ -43,7 +42,6 @@ void gc_create(runtime_t *rt) {
         .latency = LATENCY_INTERACTIVE,
         .large = array_of(sizeof(large_object_t)),
         .large_free = range_set_new(HEAP_BASE, end),
-        .static_roots = array_of(sizeof(vaddr_t)),
         .handles = array_of(sizeof(handle_t)),
         .finalizable = array_of(sizeof(vaddr_t)),
         .finalizers_due = array_of(sizeof(vaddr_t)),
@@ -64,10 +62,9 @@ void gc_create(runtime_t *rt) {
 
 void gc_destroy(runtime_t *rt) {
     heap_t *heap = rt->heap;
-    GArray *arrays[] = {heap->obstacles,    heap->large,       heap->large_free,
-                        heap->static_roots, heap->finalizable, heap->finalizers_due,
-                        heap->handles,      heap->roots,       heap->pins,
-                        heap->ephemerons,   heap->plugs,       heap->bricks};
+    GArray *arrays[] = {heap->obstacles,      heap->large,   heap->large_free, heap->finalizable,
+                        heap->finalizers_due, heap->handles, heap->roots,      heap->pins,
+                        heap->ephemerons,     heap->plugs,   heap->bricks};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(heap->ephemerons_by_key);

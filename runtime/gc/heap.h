@@ -1,9 +1,10 @@
 /* gc/heap.h: the collected heap: precise, generational, and compacted by sliding. */
 #pragma once
 #include "runtime/gc/bitmap.h"
+#include "runtime/types/object_layout.h"
 #include "runtime/types/type.h"
 
-enum { OLDEST_GENERATION = 2, LARGE_OBJECT_BYTES = 85000, HEADER_BYTES = 4 };
+enum { OLDEST_GENERATION = 2, LARGE_OBJECT_BYTES = 85000 };
 
 void gc_create(runtime_t *rt);
 void gc_destroy(runtime_t *rt);
@@ -65,8 +66,8 @@ bool gc_has_lent(const runtime_t *rt, vaddr_t address);
 /* A null element of a pinned array, which is a root for good. Write it with store_reference(). */
 vaddr_t gc_new_static(runtime_t *rt);
 
-/* Makes roots of the references in a struct that lies in the loader heap. */
-void gc_add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers);
+/* Where a static field lives. It must be neither a literal nor a thread static. */
+vaddr_t static_address(runtime_t *rt, field_t *field);
 
 bool gc_holds_static(const runtime_t *rt, vaddr_t address);
 
@@ -87,8 +88,8 @@ vaddr_t gc_handle_target(const runtime_t *rt, uint32_t handle);     /* null unle
 void gc_handle_set(runtime_t *rt, uint32_t handle, vaddr_t object);
 void gc_handle_free(runtime_t *rt, uint32_t handle);
 
-/* What the collector puts in place of an ephemeron's dead key. May collect on its first call. */
-vaddr_t gc_tombstone(runtime_t *rt);
+/* The static that holds what the collector puts in place of an ephemeron's dead key; at first 0. */
+vaddr_t *gc_tombstone_slot(runtime_t *rt);
 
 /* ---- Finalization ---- */
 

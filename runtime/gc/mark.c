@@ -1,7 +1,6 @@
 /* gc/mark.c: finds what is alive. A pointer belongs to the object that holds the byte before it,
  * which lets a managed pointer stand just past the end of an array. */
 #include "runtime/gc/collection.h"
-#include "runtime/objects/object.h"
 
 static bool is_condemned(const heap_t *heap, vaddr_t pointer) {
     return range_holds(heap->condemned, pointer - 1);
@@ -182,12 +181,6 @@ void clear_dead_ephemerons(runtime_t *rt) {
     g_hash_table_remove_all(heap->ephemerons_by_key);
 }
 
-vaddr_t gc_tombstone(runtime_t *rt) {
-    heap_t *heap = rt->heap;
-    if (!heap->tombstone_slot) {
-        vaddr_t slot = gc_new_static(rt);
-        store_reference(rt, slot, new_object(rt, builtin_type(rt, ELEMENT_OBJECT)));
-        heap->tombstone_slot = slot;
-    }
-    return load_word(rt, heap->tombstone_slot);
+vaddr_t *gc_tombstone_slot(runtime_t *rt) {
+    return &rt->heap->tombstone_slot;
 }

@@ -1,7 +1,8 @@
 /* gc/roots.c: where marking starts: threads, statics, handles, and old objects on marked cards. */
-#include "runtime/compile/ir.h"
+#include "runtime/base/thread_state.h"
+#include "runtime/code/frame.h"
 #include "runtime/gc/collection.h"
-#include "runtime/threads/thread.h"
+#include "runtime/types/loader.h"
 
 enum { CARD_BYTES = 1 << CARD_SHIFT };
 
@@ -105,9 +106,9 @@ void mark_roots(runtime_t *rt) {
         if (object->holds_statics)
             mark_object(rt, object->range.start + HEADER_BYTES);
     }
-    for (guint i = 0; i < heap->static_roots->len; i++)
-        mark_slot(rt, g_array_index(heap->static_roots, vaddr_t, i), 0);
-    const GPtrArray *threads = scheduler_threads(rt);
+    for (guint i = 0; i < rt->loader->static_roots->len; i++)
+        mark_slot(rt, g_array_index(rt->loader->static_roots, vaddr_t, i), 0);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++)
         mark_thread(rt, threads->pdata[i]);
     mark_handles(rt);

@@ -1,22 +1,8 @@
-/* gc/shape.h: an object's type and size, read from its own words. The layout is that of Microsoft's
- * 32-bit CLR:
- *
- *   -4  header: hash code, thin lock, or sync block index
- *    0  type object pointer                 <- a reference points here
- *   +4  fields | boxed value | length
- *   +8  vector elements | UTF-16 characters and a zero | lengths, lower bounds, then elements */
+/* gc/shape.h: an object's type and size, read from its own words. */
 #pragma once
 #include "runtime/memory/access.h"
+#include "runtime/types/object_layout.h"
 #include "runtime/types/type_object.h"
-
-enum {
-    BOX_DATA = 4,
-    ARRAY_LENGTH = 4,
-    VECTOR_DATA = 8,
-    ARRAY_DIMENSIONS = 8,
-    SMALLEST_OBJECT_BYTES = 12,
-    STRING_BASE_BYTES = 14,
-};
 
 /* The other bits of the header are threads/monitor.c's. */
 #define HEADER_FINALIZER_SUPPRESSED 0x80000000U

@@ -28,8 +28,8 @@ bool gc_holds_static(const runtime_t *rt, vaddr_t address) {
     return object && object->holds_statics;
 }
 
-void gc_add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers) {
-    for (uint32_t i = 0; i < pointers.count; i++)
-        TABLE_APPEND(rt, rt->heap->static_roots,
-                     (vaddr_t){address + (pointers.slots[i] & ~SLOT_FLAGS)});
+vaddr_t static_address(runtime_t *rt, field_t *field) {
+    if (!placed_static_address(rt, field))
+        field->address = gc_new_static(rt);
+    return field->address;
 }

@@ -1,4 +1,5 @@
-/* inspect/inspect.h: a read-only view of a program, for a tool that follows it (runtime/step.h).
+/* inspect/inspect.h: a read-only view of a program, for a tool that follows it
+ * (runtime/base/step.h).
  *
  * Guest memory is read only through process_peek(). Nothing here costs a cycle, loads a type,
  * raises or stops the run, whatever that memory holds. Each json_t is the caller's. Addresses are
@@ -18,7 +19,7 @@
 #pragma once
 #include <jansson.h>
 
-#include "runtime/runtime.h"
+#include "runtime/base/run.h"
 
 /* ---- Where the program is (place.c) ---- */
 

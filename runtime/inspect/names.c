@@ -7,28 +7,14 @@
 /* Bounds what damaged or deeply nested metadata can make of a name. */
 enum { LONGEST_NAME = 512, DEEPEST_NESTING = 32 };
 
-typedef struct {
-    GHashTable *names; /* by type, method or field */
-} names_t;
-
-static void init_names(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    ((names_t *)part)->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-}
-
-static void clear_names(void *part) {
-    g_hash_table_unref(((names_t *)part)->names);
-}
-
 static const char *remembered(runtime_t *rt, const void *thing,
                               void (*spell)(runtime_t *rt, GString *text, const void *thing)) {
-    static const runtime_part_t NAMES = {sizeof(names_t), init_names, clear_names};
-    GHashTable *names = ((names_t *)runtime_part(rt, &NAMES))->names;
-    char *name = g_hash_table_lookup(names, thing);
+    char *name = g_hash_table_lookup(rt->shown_names, thing);
     if (!name) {
         g_autoptr(GString) text = g_string_new(NULL);
         spell(rt, text, thing);
         name = g_utf8_make_valid(text->str, MIN(text->len, LONGEST_NAME));
-        g_hash_table_insert(names, (void *)thing, name);
+        g_hash_table_insert(rt->shown_names, (void *)thing, name);
     }
     return name;
 }

@@ -51,7 +51,7 @@ bool inspect_is_last_call(runtime_t *rt) {
     if (method->owner->assembly != program || frame->caller->caller ||
         method->row != token_row(program->image.entry_point))
         return false;
-    const GPtrArray *threads = scheduler_threads(rt);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++)
         if (threads->pdata[i] != rt->thread && !((thread_t *)threads->pdata[i])->is_background)
             return false;

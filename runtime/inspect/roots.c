@@ -42,7 +42,7 @@ static void add_variable(void *gatherer, vaddr_t *variable, unsigned flags) {
 
 /* These are all that can pin. */
 static void gather_frames_and_handles(gatherer_t *gatherer) {
-    const GPtrArray *threads = scheduler_threads(gatherer->rt);
+    const GPtrArray *threads = gatherer->rt->threads;
     for (guint i = 0; i < threads->len; i++)
         for (frame_t *frame = ((thread_t *)threads->pdata[i])->frame; frame; frame = frame->caller)
             if (has_guest_frame(frame))
@@ -72,7 +72,7 @@ static void gather_statics(gatherer_t *gatherer) {
 
 static void gather_the_runtimes(gatherer_t *gatherer) {
     const heap_t *heap = gatherer->rt->heap;
-    const GPtrArray *threads = scheduler_threads(gatherer->rt);
+    const GPtrArray *threads = gatherer->rt->threads;
     for (guint i = 0; i < threads->len; i++) {
         gatherer->next = (named_root_t){.kind = "register", .name = "a value being worked on"};
         each_register_root(threads->pdata[i], add_variable, gatherer);
@@ -108,35 +108,21 @@ static GArray *gather_roots(runtime_t *rt) {
     return gatherer.roots;
 }
 
-typedef struct {
-    uint64_t cycle; /* nothing is pinned or let go without a cycle passing */
-    GHashTable *objects;
-} pins_t;
-
-static void init_pins(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    ((pins_t *)part)->objects = g_hash_table_new(NULL, NULL);
-}
-
-static void clear_pins(void *part) {
-    g_hash_table_unref(((pins_t *)part)->objects);
-}
-
 bool object_is_pinned(runtime_t *rt, vaddr_t object) {
-    static const runtime_part_t PINS = {sizeof(pins_t), init_pins, clear_pins};
-    pins_t *pins = runtime_part(rt, &PINS);
-    if (pins->cycle != cpu_now(rt->port)) {
-        pins->cycle = cpu_now(rt->port);
-        g_hash_table_remove_all(pins->objects);
+    /* Nothing is pinned or let go without a cycle passing. */
+    if (rt->pinned_cycle != cpu_now(rt->port)) {
+        rt->pinned_cycle = cpu_now(rt->port);
+        g_hash_table_remove_all(rt->pinned);
         gatherer_t gatherer = new_gatherer(rt);
         gather_frames_and_handles(&gatherer);
         for (guint i = 0; i < gatherer.roots->len; i++) {
             const named_root_t *root = &g_array_index(gatherer.roots, named_root_t, i);
             if (root->is_pinned)
-                g_hash_table_add(pins->objects, GUINT_TO_POINTER(root->object));
+                g_hash_table_add(rt->pinned, GUINT_TO_POINTER(root->object));
         }
         g_array_unref(gatherer.roots);
     }
-    return g_hash_table_contains(pins->objects, GUINT_TO_POINTER(object));
+    return g_hash_table_contains(rt->pinned, GUINT_TO_POINTER(object));
 }
 
 static const char *type_name_at(runtime_t *rt, vaddr_t object) {

@@ -79,7 +79,7 @@ json_t *inspect_map(runtime_t *rt, bool with_runs) {
 }
 
 static void append_stack_part(runtime_t *rt, GString *text, vaddr_t address) {
-    const GPtrArray *threads = scheduler_threads(rt);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++)
         for (frame_t *frame = ((thread_t *)threads->pdata[i])->frame; frame; frame = frame->caller)
             if (has_guest_frame(frame) &&

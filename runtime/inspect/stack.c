@@ -1,6 +1,6 @@
 /* inspect/stack.c: what each thread's frames hold. The host's own list of frames
  * says where they lie, so a damaged stack is shown as it is and never followed. */
-#include "runtime/execute/sites.h"
+#include "runtime/code/sites.h"
 #include "runtime/inspect/view.h"
 
 static vaddr_t frame_pointer(const frame_t *frame) {
@@ -157,7 +157,7 @@ static void describe_wait(const runtime_t *rt, json_t *report, const thread_t *t
 
 json_t *inspect_threads(runtime_t *rt, uint32_t most_frames) {
     json_t *list = json_array();
-    const GPtrArray *threads = scheduler_threads(rt);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++) {
         const thread_t *thread = threads->pdata[i];
         json_t *report = add_item(list);

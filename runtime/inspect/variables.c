@@ -212,7 +212,7 @@ static location_t find_in_thread(runtime_t *rt, variable_path_t *path, const thr
 
 json_t *inspect_variable(runtime_t *rt, variable_path_t *path) {
     location_t at = find_in_thread(rt, path, rt->thread, UINT32_MAX);
-    const GPtrArray *threads = scheduler_threads(rt);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; !at.type && i < threads->len; i++)
         at = find_in_thread(rt, path, threads->pdata[i], UINT32_MAX);
     at = at.type ? follow(rt, at, path->parts + 1) : find_static(rt, path);

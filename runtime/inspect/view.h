@@ -4,7 +4,7 @@
  * the runtime has already worked out: a variable's size, or the fields of a type that has a layout.
  * Anything else is read straight from the metadata. */
 #pragma once
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
 #include "runtime/gc/collection.h"
 #include "runtime/inspect/inspect.h"
 #include "runtime/symbols/symbols.h"

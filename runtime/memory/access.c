@@ -1,8 +1,5 @@
 #include "runtime/memory/access.h"
 
-#include "runtime/execute/exceptions.h"
-#include "runtime/execute/sites.h"
-
 static void access_indirect(runtime_t *rt, cpu_direction_t direction, vaddr_t address, void *data,
                             uint32_t size) {
     if (rt->port->observed)

@@ -5,7 +5,7 @@
 #pragma once
 #include <string.h>
 
-#include "runtime/state.h"
+#include "runtime/base/state.h"
 
 /* The path of every access that is not direct. `size` is 1, 2, 4 or 8. */
 uint64_t load_indirect(runtime_t *rt, vaddr_t address, uint32_t size);

@@ -1,6 +1,6 @@
 /* memory/ranges.h: hands out ranges of guest addresses. It never touches them. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
 
 typedef struct {
     vaddr_t start, end;

@@ -1,33 +1,36 @@
 #include "runtime/memory/unmanaged.h"
 
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/memory/access.h"
 #include "runtime/memory/ranges.h"
 
 enum { UNMANAGED_BYTES = HEAP_BASE - UNMANAGED_BASE, BLOCK_ALIGNMENT = 8 };
 
-typedef struct {
+typedef struct unmanaged {
     range_set_t *free;
     GHashTable *sizes; /* of the live blocks, by address */
 } unmanaged_t;
 
-static void init_unmanaged(runtime_t *rt, void *part) {
-    unmanaged_t *heap = part;
-    heap->free = range_set_new(UNMANAGED_BASE, HEAP_BASE);
-    heap->sizes = g_hash_table_new(NULL, NULL);
-    process_reserve(rt->process, UNMANAGED_BASE, UNMANAGED_BYTES, "unmanaged heap");
+/* Most programs never use it, and have no such region. */
+static unmanaged_t *unmanaged_heap(runtime_t *rt) {
+    if (!rt->unmanaged) {
+        rt->unmanaged = RUNTIME_NEW(rt, unmanaged_t, 1);
+        *rt->unmanaged =
+            (unmanaged_t){range_set_new(UNMANAGED_BASE, HEAP_BASE), g_hash_table_new(NULL, NULL)};
+        process_reserve(rt->process, UNMANAGED_BASE, UNMANAGED_BYTES, "unmanaged heap");
+    }
+    return rt->unmanaged;
 }
 
-static void clear_unmanaged(void *part) {
-    unmanaged_t *heap = part;
-    g_array_unref(heap->free);
-    g_hash_table_unref(heap->sizes);
+void unmanaged_destroy(runtime_t *rt) {
+    if (!rt->unmanaged)
+        return;
+    g_array_unref(rt->unmanaged->free);
+    g_hash_table_unref(rt->unmanaged->sizes);
 }
-
-static const runtime_part_t UNMANAGED = {sizeof(unmanaged_t), init_unmanaged, clear_unmanaged};
 
 vaddr_t unmanaged_allocate(runtime_t *rt, uint32_t size) {
-    unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    unmanaged_t *heap = unmanaged_heap(rt);
     uint32_t rounded = align_up(MAX(size, 1), BLOCK_ALIGNMENT);
     vaddr_t block = size <= UNMANAGED_BYTES ? range_set_take(heap->free, rounded, 0) : 0;
     if (!block)
@@ -41,7 +44,7 @@ vaddr_t unmanaged_allocate(runtime_t *rt, uint32_t size) {
 }
 
 static uint32_t block_size(runtime_t *rt, vaddr_t block) {
-    const unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    const unmanaged_t *heap = unmanaged_heap(rt);
     uint32_t size = GPOINTER_TO_UINT(g_hash_table_lookup(heap->sizes, GUINT_TO_POINTER(block)));
     if (!size)
         runtime_corrupted(rt, "0x%08x is not a live block of unmanaged memory", block);
@@ -59,7 +62,7 @@ vaddr_t unmanaged_resize(runtime_t *rt, vaddr_t block, uint32_t size) {
 void unmanaged_free(runtime_t *rt, vaddr_t block) {
     if (!block)
         return;
-    unmanaged_t *heap = runtime_part(rt, &UNMANAGED);
+    unmanaged_t *heap = unmanaged_heap(rt);
     range_set_give(heap->free, block, block_size(rt, block));
     g_hash_table_remove(heap->sizes, GUINT_TO_POINTER(block));
 }

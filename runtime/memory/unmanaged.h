@@ -1,6 +1,8 @@
 /* memory/unmanaged.h: guest memory that the collector ignores, as malloc is to a real runtime. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
+
+void unmanaged_destroy(runtime_t *rt);
 
 /* Raises OutOfMemoryException when there is no room. The contents are whatever was there. */
 vaddr_t unmanaged_allocate(runtime_t *rt, uint32_t size);

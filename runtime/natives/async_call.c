@@ -2,10 +2,10 @@
  * and each argument in an array of one element, which a by-reference parameter can point into. */
 #include "runtime/natives/async_call.h"
 
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
+#include "runtime/compile/delegate.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
-#include "runtime/objects/delegate.h"
 #include "runtime/threads/alerts.h"
 
 #define ASYNC_RESULT "System.Runtime.Remoting.Messaging.AsyncResult"

@@ -1,6 +1,6 @@
 /* natives/cultures.c: the invariant culture is the only one. Mono keeps the data of the others, and
  * the tables for normalising Unicode, in its runtime and not in the library. */
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/natives/native.h"
 
 #define ONLY_INVARIANT "is not supported: a program on Tenpin has only the invariant culture."

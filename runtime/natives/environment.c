@@ -2,9 +2,10 @@
  * processor, Unix, UTF-8, the invariant culture, and a clock in UTC that counts cycles. */
 #include "runtime/natives/environment.h"
 
-#include "runtime/domain.h"
+#include "runtime/execute/domain.h"
+#include "runtime/execute/program.h"
 #include "runtime/natives/native.h"
-#include "runtime/program.h"
+#include "runtime/threads/thread.h"
 
 #define TEXT(name, text)                \
     NATIVE(name) {                      \
@@ -25,25 +26,19 @@ TEXT(configuration, "<configuration><configSections><section name='appSettings' 
                     "type='System.Configuration.AppSettingsSection, System.Configuration'/>"
                     "</configSections></configuration>")
 
-static void init_variables(runtime_t *rt, void *part) {
-    char ***variables = part;
+void environment_create(runtime_t *rt) {
     for (const char *const *setting = rt->options.environment; setting && *setting; setting++) {
         g_auto(GStrv) halves = g_strsplit(*setting, "=", 2);
-        *variables = g_environ_setenv(*variables, halves[0], halves[1], true);
+        rt->variables = g_environ_setenv(rt->variables, halves[0], halves[1], true);
     }
 }
 
-static void clear_variables(void *part) {
-    g_strfreev(*(char ***)part);
-}
-
-static char ***variables(runtime_t *rt) {
-    static const runtime_part_t VARIABLES = {sizeof(char **), init_variables, clear_variables};
-    return runtime_part(rt, &VARIABLES);
+void environment_destroy(runtime_t *rt) {
+    g_strfreev(rt->variables);
 }
 
 static const char *variable_or(runtime_t *rt, const char *name, const char *otherwise) {
-    const char *value = name ? g_environ_getenv(*variables(rt), name) : NULL;
+    const char *value = name ? g_environ_getenv(rt->variables, name) : NULL;
     return value ? value : otherwise;
 }
 
@@ -55,13 +50,13 @@ NATIVE(set_variable) {
     const char *name = utf16_to_utf8(rt, args[0], args[1]);
     const char *value = utf16_to_utf8(rt, args[2], args[3]);
     if (!strchr(name, '='))
-        *variables(rt) = *value ? g_environ_setenv(*variables(rt), name, value, true)
-                                : g_environ_unsetenv(*variables(rt), name);
+        rt->variables = *value ? g_environ_setenv(rt->variables, name, value, true)
+                               : g_environ_unsetenv(rt->variables, name);
     return 0;
 }
 
 NATIVE(variable_names) {
-    char **names = scope_own(rt, g_strdupv(*variables(rt)), (GDestroyNotify)g_strfreev);
+    char **names = scope_own(rt, g_strdupv(rt->variables), (GDestroyNotify)g_strfreev);
     for (char **name = names; name && *name; name++)
         *strchr(*name, '=') = '\0';
     return string_vector(rt, (const char *const *)names);
@@ -115,21 +110,21 @@ NATIVE(code_page) {
 }
 
 NATIVE(get_exit_code) {
-    return (word_t)program_state(rt)->exit_code;
+    return (word_t)rt->exit.code;
 }
 
 NATIVE(set_exit_code) {
-    program_state(rt)->exit_code = (int)args[0];
+    rt->exit.code = (int)args[0];
     return 0;
 }
 
 NATIVE(exit_now) {
-    program_state(rt)->exit_code = (int)args[0];
+    rt->exit.code = (int)args[0];
     shut_down(rt);
 }
 
 NATIVE(is_shutting_down) {
-    return program_state(rt)->is_shutting_down;
+    return rt->exit.is_shutting_down;
 }
 
 NATIVE(fail_fast) {

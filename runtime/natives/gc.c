@@ -1,6 +1,7 @@
 /* natives/gc.c: System.GC, GCSettings and GCHandle. */
 #include "runtime/natives/native.h"
 #include "runtime/threads/finalizer.h"
+#include "runtime/threads/thread.h"
 
 NATIVE(collect) {
     gc_collect(rt, MIN(args[0], OLDEST_GENERATION));
@@ -92,7 +93,12 @@ NATIVE(register_finalizer) {
 }
 
 NATIVE(tombstone) {
-    return gc_tombstone(rt);
+    if (!*gc_tombstone_slot(rt)) {
+        vaddr_t slot = gc_new_static(rt);
+        store_reference(rt, slot, new_object(rt, builtin_type(rt, ELEMENT_OBJECT)));
+        *gc_tombstone_slot(rt) = slot;
+    }
+    return load_word(rt, *gc_tombstone_slot(rt));
 }
 
 /* A type of -1 sets the target of an existing handle. */

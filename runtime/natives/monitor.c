@@ -2,6 +2,7 @@
 #include "runtime/threads/monitor.h"
 
 #include "runtime/natives/native.h"
+#include "runtime/threads/thread.h"
 
 NATIVE(enter) {
     monitor_enter(rt, non_null(rt, args[0], "obj"), WAIT_FOREVER);

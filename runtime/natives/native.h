@@ -5,11 +5,9 @@
  * of it is not. A result of up to two words is returned; a larger one is written over `args`.
  * A native may also stand in for a method that has IL. */
 #pragma once
+#include "runtime/base/scope.h"
 #include "runtime/objects/text.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
-
-typedef uint64_t native_fn(runtime_t *rt, word_t *args, method_t *method);
 
 #define NATIVE(name)                                                              \
     static uint64_t name(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args, \
@@ -19,9 +17,6 @@ typedef struct {
     const char *key; /* as method_key() spells it, and as the message for a missing one does */
     native_fn *function;
 } native_t;
-
-/* Each table ends with a NULL key, and the list with NULL. */
-extern const native_t *const NATIVE_TABLES[];
 
 /* For natives whose true answer on this machine is a constant, or that have nothing to do. */
 native_fn native_zero, native_one;

@@ -1,11 +1,11 @@
 /* natives/object.c: Object, ValueType, String, Delegate and RuntimeHelpers. */
 #include <math.h>
 
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
+#include "runtime/compile/delegate.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/natives/native.h"
 #include "runtime/objects/convert.h"
-#include "runtime/objects/delegate.h"
 #include "runtime/threads/monitor.h"
 
 NATIVE(get_type) {

@@ -1,8 +1,8 @@
 /* natives/thread.c: System.Threading.Thread. */
+#include "runtime/compile/delegate.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/natives/native.h"
-#include "runtime/objects/delegate.h"
 #include "runtime/threads/alerts.h"
 #include "runtime/threads/managed.h"
 
@@ -72,7 +72,7 @@ NATIVE(start) {
         raise_exception(rt, "System.OutOfMemoryException",
                         "There is no room for another stack of %uKB beside the heap and the %u "
                         "threads that are alive. A smaller --stack-size allows more.",
-                        size >> 10, scheduler_threads(rt)->len);
+                        size >> 10, rt->threads->len);
     thread->object = args[0];
     thread->start_argument = gc_handle_new(rt, HANDLE_STRONG, argument);
     thread_set_background(rt, thread, state & STATE_BACKGROUND);

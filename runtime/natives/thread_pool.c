@@ -8,7 +8,7 @@ NATIVE(request_worker) {
 }
 
 NATIVE(note_progress) {
-    thread_pool(rt)->completed++;
+    rt->pool->completed++;
     return true;
 }
 
@@ -24,22 +24,22 @@ static uint64_t report(runtime_t *rt, const word_t *args, uint32_t workers, uint
 }
 
 NATIVE(get_least) {
-    const pool_t *pool = thread_pool(rt);
+    const pool_t *pool = rt->pool;
     return report(rt, args, pool->least, pool->least_io);
 }
 
 NATIVE(get_most) {
-    const pool_t *pool = thread_pool(rt);
+    const pool_t *pool = rt->pool;
     return report(rt, args, pool->most, pool->most_io);
 }
 
 NATIVE(get_available) {
-    const pool_t *pool = thread_pool(rt);
+    const pool_t *pool = rt->pool;
     return report(rt, args, pool->most - MIN(pool->busy, pool->most), pool->most_io);
 }
 
 NATIVE(set_least) {
-    pool_t *pool = thread_pool(rt);
+    pool_t *pool = rt->pool;
     if (args[0] - 1 >= pool->most || args[1] - 1 >= pool->most_io)
         return false;
     pool->least = args[0];
@@ -49,7 +49,7 @@ NATIVE(set_least) {
 }
 
 NATIVE(set_most) {
-    pool_t *pool = thread_pool(rt);
+    pool_t *pool = rt->pool;
     if ((int32_t)args[0] < (int32_t)pool->least || (int32_t)args[1] < (int32_t)pool->least_io)
         return false;
     pool->most = args[0];

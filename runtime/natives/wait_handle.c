@@ -2,6 +2,7 @@
 #include "runtime/threads/wait_handle.h"
 
 #include "runtime/natives/native.h"
+#include "runtime/threads/thread.h"
 
 NATIVE(refuse_name) {
     raise_exception(rt, "System.PlatformNotSupportedException",

@@ -1,15 +1,8 @@
 /* objects/intern.c: the intern table, a string[] in the heap with linear probing. */
+#include "runtime/base/scope.h"
 #include "runtime/objects/text.h"
-#include "runtime/threads/scope.h"
 
 enum { FIRST_CAPACITY = 256 };
-
-typedef struct {
-    vaddr_t slot; /* the static that holds the array */
-    uint32_t count, capacity;
-} intern_table_t;
-
-static const runtime_part_t INTERN_TABLE = {.size = sizeof(intern_table_t)};
 
 static uint32_t character_at(runtime_t *rt, vaddr_t characters, uint32_t index) {
     return (uint32_t)load_sized(rt, characters + index * sizeof(gunichar2), sizeof(gunichar2));
@@ -60,7 +53,7 @@ static void put(runtime_t *rt, intern_table_t *table, place_t place, vaddr_t str
 
 /* Returns the table, with room for one more string. May collect. */
 static intern_table_t *roomy_table(runtime_t *rt) {
-    intern_table_t *table = runtime_part(rt, &INTERN_TABLE);
+    intern_table_t *table = &rt->interned;
     if (table->count < table->capacity / 2)
         return table;
     if (!table->slot)
@@ -105,5 +98,5 @@ vaddr_t intern_characters(runtime_t *rt, vaddr_t characters, uint32_t length) {
 
 vaddr_t find_interned(runtime_t *rt, vaddr_t string) {
     /* String.Empty is interned before any managed code runs, so the table exists. */
-    return find_place_of(rt, runtime_part(rt, &INTERN_TABLE), string).string;
+    return find_place_of(rt, &rt->interned, string).string;
 }

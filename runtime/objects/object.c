@@ -1,7 +1,8 @@
 #include "runtime/objects/object.h"
 
-#include "runtime/execute/stepping.h"
-#include "runtime/threads/scope.h"
+#include "runtime/base/scope.h"
+#include "runtime/base/stepping.h"
+#include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
 
 static inline void report_allocation(runtime_t *rt, vaddr_t object, const type_t *type,
@@ -271,4 +272,11 @@ void set_field(runtime_t *rt, vaddr_t object, const char *field, word_t value) {
     field_t *known = known_field(rt, field);
     g_assert(type_words(rt, field_type(rt, known)) == 1);
     store_value(rt, known->type, object + field_offset(rt, known), (word_t[2]){value});
+}
+
+method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments) {
+    method_t *target = dispatch_method(rt, object_type(rt, arguments[0]), method);
+    if (target->owner->is_value_type)
+        arguments[0] += BOX_DATA;
+    return target;
 }

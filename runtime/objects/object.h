@@ -1,5 +1,5 @@
 /* objects/object.h: makes objects, boxes and arrays, casts them, and moves values in and out.
- * gc/shape.h has their layout.
+ * types/object_layout.h has their layout.
  *
  * Whatever allocates may collect garbage, which moves every object that is not pinned. */
 #pragma once
@@ -40,6 +40,10 @@ static inline bool is_instance(runtime_t *rt, vaddr_t object, type_t *type) {
     vaddr_t type_pointer = load_word(rt, object);
     return (type_pointer && type_pointer == type->object) || check_cast(rt, type_pointer, type);
 }
+
+/* What a virtual call on the object in arguments[0] reaches. If that is a value type's method,
+ * arguments[0] becomes the address of the value in the box. */
+method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments);
 
 /* ---- Values, in words as the evaluation stack holds them: small integers are widened ---- */
 

@@ -1,8 +1,8 @@
 #include "runtime/objects/text.h"
 
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
+#include "runtime/base/scope.h"
 #include "runtime/memory/unmanaged.h"
-#include "runtime/threads/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 

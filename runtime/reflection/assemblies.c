@@ -1,5 +1,5 @@
 /* reflection/assemblies.c: what an Assembly tells. Each has one module. */
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/reflection/reflection.h"
 

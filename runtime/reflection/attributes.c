@@ -2,7 +2,7 @@
  * adds inherited attributes and pseudo-attributes. */
 #include "runtime/execute/invoke.h"
 #include "runtime/reflection/attribute_values.h"
-#include "runtime/shim/shim.h"
+#include "runtime/types/shim.h"
 
 static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     const metadata_t *metadata = &assembly->image.metadata;

@@ -1,9 +1,9 @@
 /* reflection/calls.c: Invoke and CreateDelegate. */
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
+#include "runtime/compile/delegate.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
-#include "runtime/objects/delegate.h"
 #include "runtime/reflection/reflection.h"
 #include "runtime/types/dispatch.h"
 

@@ -2,7 +2,7 @@
  *
  * Compiled code is never freed, so methods and types that are alike are made only once: a program
  * may compile the same expression as often as it likes. */
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/reflection/reflection.h"
 
 #define DYNAMIC "System.Reflection.Emit.DynamicMethod"
@@ -11,28 +11,23 @@
 #define HANDLER "System.Reflection.Emit.ILExceptionBlock:"
 #define HELPER "System.Reflection.Emit.SignatureHelper"
 
-typedef struct {
+typedef struct emitted {
     GHashTable *methods, *strings; /* by GBytes of their contents */
     guint delegate_types;
-} made_t;
+} emitted_t;
 
 static GHashTable *new_table_by_bytes(void) {
     return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static void init_made(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(made_t *)part = (made_t){new_table_by_bytes(), new_table_by_bytes(), 0};
+void emitted_create(runtime_t *rt) {
+    rt->emitted = RUNTIME_NEW(rt, emitted_t, 1);
+    *rt->emitted = (emitted_t){new_table_by_bytes(), new_table_by_bytes(), 0};
 }
 
-static void clear_made(void *part) {
-    const made_t *made = part;
-    g_hash_table_unref(made->methods);
-    g_hash_table_unref(made->strings);
-}
-
-static made_t *made_so_far(runtime_t *rt) {
-    static const runtime_part_t MADE = {sizeof(made_t), init_made, clear_made};
-    return runtime_part(rt, &MADE);
+void emitted_destroy(runtime_t *rt) {
+    g_hash_table_unref(rt->emitted->methods);
+    g_hash_table_unref(rt->emitted->strings);
 }
 
 static GBytes *scope_key(runtime_t *rt, const void *data, size_t size) {
@@ -102,11 +97,11 @@ static vaddr_t string_slot(runtime_t *rt, vaddr_t string) {
     uint32_t length = 0;
     const gunichar2 *units = string_to_utf16(rt, string, &length);
     GBytes *key = scope_key(rt, units, length * sizeof *units);
-    vaddr_t slot = GPOINTER_TO_UINT(g_hash_table_lookup(made_so_far(rt)->strings, key));
+    vaddr_t slot = GPOINTER_TO_UINT(g_hash_table_lookup(rt->emitted->strings, key));
     if (!slot) {
         slot = gc_new_static(rt);
         store_reference(rt, slot, intern_string(rt, string));
-        g_hash_table_insert(made_so_far(rt)->strings, g_bytes_ref(key), GUINT_TO_POINTER(slot));
+        g_hash_table_insert(rt->emitted->strings, g_bytes_ref(key), GUINT_TO_POINTER(slot));
     }
     return slot;
 }
@@ -244,14 +239,14 @@ NATIVE(create_method) {
     draft_t draft = read_draft(rt, &args[0]);
     method_t declaration = read_declaration(rt, args[0]);
     GBytes *key = draft_key(rt, &declaration, &draft);
-    method_t *created = g_hash_table_lookup(made_so_far(rt)->methods, key);
+    method_t *created = g_hash_table_lookup(rt->emitted->methods, key);
     if (created && !get_field(rt, args[0], DYNAMIC ":mhandle")) {
         set_field(rt, args[0], DYNAMIC ":mhandle", method_stub(rt, created));
         return 0;
     }
     created = declare(rt, args[0]);
     created->source = keep_draft(rt, &draft);
-    g_hash_table_insert(made_so_far(rt)->methods, g_bytes_ref(key), created);
+    g_hash_table_insert(rt->emitted->methods, g_bytes_ref(key), created);
     return 0;
 }
 
@@ -299,7 +294,7 @@ NATIVE(make_delegate_type) {
                                                type_list(rt, types->items, types->count - 1));
     memo_answer_t *known = runtime_memo(rt, invoke, NULL);
     if (!known->pointer)
-        known->pointer = new_delegate_type(rt, invoke, ++made_so_far(rt)->delegate_types);
+        known->pointer = new_delegate_type(rt, invoke, ++rt->emitted->delegate_types);
     return reflect_type(rt, known->pointer);
 }
 

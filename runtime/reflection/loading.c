@@ -1,6 +1,6 @@
 /* reflection/loading.c: Assembly.Load and its kin. A file is read as the program would read it, so
  * the same folders are open to both. */
-#include "runtime/domain.h"
+#include "runtime/execute/domain.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/files/sandbox.h"
 #include "runtime/reflection/reflection.h"

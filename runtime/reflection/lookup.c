@@ -6,7 +6,7 @@
  *   suffix    = "*" | "&" | "[" [ "*" | { "," } ] "]"
  *
  * A backslash makes the next character part of an identifier. */
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
 #include "runtime/reflection/reflection.h"
 
 /* These bound what a name can take of the host's stack and memory. */

@@ -1,5 +1,5 @@
 /* reflection/methods.c: MethodInfo and ConstructorInfo: what they tell. */
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
 #include "runtime/reflection/reflection.h"
 #include "runtime/types/dispatch.h"
 

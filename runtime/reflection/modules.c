@@ -1,5 +1,5 @@
 /* reflection/modules.c: Module, and the resolution of its tokens. */
-#include "runtime/compile/code.h"
+#include "runtime/compile/compile.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/reflection/reflection.h"
 

@@ -24,21 +24,6 @@ static const kind_t *kind_of(table_t table) {
     return table == TABLE_PROPERTY ? &PROPERTIES : &EVENTS;
 }
 
-/* A handle is a place in `members`, from 1. */
-typedef struct {
-    GPtrArray *members;
-} registry_t;
-
-static void init_registry(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    ((registry_t *)part)->members = g_ptr_array_new();
-}
-
-static void clear_registry(void *part) {
-    g_ptr_array_unref(((registry_t *)part)->members);
-}
-
-static const runtime_part_t REGISTRY = {sizeof(registry_t), init_registry, clear_registry};
-
 /* The member's methods that have that role. The open scope owns the array. */
 static GArray *accessors_of(runtime_t *rt, const association_t *member, uint32_t semantics) {
     const metadata_t *metadata = type_metadata(member->owner);
@@ -65,18 +50,17 @@ static rows_t declared_rows(const type_t *type, const kind_t *kind) {
 }
 
 static association_list_t *read_associations(runtime_t *rt, type_t *type, table_t table) {
-    const registry_t *registry = runtime_part(rt, &REGISTRY);
     const kind_t *kind = kind_of(table);
     rows_t rows = declared_rows(type, kind);
     association_list_t *list = RUNTIME_NEW(rt, association_list_t, 1);
     list->items = RUNTIME_NEW(rt, association_t, rows.end - rows.first);
     for (uint32_t row = rows.first; row < rows.end; row++) {
         association_t *member = &list->items[list->count++];
-        g_ptr_array_add(registry->members, member);
+        g_ptr_array_add(rt->associations, member);
         *member = (association_t){.owner = type,
                                   .token = token_make(table, row),
                                   .name = metadata_string(type_metadata(type), kind->name, row),
-                                  .handle = registry->members->len};
+                                  .handle = rt->associations->len};
         for (int i = 0; i < ACCESSOR_COUNT; i++) {
             const GArray *found = accessors_of(rt, member, kind->semantics[i]);
             member->accessors[i] = found->len ? g_array_index(found, method_t *, 0) : NULL;
@@ -93,10 +77,9 @@ const association_list_t *type_associations(runtime_t *rt, type_t *type, table_t
 }
 
 static const association_t *association_at(runtime_t *rt, word_t handle) {
-    const registry_t *registry = runtime_part(rt, &REGISTRY);
-    if (handle - 1 >= registry->members->len)
+    if (handle - 1 >= rt->associations->len)
         raise_invalid_handle(rt);
-    return registry->members->pdata[handle - 1];
+    return rt->associations->pdata[handle - 1];
 }
 
 vaddr_t reflect_association(runtime_t *rt, const association_t *member, type_t *reflected) {

@@ -207,3 +207,7 @@ bool satisfies_constraints(runtime_t *rt, const type_list_t *parameters, generic
 
 /* As instantiate_type(), but raises ArgumentException unless they do. */
 type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *arguments);
+
+/* dynamic.c: what DynamicMethod has made so far. */
+void emitted_create(runtime_t *rt);
+void emitted_destroy(runtime_t *rt);

@@ -1,5 +1,6 @@
 /* reflection/stack_traces.c: System.Diagnostics.StackTrace, of an exception or of the caller. */
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
+#include "runtime/code/sites.h"
 #include "runtime/reflection/reflection.h"
 
 #define FRAME "System.Diagnostics.StackFrame:"
@@ -11,7 +12,7 @@ static bool is_shown(const body_t *body) {
 
 static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {
     const body_t *body = body_containing(rt, address);
-    runtime_site_t site = with_file ? runtime_describe_site(rt, address) : (runtime_site_t){0};
+    runtime_site_t site = with_file ? describe_code(rt, address) : (runtime_site_t){0};
     vaddr_t frame = new_object(rt, known_type(rt, "System.Diagnostics.StackFrame"));
     scope_t scope = scope_open(rt);
     scope_root(rt, &frame);
@@ -48,8 +49,7 @@ NATIVE(get_frame_info) {
     if (!frame)
         return false;
     vaddr_t address = frame_address(frame);
-    runtime_site_t site =
-        args[WITH_FILE] ? runtime_describe_site(rt, address) : (runtime_site_t){0};
+    runtime_site_t site = args[WITH_FILE] ? describe_code(rt, address) : (runtime_site_t){0};
     set_out(rt, &args[METHOD], reflect_method(rt, frame->body->method, NULL));
     set_out(rt, &args[FILE_NAME], string_from_c(rt, site.file));
     store_word(rt, args[IL_OFFSET], il_offset_at(frame->body, address));

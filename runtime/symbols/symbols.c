@@ -9,7 +9,7 @@ typedef struct {
     const method_symbols_t **methods; /* by row */
 } symbol_file_t;
 
-typedef struct {
+typedef struct symbols {
     GHashTable *files; /* by assembly */
     symbol_sink_t sink;
 } symbols_t;
@@ -20,23 +20,22 @@ static void close_file(void *file) {
     g_clear_pointer(&((symbol_file_t *)file)->bytes, g_bytes_unref);
 }
 
-static void init_symbols(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(symbols_t *)part = (symbols_t){
+void symbols_create(runtime_t *rt) {
+    rt->symbols = RUNTIME_NEW(rt, symbols_t, 1);
+    *rt->symbols = (symbols_t){
         g_hash_table_new_full(NULL, NULL, NULL, close_file),
         {g_array_new(false, false, sizeof(sequence_point_t)),
          g_array_new(false, false, sizeof(local_name_t)), g_string_chunk_new(MAX_TEXT_BYTES)},
     };
 }
 
-static void clear_symbols(void *part) {
-    symbols_t *symbols = part;
+void symbols_destroy(runtime_t *rt) {
+    symbols_t *symbols = rt->symbols;
     g_hash_table_unref(symbols->files);
     g_array_unref(symbols->sink.points);
     g_array_unref(symbols->sink.locals);
     g_string_chunk_free(symbols->sink.texts);
 }
-
-static const runtime_part_t SYMBOLS = {sizeof(symbols_t), init_symbols, clear_symbols};
 
 const char *symbol_text(symbol_sink_t *sink, blob_t text) {
     if (text.overrun || text.size > MAX_TEXT_BYTES)
@@ -109,7 +108,7 @@ static const method_symbols_t *read_method(runtime_t *rt, const symbol_file_t *f
 }
 
 static symbol_file_t *file_of(runtime_t *rt, const assembly_t *assembly) {
-    symbols_t *symbols = runtime_part(rt, &SYMBOLS);
+    symbols_t *symbols = rt->symbols;
     symbol_file_t *file = g_hash_table_lookup(symbols->files, assembly);
     if (!file) {
         file = open_file(rt, assembly);
@@ -126,7 +125,7 @@ const method_symbols_t *symbols_of_row(runtime_t *rt, const assembly_t *assembly
     if (!assembly || assembly->in_library ||
         row - 1 >= metadata_rows(&assembly->image.metadata, TABLE_METHOD))
         return &NONE;
-    symbols_t *symbols = runtime_part(rt, &SYMBOLS);
+    symbols_t *symbols = rt->symbols;
     symbol_file_t *file = file_of(rt, assembly);
     if (!file->methods)
         return &NONE;

@@ -7,6 +7,9 @@
 #pragma once
 #include "runtime/types/type.h"
 
+void symbols_create(runtime_t *rt);
+void symbols_destroy(runtime_t *rt);
+
 /* The statement that starts at an IL offset, and lasts until the next point. Lines and columns
  * count from 1. A column or an end that the compiler left out is 0; mcs often leaves out ends. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "runtime/threads/alerts.h"
 
-#include "runtime/execute/exceptions.h"
+#include "runtime/code/frame.h"
 #include "runtime/objects/object.h"
 #include "runtime/threads/managed.h"
 

@@ -1,5 +1,6 @@
 /* threads/deadlock.c: the report of who waits for what, when no thread can go on. */
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
+#include "runtime/code/sites.h"
 #include "runtime/gc/heap.h"
 #include "runtime/threads/pool.h"
 #include "runtime/threads/scheduler.h"
@@ -28,7 +29,7 @@ static void append_place(runtime_t *rt, GString *text, const frame_t *frame) {
         frame = frame->caller;
     if (!frame)
         return;
-    runtime_site_t site = runtime_describe_site(rt, frame_address(frame));
+    runtime_site_t site = describe_code(rt, frame_address(frame));
     g_string_append_printf(text, "\n      in %s", site.method);
     if (site.file)
         g_string_append_printf(text, " at %s:%u", site.file, site.line);
@@ -57,13 +58,13 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 const char *describe_deadlock(runtime_t *rt) {
-    g_autoptr(GPtrArray) threads = g_ptr_array_copy(rt->scheduler->threads, NULL, NULL);
+    g_autoptr(GPtrArray) threads = g_ptr_array_copy(rt->threads, NULL, NULL);
     g_ptr_array_sort(threads, compare_ids);
     GString *text = g_string_new("deadlock: no thread can go on");
     for (guint i = 0; i < threads->len; i++)
         if (((const thread_t *)threads->pdata[i])->wait.reason)
             append_wait(rt, text, threads->pdata[i]);
-    if (thread_pool(rt)->requests)
+    if (rt->pool->requests)
         g_string_append(text, "\n  work is queued for the thread pool, which can add no worker");
     return runtime_keep(rt, g_string_free(text, false));
 }

@@ -1,20 +1,11 @@
 #include "runtime/threads/finalizer.h"
 
-#include "runtime/execute/invoke.h"
-#include "runtime/gc/heap.h"
+#include "runtime/objects/object.h"
 #include "runtime/threads/managed.h"
 #include "runtime/types/loader.h"
 
 /* As on Microsoft's CLR, the end of a program waits this long for each finalizer, and for all. */
 enum { GRACE_MILLISECONDS = 2000, GRACE_PERIODS = 20 };
-
-typedef struct {
-    thread_t *thread;
-    bool is_busy;
-    uint64_t finished;
-} finalizer_t;
-
-static const runtime_part_t FINALIZER = {.size = sizeof(finalizer_t)};
 
 static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
     method_t *finalize = known_method(rt, "System.Object:Finalize()");
@@ -23,7 +14,7 @@ static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
 }
 
 static void run_finalizer_thread(runtime_t *rt) {
-    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+    finalizer_t *finalizer = &rt->finalizer;
     for (;;) {
         run_due_finalizers(rt, finalizer);
         finalizer->is_busy = false;
@@ -33,7 +24,7 @@ static void run_finalizer_thread(runtime_t *rt) {
 }
 
 void finalizer_wake(runtime_t *rt) {
-    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+    finalizer_t *finalizer = &rt->finalizer;
     if (!finalizer->thread) {
         finalizer->thread = thread_start_service(rt, FINALIZER_THREAD_ID, run_finalizer_thread,
                                                  rt->options.stack_size, "Finalizer");
@@ -58,11 +49,11 @@ static bool wait_at_most(runtime_t *rt, finalizer_t *finalizer, uint64_t cycles)
 }
 
 void finalizer_wait(runtime_t *rt) {
-    wait_at_most(rt, runtime_part(rt, &FINALIZER), WAIT_FOREVER);
+    wait_at_most(rt, &rt->finalizer, WAIT_FOREVER);
 }
 
 void finalize_at_exit(runtime_t *rt) {
-    finalizer_t *finalizer = runtime_part(rt, &FINALIZER);
+    finalizer_t *finalizer = &rt->finalizer;
     gc_finalize_all(rt);
     for (int period = 0; period < GRACE_PERIODS; period++) {
         uint64_t finished = finalizer->finished;

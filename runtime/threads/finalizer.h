@@ -1,9 +1,6 @@
 /* threads/finalizer.h: the thread that runs finalizers, started when the first one is due. */
 #pragma once
-#include "runtime/state.h"
-
-/* Never blocks, and never collects. */
-void finalizer_wake(runtime_t *rt);
+#include "runtime/base/state.h"
 
 /* Waits until no finalizer is due or running. */
 void finalizer_wait(runtime_t *rt);

@@ -1,9 +1,7 @@
 #include "runtime/threads/managed.h"
 
-#include "runtime/execute/exceptions.h"
-#include "runtime/execute/invoke.h"
+#include "runtime/base/scope.h"
 #include "runtime/objects/text.h"
-#include "runtime/threads/alerts.h"
 #include "runtime/threads/wait_handle.h"
 #include "runtime/types/loader.h"
 
@@ -46,14 +44,6 @@ vaddr_t current_thread_object(runtime_t *rt) {
     }
     scope_close(rt, scope);
     return thread->object = object;
-}
-
-bool run_abortable(runtime_t *rt, method_t *method, const word_t *arguments, word_t *result) {
-    vaddr_t exception = try_invoke(rt, method, arguments, result);
-    if (exception && !is_abort(rt, exception))
-        report_unhandled(rt, exception);
-    rt->thread->alerts &= ~ALERT_ABORT;
-    return !exception;
 }
 
 void finish_managed_thread(runtime_t *rt, word_t final_state) {

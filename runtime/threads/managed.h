@@ -27,9 +27,5 @@ void change_thread_state(runtime_t *rt, vaddr_t internal, word_t set, word_t cle
 /* The running thread's Thread, which is made on first use. */
 vaddr_t current_thread_object(runtime_t *rt);
 
-/* Calls the program's code from the bottom of a stack. An abort ends the call quietly, which
- * returns false, and any other exception ends the run. The rest is as for try_invoke(). */
-bool run_abortable(runtime_t *rt, method_t *method, const word_t *arguments, word_t *result);
-
 /* The running thread is over for the program: it abandons its mutexes, and Join returns. */
 void finish_managed_thread(runtime_t *rt, word_t final_state);

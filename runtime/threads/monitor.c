@@ -1,8 +1,8 @@
 #include "runtime/threads/monitor.h"
 
+#include "runtime/base/host_room.h"
 #include "runtime/gc/heap.h"
 #include "runtime/gc/shape.h"
-#include "runtime/host_room.h"
 #include "runtime/threads/alerts.h"
 
 /*  31 30 29 28                 16 15            0
@@ -27,23 +27,22 @@ typedef struct {
     uint32_t entries; /* and those in Monitor.Wait await this */
 } sync_block_t;
 
-typedef struct {
+typedef struct sync_table {
     GPtrArray *blocks;
     GArray *free;   /* uint32_t */
     guint sweep_at; /* twice the blocks that the last sweep left, so that sweeps stay cheap */
 } sync_table_t;
 
-static void init_table(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(sync_table_t *)part = (sync_table_t){g_ptr_array_new_with_free_func(g_free),
-                                           g_array_new(false, false, sizeof(uint32_t)), 64};
+void monitors_create(runtime_t *rt) {
+    rt->sync_table = RUNTIME_NEW(rt, sync_table_t, 1);
+    *rt->sync_table = (sync_table_t){g_ptr_array_new_with_free_func(g_free),
+                                     g_array_new(false, false, sizeof(uint32_t)), 64};
 }
 
-static void clear_table(void *part) {
-    g_ptr_array_unref(((sync_table_t *)part)->blocks);
-    g_array_unref(((sync_table_t *)part)->free);
+void monitors_destroy(runtime_t *rt) {
+    g_ptr_array_unref(rt->sync_table->blocks);
+    g_array_unref(rt->sync_table->free);
 }
-
-static const runtime_part_t SYNC_TABLE = {sizeof(sync_table_t), init_table, clear_table};
 
 /* Frees the blocks of objects that have died. */
 static void sweep(runtime_t *rt, sync_table_t *table) {
@@ -74,14 +73,14 @@ static void store_header(runtime_t *rt, vaddr_t object, word_t old, word_t value
 
 /* NULL unless that index is the object's. */
 static sync_block_t *block_of(runtime_t *rt, vaddr_t object, uint32_t index) {
-    const sync_table_t *table = runtime_part(rt, &SYNC_TABLE);
+    const sync_table_t *table = rt->sync_table;
     sync_block_t *block = index < table->blocks->len ? table->blocks->pdata[index] : NULL;
     return block && gc_handle_target(rt, block->handle) == object ? block : NULL;
 }
 
 /* The object's sync block, made from what its header holds if it has none. */
 static sync_block_t *sync_block(runtime_t *rt, vaddr_t object, word_t header) {
-    sync_table_t *table = runtime_part(rt, &SYNC_TABLE);
+    sync_table_t *table = rt->sync_table;
     word_t payload = header & PAYLOAD_MASK;
     if (header & KIND_BLOCK) {
         sync_block_t *block = block_of(rt, object, payload);

@@ -1,6 +1,9 @@
 /* threads/monitor.h: what an object's header word holds: its hash code and its lock. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
+
+void monitors_create(runtime_t *rt);
+void monitors_destroy(runtime_t *rt);
 
 /* Never 0, and never changes. */
 int32_t identity_hash(runtime_t *rt, vaddr_t object);

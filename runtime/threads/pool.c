@@ -14,14 +14,10 @@ enum {
     GATE_STACK_BYTES = PAGE_BYTES,
 };
 
-static void init_pool(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(pool_t *)part =
+void pool_create(runtime_t *rt) {
+    rt->pool = RUNTIME_NEW(rt, pool_t, 1);
+    *rt->pool =
         (pool_t){.least = LEAST_WORKERS, .most = MOST_WORKERS, .least_io = 1, .most_io = 1000};
-}
-
-pool_t *thread_pool(runtime_t *rt) {
-    static const runtime_part_t POOL = {sizeof(pool_t), init_pool, NULL};
-    return runtime_part(rt, &POOL);
 }
 
 static void answer_request(runtime_t *rt, pool_t *pool) {
@@ -39,7 +35,7 @@ static void answer_request(runtime_t *rt, pool_t *pool) {
 }
 
 static void work(runtime_t *rt) {
-    pool_t *pool = thread_pool(rt);
+    pool_t *pool = rt->pool;
     vaddr_t internal = internal_thread(rt, current_thread_object(rt));
     set_field(rt, internal, INTERNAL_THREAD "threadpool_thread", true);
     while (pool->workers <= pool->most) {
@@ -66,7 +62,7 @@ static bool add_worker(runtime_t *rt, pool_t *pool) {
 }
 
 static bool all_workers_wait(const runtime_t *rt) {
-    const GPtrArray *threads = scheduler_threads(rt);
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++) {
         const thread_t *thread = threads->pdata[i];
         if (thread->entry == work && thread->state == THREAD_READY)
@@ -78,7 +74,7 @@ static bool all_workers_wait(const runtime_t *rt) {
 /* Work that is queued gets a new worker soon if the others are blocked, and later if they are busy
  * but finish nothing. When it can do no more it sleeps for good, so that a deadlock shows. */
 static void keep_gate(runtime_t *rt) {
-    pool_t *pool = thread_pool(rt);
+    pool_t *pool = rt->pool;
     for (unsigned stalled = 0;;) {
         uint64_t completed = pool->completed;
         thread_wait(rt, (wait_t){0}, milliseconds_to_cycles(rt, GATE_MILLISECONDS));
@@ -94,7 +90,7 @@ static void keep_gate(runtime_t *rt) {
 }
 
 void pool_review(runtime_t *rt) {
-    pool_t *pool = thread_pool(rt);
+    pool_t *pool = rt->pool;
     if (!pool->requests || thread_wake_one(rt, pool) ||
         (pool->workers < pool->least && add_worker(rt, pool)))
         return;
@@ -105,6 +101,6 @@ void pool_review(runtime_t *rt) {
 }
 
 void pool_request_worker(runtime_t *rt) {
-    thread_pool(rt)->requests++;
+    rt->pool->requests++;
     pool_review(rt);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "runtime/threads/thread.h"
 
-typedef struct {
+typedef struct pool {
     uint32_t least, most;       /* workers: up to `least` start at once, and the rest one by one */
     uint32_t least_io, most_io; /* kept for the program; there is no input or output to complete */
     uint32_t workers, busy;
@@ -11,7 +11,7 @@ typedef struct {
     thread_t *gate; /* the thread that adds workers when the queue stalls */
 } pool_t;
 
-pool_t *thread_pool(runtime_t *rt);
+void pool_create(runtime_t *rt);
 
 /* Asks for a worker to look at the queue. Never blocks, and never collects. */
 void pool_request_worker(runtime_t *rt);

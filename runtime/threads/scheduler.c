@@ -2,7 +2,7 @@
 #include "runtime/threads/scheduler.h"
 
 #include "mmu/machine.h"
-#include "runtime/execute/stepping.h"
+#include "runtime/base/stepping.h"
 #include "runtime/gc/heap.h"
 #include "runtime/threads/alerts.h"
 
@@ -23,7 +23,6 @@ static GRand *seeded(const runtime_t *rt, guint32 stream) {
 
 void scheduler_create(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler = RUNTIME_NEW(rt, scheduler_t, 1);
-    scheduler->threads = g_ptr_array_new();
     scheduler->by_id = g_hash_table_new(NULL, NULL);
     scheduler->waiters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     scheduler->timers = g_sequence_new(NULL);
@@ -36,9 +35,8 @@ void scheduler_create(runtime_t *rt) {
 
 void scheduler_destroy(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler;
-    while (scheduler->threads->len)
-        thread_destroy(rt, scheduler->threads->pdata[0]);
-    g_ptr_array_unref(scheduler->threads);
+    while (rt->threads->len)
+        thread_destroy(rt, rt->threads->pdata[0]);
     g_hash_table_unref(scheduler->by_id);
     g_hash_table_unref(scheduler->waiters);
     g_sequence_free(scheduler->timers);
@@ -91,10 +89,6 @@ static void note_rival(runtime_t *rt) {
 void make_ready(runtime_t *rt, thread_t *thread) {
     join_ready(rt->scheduler, thread);
     note_rival(rt);
-}
-
-void switch_out(runtime_t *rt) {
-    coroutine_switch(&rt->thread->coroutine, &rt->scheduler->host);
 }
 
 /* ---- Waiting ---- */
@@ -202,15 +196,10 @@ static void wake_timed_out(scheduler_t *scheduler, uint64_t now) {
 
 /* ---- Stopping ---- */
 
-static void stop(runtime_t *rt, runtime_result_t result) {
-    rt->result = result;
-    rt->scheduler->stopped = true;
-}
-
 /* Whether the run must end at this cycle. Sets the result if so. */
 static bool must_stop(runtime_t *rt, uint64_t now) {
     scheduler_t *scheduler = rt->scheduler;
-    if (scheduler->stopped)
+    if (rt->has_stopped)
         return true;
     bool halted = machine_halted(rt->port->machine);
     if (!halted && now >= scheduler->next_progress) {
@@ -218,31 +207,14 @@ static bool must_stop(runtime_t *rt, uint64_t now) {
         halted = !rt->options.on_progress(rt->options.context, now);
     }
     if (halted || now >= cycle_limit(rt))
-        stop(rt, (runtime_result_t){.outcome = halted ? RUNTIME_HALTED : RUNTIME_CYCLE_LIMIT});
-    return scheduler->stopped;
-}
-
-static _Noreturn void stop_with(runtime_t *rt, runtime_result_t result) {
-    stop(rt, result);
-    switch_out(rt);
-    g_assert_not_reached();
-}
-
-void runtime_stop(runtime_t *rt, runtime_outcome_t outcome, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = runtime_keep(rt, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-    stop_with(rt, (runtime_result_t){.outcome = outcome, .message = *message ? message : NULL});
-}
-
-void runtime_exit(runtime_t *rt, int exit_code) {
-    stop_with(rt, (runtime_result_t){.outcome = RUNTIME_EXITED, .exit_code = exit_code});
+        record_ending(rt,
+                      (runtime_result_t){.outcome = halted ? RUNTIME_HALTED : RUNTIME_CYCLE_LIMIT});
+    return rt->has_stopped;
 }
 
 void scheduler_freeze(runtime_t *rt) {
     rt->scheduler->is_frozen = true;
-    const GPtrArray *threads = rt->scheduler->threads;
+    const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++) {
         thread_t *thread = threads->pdata[i];
         thread->is_frozen = thread != rt->thread && thread->id != FINALIZER_THREAD_ID;
@@ -270,7 +242,7 @@ void thread_safepoint(runtime_t *rt) {
     if (!cpu_tally_due(rt->port->tally))
         return;
     if (must_stop(rt, now))
-        stop_with(rt, rt->result);
+        leave_for_good(rt);
     wake_timed_out(scheduler, now);
     if (now >= scheduler->slice_end || (now >= scheduler->turn_end && scheduler->ready.length))
         give_way(rt);
@@ -302,7 +274,7 @@ static void take_turn(runtime_t *rt, thread_t *thread) {
         REPORT_STEP(rt, .kind = STEP_SWITCH);
     tell_watcher(rt, true);
     thread->allocated -= rt->stats.allocated_bytes;
-    coroutine_switch(&rt->scheduler->host, &thread->coroutine);
+    coroutine_switch(&rt->host_stack, &thread->coroutine);
     thread->allocated += rt->stats.allocated_bytes;
     tell_watcher(rt, false);
     if (thread->state == THREAD_ENDED) {
@@ -323,7 +295,7 @@ uint64_t scheduler_run(runtime_t *rt, uint64_t until) {
         else if (scheduler->next_wake != WAIT_FOREVER)
             return MIN(scheduler->next_wake, cycle_limit(rt));
         else
-            stop(rt, (runtime_result_t){RUNTIME_CRASHED, 0, describe_deadlock(rt)});
+            record_ending(rt, (runtime_result_t){RUNTIME_CRASHED, 0, describe_deadlock(rt)});
     }
     return WAIT_FOREVER;
 }

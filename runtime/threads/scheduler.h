@@ -5,8 +5,6 @@
 
 /* No step of a switch, a wait or a wake looks at more than a few threads. */
 typedef struct scheduler {
-    coroutine_t host;
-    GPtrArray *threads;
     GHashTable *by_id;
     GQueue ready;
     GHashTable *waiters; /* a GQueue for each thing that is awaited */
@@ -15,12 +13,11 @@ typedef struct scheduler {
     GRand *random, *turns;
     uint64_t next_wake, turn_end, slice_end, next_progress, waits;
     uint32_t last_id, foreground_count;
-    bool has_run, is_frozen, stopped;
+    bool has_run, is_frozen;
 } scheduler_t;
 
 /* scheduler.c */
 void make_ready(runtime_t *rt, thread_t *thread);
-void switch_out(runtime_t *rt);
 
 /* thread.c. The thread is in no queue, unless the runtime is being destroyed. */
 void thread_destroy(runtime_t *rt, thread_t *thread);

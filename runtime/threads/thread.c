@@ -1,8 +1,8 @@
 /* threads/thread.c: a thread's life: its number, its two stacks, and its end. */
+#include "runtime/base/host_room.h"
+#include "runtime/base/scope.h"
 #include "runtime/gc/heap.h"
-#include "runtime/host_room.h"
 #include "runtime/threads/scheduler.h"
-#include "runtime/threads/scope.h"
 
 enum {
     STACK_GUARD_BYTES = 0x10000,
@@ -13,10 +13,6 @@ enum {
     /* Room past `frames_end` for the largest frame, which is laid out before it is checked. */
     HOST_FRAME_SLACK = 1 << 19,
 };
-
-const GPtrArray *scheduler_threads(const runtime_t *rt) {
-    return rt->scheduler->threads;
-}
 
 thread_t *thread_with_id(const runtime_t *rt, uint32_t id) {
     return g_hash_table_lookup(rt->scheduler->by_id, GUINT_TO_POINTER(id));
@@ -109,8 +105,8 @@ thread_t *thread_start(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
 
     process_commit(rt->process, guard, STACK_GUARD_BYTES, PROTECT_GUARD);
     process_commit(rt->process, thread->stack_limit, stack_bytes, PROTECT_READ_WRITE);
-    thread->index = scheduler->threads->len;
-    g_ptr_array_add(scheduler->threads, thread);
+    thread->index = rt->threads->len;
+    g_ptr_array_add(rt->threads, thread);
     g_hash_table_insert(scheduler->by_id, GUINT_TO_POINTER(id), thread);
     scheduler->foreground_count++;
     make_ready(rt, thread);
@@ -132,7 +128,7 @@ thread_t *thread_start_service(runtime_t *rt, uint32_t id, void (*entry)(runtime
 
 void thread_destroy(runtime_t *rt, thread_t *thread) {
     scheduler_t *scheduler = rt->scheduler;
-    GPtrArray *threads = scheduler->threads;
+    GPtrArray *threads = rt->threads;
     ((thread_t *)threads->pdata[threads->len - 1])->index = thread->index;
     g_ptr_array_remove_index_fast(threads, thread->index);
     g_hash_table_remove(scheduler->by_id, GUINT_TO_POINTER(thread->id));

@@ -1,6 +1,6 @@
 #include "runtime/threads/wait_handle.h"
 
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/threads/alerts.h"
 
 typedef struct {
@@ -20,25 +20,24 @@ typedef struct {
     bool all, is_queued;
 } waiter_t;
 
-typedef struct {
+typedef struct waitables {
     GPtrArray *objects; /* by handle, from 1 */
     GArray *free;       /* uint32_t */
 } waitables_t;
 
-static void init_waitables(G_GNUC_UNUSED runtime_t *rt, void *part) {
-    *(waitables_t *)part = (waitables_t){g_ptr_array_new_with_free_func(g_free),
-                                         g_array_new(false, false, sizeof(uint32_t))};
+void waitables_create(runtime_t *rt) {
+    rt->waitables = RUNTIME_NEW(rt, waitables_t, 1);
+    *rt->waitables = (waitables_t){g_ptr_array_new_with_free_func(g_free),
+                                   g_array_new(false, false, sizeof(uint32_t))};
 }
 
-static void clear_waitables(void *part) {
-    g_ptr_array_unref(((waitables_t *)part)->objects);
-    g_array_unref(((waitables_t *)part)->free);
+void waitables_destroy(runtime_t *rt) {
+    g_ptr_array_unref(rt->waitables->objects);
+    g_array_unref(rt->waitables->free);
 }
-
-static const runtime_part_t WAITABLES = {sizeof(waitables_t), init_waitables, clear_waitables};
 
 static waitable_t *find(runtime_t *rt, uint32_t handle) {
-    const GPtrArray *objects = ((waitables_t *)runtime_part(rt, &WAITABLES))->objects;
+    const GPtrArray *objects = rt->waitables->objects;
     waitable_t *object = handle - 1 < objects->len ? objects->pdata[handle - 1] : NULL;
     return object && object->kind != WAITABLE_CLOSED ? object : NULL;
 }
@@ -117,7 +116,7 @@ static void serve_waiters(runtime_t *rt, waitable_t *object) {
 }
 
 uint32_t waitable_new(runtime_t *rt, waitable_kind_t kind, uint32_t count, uint32_t most) {
-    waitables_t *table = runtime_part(rt, &WAITABLES);
+    waitables_t *table = rt->waitables;
     if (!table->free->len) {
         need_table_room(rt, table->objects->len, sizeof(void *));
         g_ptr_array_add(table->objects, g_new(waitable_t, 1));
@@ -142,7 +141,7 @@ void waitable_close(runtime_t *rt, uint32_t handle) {
     if (owner)
         owner->mutexes--;
     *object = (waitable_t){.kind = WAITABLE_CLOSED};
-    g_array_append_val(((waitables_t *)runtime_part(rt, &WAITABLES))->free, handle);
+    g_array_append_val(rt->waitables->free, handle);
 }
 
 bool event_set(runtime_t *rt, uint32_t handle, bool is_set) {
@@ -181,7 +180,7 @@ bool mutex_release(runtime_t *rt, uint32_t handle) {
 }
 
 void abandon_mutexes(runtime_t *rt) {
-    const GPtrArray *objects = ((waitables_t *)runtime_part(rt, &WAITABLES))->objects;
+    const GPtrArray *objects = rt->waitables->objects;
     for (guint i = 0; rt->thread->mutexes && i < objects->len; i++) {
         waitable_t *object = objects->pdata[i];
         if (object->owner == rt->thread->id) {

@@ -1,7 +1,10 @@
 /* threads/wait_handle.h: events, semaphores and mutexes. The program names each by a number, and
  * any number is safe to pass: one that names nothing of the right kind fails. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
+
+void waitables_create(runtime_t *rt);
+void waitables_destroy(runtime_t *rt);
 
 typedef enum {
     WAITABLE_CLOSED,

@@ -1,5 +1,5 @@
 /* types/ancestry.c: bases, interfaces, and which casts they allow. */
-#include "runtime/threads/scope.h"
+#include "runtime/base/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
 

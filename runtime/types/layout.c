@@ -1,5 +1,5 @@
 /* types/layout.c: where fields lie, as on Microsoft's 32-bit CLR. */
-#include "runtime/threads/scope.h"
+#include "runtime/base/scope.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 

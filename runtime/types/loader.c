@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "runtime/host_room.h"
-#include "runtime/shim/shim.h"
+#include "runtime/base/host_room.h"
 #include "runtime/types/library.h"
+#include "runtime/types/shim.h"
 
 #define TOO_MANY_IMAGES "the program's assemblies together are over the limit of 60MB"
 
@@ -25,6 +25,7 @@ void loader_destroy(runtime_t *rt) {
     }
     g_ptr_array_unref(loader->assemblies);
     g_ptr_array_unref(loader->stubs);
+    g_array_unref(loader->static_roots);
     g_ptr_array_unref(loader->field_handles);
 }
 
@@ -39,6 +40,7 @@ void loader_create(runtime_t *rt) {
         .known_methods = g_hash_table_new(g_str_hash, g_str_equal),
         .stubs = g_ptr_array_new(),
         .field_handles = g_ptr_array_new(),
+        .static_roots = g_array_new(false, false, sizeof(vaddr_t)),
         .heap_next = LOADER_BASE,
     };
 }

@@ -34,6 +34,7 @@ typedef struct loader {
     GHashTable *known_types, *known_fields, *known_methods;
     known_guess_t guesses[KNOWN_GUESSES]; /* see known.c */
     GPtrArray *stubs, *field_handles;
+    GArray *static_roots;        /* vaddr_t: the references within structs of the loader heap */
     vaddr_t heap_next;           /* in the loader heap */
     uint32_t type_handle_offset; /* in a System.Type; 0 until it is needed */
     uint32_t thread_statics;     /* how many there are */

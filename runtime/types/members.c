@@ -1,5 +1,5 @@
 /* types/members.c: the fields and methods that a type declares. */
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
 
@@ -105,7 +105,7 @@ static type_t *retyped_field(runtime_t *rt, const field_t *field) {
     if (owner->element == ELEMENT_TYPED_REFERENCE && !strcmp(field->name, "Value"))
         return byref_type(rt, builtin_type(rt, ELEMENT_U1));
     if (type_is_core(rt, owner, "System", "Delegate") && !strcmp(field->name, "invoke_impl"))
-        return builtin_type(rt, ELEMENT_OBJECT); /* see objects/delegate.h */
+        return builtin_type(rt, ELEMENT_OBJECT); /* see compile/delegate.h */
     return NULL;
 }
 
@@ -208,4 +208,17 @@ field_t *field_in(runtime_t *rt, const field_t *field, type_t *owner) {
 
 type_t *method_this_type(runtime_t *rt, const method_t *method) {
     return method->owner->is_value_type ? byref_type(rt, method->owner) : method->owner;
+}
+
+method_t *static_constructor(runtime_t *rt, type_t *type) {
+    method_t *method = find_method(rt, type, ".cctor", 0);
+    if (!method || !method_is_static(method) || method_pattern(rt, method)->is_vararg)
+        return NULL;
+    return method;
+}
+
+bool needs_initializing(runtime_t *rt, type_t *type) {
+    if (type->init_state == INIT_PENDING && !static_constructor(rt, type))
+        type->init_state = INIT_DONE;
+    return type->init_state != INIT_DONE;
 }

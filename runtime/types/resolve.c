@@ -1,8 +1,8 @@
 #include "runtime/types/resolve.h"
 
-#include "runtime/shim/shim.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
+#include "runtime/types/shim.h"
 
 static uint32_t checked_row(runtime_t *rt, const assembly_t *assembly, token_t token) {
     if (!metadata_has(&assembly->image.metadata, token))

@@ -1,5 +1,5 @@
 /* types/type.c: makes each type once. */
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 #include "runtime/types/loader.h"
 
 enum { MAX_TYPE_DEPTH = 200 };

@@ -4,8 +4,8 @@
  * and its accessors work out the rest on first use. Any of them may raise TypeLoadException or
  * BadImageFormatException; none runs managed code or collects garbage. */
 #pragma once
+#include "runtime/base/state.h"
 #include "runtime/metadata/image.h"
-#include "runtime/state.h"
 
 /* How a value lies in memory. On the evaluation stack the small integers widen to STORAGE_I4. */
 typedef enum {
@@ -89,6 +89,7 @@ struct method {
     vaddr_t own_slot;               /* see dispatch_slot() */
     const struct il_source *source; /* its IL, where that is in no image */
     body_t *body;                   /* NULL until its first call */
+    vaddr_t code_address;           /* that of its body, or 0 */
     body_t *entry_body;             /* how the host calls it */
     method_t *thunk, *multicast;    /* see virtual_thunk() and multicast_thunk() */
     const struct binding *binding;  /* see method_binding() */
@@ -299,3 +300,8 @@ type_t *underlying_type(runtime_t *rt, type_t *type);
 static inline uint32_t type_words(runtime_t *rt, type_t *type) {
     return words_for(type_size(rt, type));
 }
+
+method_t *static_constructor(runtime_t *rt, type_t *type); /* or NULL */
+
+/* Whether it has a static constructor that has yet to run to its end. */
+bool needs_initializing(runtime_t *rt, type_t *type);

@@ -1,11 +1,10 @@
 #include "runtime/types/type_object.h"
 
-#include "runtime/compile/ir.h"
-#include "runtime/gc/heap.h"
+#include "runtime/base/host_room.h"
 #include "runtime/memory/access.h"
-#include "runtime/objects/object.h"
 #include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
+#include "runtime/types/object_layout.h"
 
 enum { LOADER_BYTES = UNMANAGED_BASE - LOADER_BASE, LOADER_COMMIT_BYTES = 0x10000 };
 
@@ -47,7 +46,7 @@ method_t *method_at_stub(const runtime_t *rt, vaddr_t address) {
 
 /* What a virtual call to the method should jump to now. */
 static vaddr_t method_entry(runtime_t *rt, method_t *method) {
-    vaddr_t address = method->body ? method->body->address : method_stub(rt, method);
+    vaddr_t address = method->code_address ? method->code_address : method_stub(rt, method);
     bool takes_box = method->owner->is_value_type && method_is_virtual(method);
     return address + (takes_box ? ENTRY_UNBOX : 0);
 }
@@ -106,6 +105,12 @@ static vaddr_t data_address(runtime_t *rt, field_t *field) {
     return image_address(assembly, data);
 }
 
+static void add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers) {
+    for (uint32_t i = 0; i < pointers.count; i++)
+        TABLE_APPEND(rt, rt->loader->static_roots,
+                     (vaddr_t){address + (pointers.slots[i] & ~SLOT_FLAGS)});
+}
+
 static void place_static(runtime_t *rt, field_t *field) {
     type_t *type = field_type(rt, field);
     if (metadata_find_attribute(type_metadata(field->owner), token_make(TABLE_FIELD, field->row),
@@ -115,17 +120,17 @@ static void place_static(runtime_t *rt, field_t *field) {
     } else if (type_storage(rt, type) != STORAGE_REFERENCE) {
         field->address =
             loader_allocate(rt, type_size(rt, type), MIN(type_alignment(rt, type), WORD_BYTES));
-        gc_add_static_roots(rt, field->address, value_pointers(rt, type));
+        add_static_roots(rt, field->address, value_pointers(rt, type));
     }
 }
 
-vaddr_t static_address(runtime_t *rt, field_t *field) {
+vaddr_t placed_static_address(runtime_t *rt, field_t *field) {
     type_object(rt, field->owner);
     if (!needs_static_storage(field) || field->is_thread_static || field->owner->is_open)
         raise_exception(rt, "System.InvalidProgramException", "Field '%s' has no static address.",
                         field->name);
-    if (!field->address)
-        field->address = field->flags & FIELD_HAS_RVA ? data_address(rt, field) : gc_new_static(rt);
+    if (!field->address && field->flags & FIELD_HAS_RVA)
+        field->address = data_address(rt, field);
     return field->address;
 }
 

@@ -45,8 +45,8 @@ static inline type_t *type_at(runtime_t *rt, vaddr_t address) {
 /* Whether an address in the loader heap is a static field's, rather than a type object's own. */
 bool loader_heap_holds_static(runtime_t *rt, vaddr_t address);
 
-/* Where a static field lives. It must be neither a literal nor a thread static. */
-vaddr_t static_address(runtime_t *rt, field_t *field);
+/* As static_address() of gc/heap.h, but 0 for a reference that has no place in the heap yet. */
+vaddr_t placed_static_address(runtime_t *rt, field_t *field);
 
 /* The address that stands for the method, as a function pointer and as its handle. */
 vaddr_t method_stub(runtime_t *rt, method_t *method);

@@ -1,6 +1,6 @@
 #include "runtime/x86_64/assembler.h"
 
-#include "runtime/host_room.h"
+#include "runtime/base/host_room.h"
 
 #include <Zydis/Zydis.h>
 #include <string.h>

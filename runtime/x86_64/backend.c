@@ -1,28 +1,27 @@
 /* x86_64/backend.c: the dispatcher, which moves frames between the interpreter and native code. */
 #include "runtime/x86_64/backend.h"
 
+#include "runtime/compile/compile.h"
 #include "runtime/execute/calls.h"
 #include "runtime/execute/interpreter.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/memory/access.h"
 #include "runtime/x86_64/convention.h"
 
-static void clear_backend(void *part) {
-    backend_t *backend = part;
-    if (backend->assembler)
-        assembler_destroy(backend->assembler);
+void backend_destroy(runtime_t *rt) {
+    if (rt->backend && rt->backend->assembler)
+        assembler_destroy(rt->backend->assembler);
 }
 
 /* A run in which nothing gets hot never pays for this. */
 static backend_t *started_backend(runtime_t *rt) {
-    static const runtime_part_t PART = {sizeof(backend_t), NULL, clear_backend};
-    backend_t *backend = runtime_part(rt, &PART);
-    if (!backend->rt) {
+    if (!rt->backend) {
+        backend_t *backend = rt->backend = RUNTIME_NEW(rt, backend_t, 1);
         backend->rt = rt;
         backend->assembler = assembler_create();
         backend->is_refused = !backend->assembler || !make_thunks(backend);
     }
-    return backend;
+    return rt->backend;
 }
 
 void run_natively(runtime_t *rt) {

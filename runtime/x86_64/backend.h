@@ -4,7 +4,7 @@
  * due. In any other case it hands the op, not yet begun, to the interpreter, which offers the frame
  * back at the next call, return or backward jump. docs/native-code.md has the whole picture. */
 #pragma once
-#include "runtime/state.h"
+#include "runtime/base/state.h"
 
-/* Runs the thread from its innermost frame's op until an IR_EXIT. */
-void run_natively(runtime_t *rt);
+/* run_natively() is in base/upcalls.h. */
+void backend_destroy(runtime_t *rt);

@@ -4,7 +4,7 @@
  * the callee's frame, the callee's fp in EAX and its frame_t in RDX. The callee returns with the
  * true tally, with FRAME and CELLS still its own, and with that page open. A direct caller shares
  * the page, and so needs no lookup on either side of the call. */
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
 #include "runtime/objects/object.h"
 #include "runtime/threads/thread.h"
 #include "runtime/x86_64/translator.h"

@@ -1,6 +1,6 @@
 /* x86_64/convention.h: what generated code and the C around it agree on. */
 #pragma once
-#include "runtime/compile/ir.h"
+#include "runtime/code/frame.h"
 #include "runtime/x86_64/assembler.h"
 
 /* RAX, RCX and RDX are scratch, and the rest hold values. */

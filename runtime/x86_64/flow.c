@@ -1,5 +1,5 @@
 /* x86_64/flow.c: what each op reads and writes, where control goes, and which values are live. */
-#include "runtime/compile/code.h"
+#include "runtime/code/code.h"
 #include "runtime/x86_64/translator.h"
 
 enum { INTEGER_FORMS = 4, FLOAT_FORMS = 2, LOOKAHEAD_OPS = 32 };

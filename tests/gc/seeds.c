@@ -1,6 +1,6 @@
 #include "tests/gc/seeds.h"
 
-#include "runtime/natives/native.h"
+#include "runtime/native_tables.h"
 #include "tests/support/spawn.h"
 
 void assert_stress_leaves_graphs_intact(unsigned seed, const char *steps) {
