@@ -6,6 +6,8 @@ LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARI
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)
 LDLIBS += $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm -ldl -pthread
+# The archive gives just the switch of stacks. The shared library would load the C++ library too.
+LDLIBS += -l:libboost_context.a
 
 # The native back end is for x86-64 alone. Elsewhere the interpreter runs everything.
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)

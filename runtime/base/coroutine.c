@@ -1,10 +1,14 @@
-/* A fortified longjmp refuses to change stacks. */
-#undef _FORTIFY_SOURCE
 #include "runtime/base/coroutine.h"
 
-#include <stdint.h>
 #include <sys/mman.h>
-#include <ucontext.h>
+
+/* Boost.Context's switch of stacks. These have C linkage, but its own header is for C++. */
+typedef struct {
+    void *left_at, *data; /* the context that jumped, and what it passed */
+} boost_transfer_t;
+
+boost_transfer_t jump_fcontext(void *to, void *data);
+void *make_fcontext(void *stack_top, size_t stack_bytes, void (*entry)(boost_transfer_t));
 
 #ifndef __has_feature
 #define __has_feature(name) 0
@@ -18,8 +22,7 @@ static void leaving_for(coroutine_t *to, void **saved) {
     __sanitizer_start_switch_fiber(saved, to->stack, to->stack_bytes);
 }
 
-static void arrived_in(coroutine_t *self, void *saved) {
-    coroutine_t *left = self->resumer;
+static void arrived_from(coroutine_t *left, void *saved) {
     __sanitizer_finish_switch_fiber(saved, (const void **)&left->stack, &left->stack_bytes);
 }
 
@@ -28,17 +31,26 @@ static void abandoning(coroutine_t *coroutine) {
 }
 #else
 #define leaving_for(to, saved) ((void)(saved))
-#define arrived_in(self, saved) ((void)(saved))
+#define arrived_from(left, saved) ((void)(saved))
 #define abandoning(coroutine) ((void)0)
 #endif
 
 enum { GUARD_BYTES = 64 * 1024 };
 
-/* makecontext() passes only ints. */
-static void start(unsigned high, unsigned low) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    coroutine_t *self = (coroutine_t *)(uintptr_t)((uint64_t)high << 32 | low);
-    arrived_in(self, NULL);
+typedef struct {
+    coroutine_t *from, *to;
+} jump_t;
+
+/* Notes where the other coroutine stopped, and returns the one that now runs. */
+static coroutine_t *arrive(boost_transfer_t transfer, void *saved) {
+    const jump_t *jump = transfer.data;
+    jump->from->left_at = transfer.left_at;
+    arrived_from(jump->from, saved);
+    return jump->to;
+}
+
+static void start(boost_transfer_t transfer) {
+    const coroutine_t *self = arrive(transfer, NULL);
     self->entry(self->argument);
 }
 
@@ -60,6 +72,7 @@ bool coroutine_create(coroutine_t *coroutine, size_t stack_bytes, size_t data_by
                                .data_bytes = data_bytes,
                                .entry = entry,
                                .argument = argument};
+    coroutine->left_at = make_fcontext(coroutine_data(coroutine), stack_bytes, start);
     return true;
 }
 
@@ -72,36 +85,17 @@ void coroutine_destroy(coroutine_t *coroutine) {
     coroutine->stack = NULL;
 }
 
-/* Contexts cost system calls, so they serve only to get onto a new stack. This never returns, so a
- * sanitized frame would leave its red zones behind. */
-static __attribute__((noinline, no_sanitize_address)) void enter_first(coroutine_t *to) {
-    ucontext_t context;
-    getcontext(&context);
-    context.uc_stack = (stack_t){.ss_sp = to->stack, .ss_size = to->stack_bytes};
-    context.uc_link = NULL;
-    uint64_t self = (uintptr_t)to;
-    makecontext(&context, (void (*)(void))start, 2, (unsigned)(self >> 32), (unsigned)self);
-    setcontext(&context);
-}
-
 void coroutine_switch(coroutine_t *from, coroutine_t *to) {
     void *saved = NULL;
-    from->left_at = __builtin_frame_address(0);
-    if (_setjmp(from->resume)) {
-        arrived_in(from, saved);
-        return;
-    }
-    to->resumer = from;
     leaving_for(to, &saved);
-    if (!to->left_at)
-        enter_first(to);
-    _longjmp(to->resume, 1);
+    boost_transfer_t back = jump_fcontext(to->left_at, &(jump_t){from, to});
+    arrive(back, saved);
 }
 
 void coroutine_prefetch(const coroutine_t *coroutine) {
     enum { STACK_LINES = 16, DATA_LINES = 6 };
-    for (int line = 0; coroutine->left_at && line < STACK_LINES; line++)
-        __builtin_prefetch(coroutine->left_at + (line - 1) * CACHE_LINE_BYTES);
+    for (int line = 0; line < STACK_LINES; line++)
+        __builtin_prefetch(coroutine->left_at + line * CACHE_LINE_BYTES);
     for (int line = 0; line < DATA_LINES; line++)
         __builtin_prefetch(coroutine_data(coroutine) + line * CACHE_LINE_BYTES);
 }

@@ -1,6 +1,5 @@
 /* base/coroutine.h: host stacks that take turns. */
 #pragma once
-#include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -8,13 +7,11 @@ enum { CACHE_LINE_BYTES = 64 };
 
 /* A zeroed one stands for the stack that its first coroutine_switch() leaves. */
 typedef struct {
-    jmp_buf resume;
     char *stack;
     size_t stack_bytes, data_bytes;
     void (*entry)(void *argument);
     void *argument;
-    void *resumer;
-    const char *left_at; /* in its stack; NULL until it first gives way */
+    char *left_at; /* where in its stack its registers are, while it does not run */
 } coroutine_t;
 
 /* `entry` must never return. Returns false if the host has no memory for the stack. */
