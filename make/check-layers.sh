@@ -25,23 +25,46 @@ layer rtl "$watching|waveforms/"
 layer lib 'hw/|mmu/|runtime/'
 layer cli 'hw/|mmu/|runtime/|waveforms/|rtl/|lib/tenpin\.h'
 
-# The stages of runtime/ call one another, as running code loads types and compiles more. But a
-# header includes only the stages before its own, and reading metadata needs no other stage at all.
-later='metadata memory types symbols shim gc objects threads natives compile execute files reflection
-       x86_64 inspect'
-while [ -n "$later" ]; do
-    # shellcheck disable=SC2086
-    set -- $later
-    stage=$1
-    shift
-    later=$*
-    files='*.h'
-    [ "$stage" != metadata ] || files='*.[ch]'
-    if grep -rsnE --include="$files" "include \"runtime/($(echo "$later" | tr ' ' '|'))/" "runtime/$stage"; then
-        echo "runtime/$stage/ may not include the above, which is a later stage" >&2
+# A line for each include that leads to another folder: the two folders, then its file and line.
+crossings=$(grep -rnE --include='*.[ch]' --include='*.cpp' --exclude-dir=build --exclude-dir=node_modules \
+    '^\s*#\s*include\s*"[^"]*/' -- */ |
+    sed -E 's|^(([^:]*)/[^/:]*:[0-9]+):[^"]*"([^"]*)/.*|\2 \3 \1|' | awk '$1 != $2')
+
+# Each stage of runtime/ includes only those before it, and the files at its top come last. The few
+# calls that must point the other way are declared in runtime/base/upcalls.h.
+stages='metadata base memory types symbols code gc objects threads compile execute x86_64 natives
+        files reflection inspect'
+echo "$crossings" | stages=$stages awk '
+    BEGIN {
+        count = split(ENVIRON["stages"], names)
+        for (i = 1; i <= count; i++)
+            rank["runtime/" names[i]] = i
+        rank["runtime"] = count + 1
+    }
+    function refuse(why) { print $3 ": " why; failed = 1 }
+    $1 !~ /^runtime/ || $2 !~ /^runtime/ { next }
+    !($1 in rank) || !($2 in rank) { refuse(($1 in rank ? $2 : $1) "/ is not in the order of stages"); next }
+    rank[$2] > rank[$1] { refuse($2 "/ is a later stage than " $1 "/") }
+    END { exit failed }' >&2 || status=1
+
+# No folders include each other, directly or in a circle. These two includes still close one. An
+# entry that is no longer needed is an error, so the list can only shrink.
+tolerated='cli/workloads cli
+mmu mmu/kernel'
+pairs=$(echo "$crossings" | cut -d' ' -f1,2 | sort -u)
+if ! echo "$pairs" | grep -vxF "$tolerated" | tsort >/dev/null; then
+    echo "the folders above include each other" >&2
+    status=1
+fi
+while read -r from to; do
+    if [ -d "$from" ] && [ -d "$to" ] &&
+        ! { echo "$pairs" | grep -qxF "$from $to" && echo "$pairs" | grep -qxF "$to $from"; }; then
+        echo "$from/ and $to/ no longer include each other: take them off the list in $0" >&2
         status=1
     fi
-done
+done <<END
+$tolerated
+END
 
 if grep -rnE '^\s*#\s*include\s*<(glib|gio/|jansson|Zydis/)' hw mmu lib/tenpin.h; then
     echo "hw/, mmu/ and the public header use libc only" >&2

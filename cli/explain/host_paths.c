@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/domain.h"
+#include "runtime/execute/domain.h"
 #include "runtime/files/sandbox.h"
 #include "runtime/inspect/inspect.h"
 #include "runtime/types/loader.h"

@@ -1,5 +1,6 @@
 /* The readers of .mdb and portable PDB, on what the compilers write and on damaged copies. */
 #include "cli/workloads/csharp.h"
+#include "runtime/runtime.h"
 #include "runtime/symbols/symbols.h"
 #include "runtime/types/loader.h"
 #include "tests/csharp/sdk.h"

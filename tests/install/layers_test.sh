@@ -5,11 +5,14 @@ set -u
 
 top=$PWD
 
-# verdict FILE HEADER: the check's status for a tree whose only include is that.
+# verdict FILE HEADER...: the check's status for a tree whose only includes are those pairs.
 verdict() {
     rm -rf "$work/tree" && mkdir "$work/tree" && cd "$work/tree"
     mkdir hw mmu runtime waveforms rtl lib cli && touch lib/tenpin.h
-    mkdir -p "$(dirname "$1")" && echo "#include $2" >"$1"
+    while [ $# -gt 0 ]; do
+        mkdir -p "$(dirname "$1")" && echo "#include $2" >>"$1"
+        shift 2
+    done
     "$top/make/check-layers.sh"
 }
 
@@ -24,7 +27,15 @@ check "nor in angle brackets" refused runtime/file.c '<cli/status.h>'
 check "nor GLib" refused hw/file.c '<glib.h>'
 check "a watcher may not drive the machine" refused waveforms/file.c '"mmu/kernel/process.h"'
 check "the RTL knows no runtime" refused rtl/file.c '"runtime/runtime.h"'
-check "a stage may call a later one" verdict runtime/gc/file.c '"runtime/threads/thread.h"'
-check "its header may include an earlier one" verdict runtime/gc/file.h '"runtime/types/type.h"'
-check "but not a later one" refused runtime/gc/file.h '"runtime/threads/thread.h"'
+check "a stage may include an earlier one" verdict runtime/gc/file.c '"runtime/types/type.h"'
+check "but not a later one" refused runtime/gc/file.c '"runtime/threads/thread.h"'
+check "nor may its headers" refused runtime/gc/file.h '"runtime/threads/thread.h"'
+check "the top of runtime may include any stage" verdict runtime/file.c '"runtime/inspect/view.h"'
+check "and no stage may include the top" refused runtime/inspect/file.c '"runtime/runtime.h"'
+check "a new stage needs a place in the order" refused runtime/new/file.c '"runtime/types/type.h"'
 check "metadata stands alone" refused runtime/metadata/file.c '"runtime/types/type.h"'
+check "folders may form a chain" verdict cli/a/f.c '"cli/b/f.h"' cli/b/f.c '"cli/c/f.h"'
+check "but not a circle" refused cli/a/f.c '"cli/b/f.h"' cli/b/f.c '"cli/c/f.h"' cli/c/f.h '"cli/a/f.h"'
+check "two may not include each other" refused tests/a/f.c '"tests/b/f.h"' tests/b/f.c '"tests/a/f.h"'
+check "nor a folder and its parent" refused rtl/f.c '"rtl/a/f.h"' rtl/a/f.cpp '"rtl/f.h"'
+check "a tolerated pair must leave the list once it is mended" refused mmu/kernel/f.c '"mmu/mmu.h"'
