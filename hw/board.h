@@ -28,7 +28,7 @@ typedef struct {
     uint64_t chips_touched;
     broken_chip_t *broken;
     size_t broken_count;
-    bool lane_jammed; /* a chip with RD stuck high disturbs transfers to other ranks */
+    bool lane_jammed; /* some chip has RD stuck high, so it drives its lane during every transfer */
 } board_t;
 
 /* Leaves room for `max_faults` calls of board_inject(). Returns false if out of memory. */
@@ -40,7 +40,8 @@ void board_inject(board_t *board, const fault_t *fault);
 /* Notes that the chips under these bytes, all within one block of the board, have been strobed. */
 void board_touch(board_t *board, uint32_t paddr, uint32_t size);
 
-/* Whether a transfer here does no more than copy bytes. */
+/* A block is *plain* if its chips are all healthy, and have all been counted as touched. A transfer
+ * there does no more than copy bytes. */
 static inline bool board_is_plain(const board_t *board, uint32_t paddr) {
     return board->blocks[paddr >> BLOCK_SHIFT] == BLOCK_ALL_TOUCHED;
 }

@@ -1,15 +1,17 @@
 #include "hw/bus.h"
 
-static void choose_path(bus_t *bus) {
+/* Works out again which transfers may skip the pins. Call it after any change to the probes, the
+ * engine or the events. */
+static void update_shortcuts(bus_t *bus) {
     bus->pins_watched = bus->pages_watched = false;
-    bus->attended = bus->monitor || bus->board.lane_jammed;
+    bus->sees_each_transfer = bus->monitor || bus->board.lane_jammed;
     for (uint32_t i = 0; i < bus->probe_count; i++) {
         bus->pins_watched |= bus->probes[i]->pins != NULL;
         bus->pages_watched |= bus->probes[i]->page != NULL;
-        bus->attended |= bus->probes[i]->pins || bus->probes[i]->transfer;
+        bus->sees_each_transfer |= bus->probes[i]->pins || bus->probes[i]->transfer;
     }
-    bus->deadline = schedule_deadline(&bus->schedule);
-    bus->bulk_until = bus->engine == ENGINE_PIN || bus->attended ? 0 : bus->deadline;
+    bus->next_event = schedule_deadline(&bus->schedule);
+    bus->copy_until = bus->engine == ENGINE_PIN || bus->sees_each_transfer ? 0 : bus->next_event;
 }
 
 static bool any_phase_shorter(bus_timing_t timing, bus_timing_t safe) {
@@ -34,7 +36,7 @@ bool bus_init(bus_t *bus, board_t board, uint64_t clock_hz, bus_timing_t forced,
         if (!bus->monitor)
             return false;
     }
-    choose_path(bus);
+    update_shortcuts(bus);
     return true;
 }
 
@@ -46,7 +48,7 @@ void bus_free(bus_t *bus) {
 
 void bus_set_engine(bus_t *bus, engine_t engine) {
     bus->engine = engine;
-    choose_path(bus);
+    update_shortcuts(bus);
 }
 
 bool bus_attach(bus_t *bus, const probe_t *probe) {
@@ -56,7 +58,7 @@ bool bus_attach(bus_t *bus, const probe_t *probe) {
     if (!bus->pins_watched)
         bus->word = 0;
     bus->probes[bus->probe_count++] = probe;
-    choose_path(bus);
+    update_shortcuts(bus);
     return true;
 }
 
@@ -66,18 +68,18 @@ void bus_detach(bus_t *bus, const probe_t *probe) {
         if (bus->probes[i] != probe)
             bus->probes[kept++] = bus->probes[i];
     bus->probe_count = kept;
-    choose_path(bus);
+    update_shortcuts(bus);
 }
 
 bool bus_schedule(bus_t *bus, event_t event) {
     bool added = schedule_add(&bus->schedule, event);
-    choose_path(bus);
+    update_shortcuts(bus);
     return added;
 }
 
 void bus_run_next_event(bus_t *bus) {
     event_t event = schedule_take(&bus->schedule);
-    choose_path(bus);
+    update_shortcuts(bus);
     event.handler(event.context, bus->cycles);
 }
 
@@ -92,9 +94,9 @@ bus_pins_t bus_idle_pins(const bus_t *bus) {
 
 void bus_idle(bus_t *bus, uint64_t cycles, bool asleep) {
     while (cycles > 0) {
-        bus_run_due_events(bus);
+        bus_catch_up(bus);
         uint64_t start = bus->cycles;
-        uint64_t count = cycles < bus->deadline - start ? cycles : bus->deadline - start;
+        uint64_t count = cycles < bus->next_event - start ? cycles : bus->next_event - start;
         bus->cycles += count;
         bus->cycles_asleep += asleep ? count : 0;
         cycles -= count;

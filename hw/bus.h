@@ -1,4 +1,5 @@
-/* hw/bus.h: the board behind its controller. It keeps the time, the events and the probes. */
+/* hw/bus.h: the board behind its controller, with the clock, the events and the probes. This is the
+ * shared side of a machine: it knows nothing of a CPU, a TLB or pages. */
 #pragma once
 #include "hw/board.h"
 #include "hw/chip.h"
@@ -11,8 +12,8 @@ typedef struct {
         uint64_t count;
         uint32_t cycles; /* that one takes */
     } transfers[2];      /* reads, then writes */
-    uint64_t bulk_until; /* transfers that end by this cycle need no clocking */
-    uint64_t deadline;   /* the cycle of the next event */
+    uint64_t copy_until; /* a transfer that ends by this cycle may be a plain copy */
+    uint64_t next_event; /* its cycle, or UINT64_MAX */
     uint64_t cycles_asleep;
     board_t board;
 
@@ -21,15 +22,17 @@ typedef struct {
     uint32_t access_cycles; /* from the start of a read until its data is valid */
     engine_t engine;
     uint32_t word; /* the bus word last addressed while the pins were watched */
-    uint32_t site; /* labels transfers */
+    uint32_t site; /* where the workload is, for the records of transfers */
     schedule_t schedule;
 
     const probe_t *probes[MAX_PROBES];
     uint32_t probe_count;
     bool pins_watched, pages_watched;
-    bool attended; /* a probe, the monitor or a jammed lane must see every transfer */
+    bool sees_each_transfer; /* a probe or the monitor does, or a jammed lane disturbs each */
 
-    chip_t *monitor;         /* follows the bus where forced wait states may be too short */
+    /* Where forced wait states may be too short, the *monitor* checks each transfer against the
+     * datasheet. It is one chip model, which plays the part of each chip in turn. */
+    chip_t *monitor;
     uint32_t monitored_chip; /* the chip that it stands for at present */
 } bus_t;
 
@@ -54,8 +57,9 @@ bool bus_schedule(bus_t *bus, event_t event);
 
 void bus_run_next_event(bus_t *bus);
 
-static inline void bus_run_due_events(bus_t *bus) {
-    while (UNLIKELY(bus->cycles >= bus->deadline))
+/* Runs every event whose cycle the clock has reached. */
+static inline void bus_catch_up(bus_t *bus) {
+    while (UNLIKELY(bus->cycles >= bus->next_event))
         bus_run_next_event(bus);
 }
 
@@ -89,7 +93,7 @@ ALWAYS_INLINE void copy_bytes(void *to, const void *from, uint32_t size) {
         memcpy(to, from, size);
 }
 
-/* The pin engine. It is also the fast engine's way with whatever is more than a copy. */
+/* The pin engine. The fast engine uses it too, for any transfer that is more than a copy. */
 void controller_move(bus_t *bus, bool write, uint32_t paddr, uint8_t *data, uint32_t size,
                      bus_label_t label);
 
@@ -99,9 +103,9 @@ ALWAYS_INLINE void bus_move(bus_t *bus, bool write, uint32_t paddr, void *data, 
     board_t *board = &bus->board;
     uint32_t transfers = bus_count_transfers(bus, paddr, size);
     uint64_t end = bus->cycles + transfers * bus->transfers[write].cycles;
-    if (UNLIKELY(!board_is_plain(board, paddr)) && paddr < board->bytes && end <= bus->deadline)
+    if (UNLIKELY(!board_is_plain(board, paddr)) && paddr < board->bytes && end <= bus->next_event)
         board_touch(board, paddr, size);
-    if (UNLIKELY(end > bus->bulk_until || !board_is_plain(board, paddr))) {
+    if (UNLIKELY(end > bus->copy_until || !board_is_plain(board, paddr))) {
         controller_move(bus, write, paddr, data, size, label);
         return;
     }

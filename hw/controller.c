@@ -113,11 +113,11 @@ static void show_waveform(bus_t *bus, uint64_t cycle, waveform_t *waveform) {
     }
 }
 
-/* A transfer with everything that can attend one: events, faults, probes and timing checks. */
-static __attribute__((noinline)) uint32_t run_attended(bus_t *bus, bool write, uint32_t paddr,
-                                                       uint32_t size, uint32_t data,
-                                                       bus_label_t label) {
-    bus_run_due_events(bus);
+/* Runs a transfer that may meet events, broken chips, probes or the timing monitor. */
+static __attribute__((noinline)) uint32_t run_watched_transfer(bus_t *bus, bool write,
+                                                               uint32_t paddr, uint32_t size,
+                                                               uint32_t data, bus_label_t label) {
+    bus_catch_up(bus);
     board_t *board = &bus->board;
     if (!board_is_plain(board, paddr) && paddr < board->bytes)
         board_touch(board, paddr, size);
@@ -180,13 +180,13 @@ ALWAYS_INLINE void run_transfers(bus_t *bus, bool write, uint32_t paddr, uint8_t
         uint32_t room = bus->board.lanes - (paddr & (bus->board.lanes - 1));
         uint32_t part = size < room ? size : room;
         uint32_t value = write ? gather(data, part) : 0;
-        if (LIKELY(!bus->attended && bus->cycles < bus->deadline &&
+        if (LIKELY(!bus->sees_each_transfer && bus->cycles < bus->next_event &&
                    board_is_plain(&bus->board, paddr)))
             value =
                 run_transfer((controller_t){.bus = bus, .healthy = true}, write, paddr, part, value)
                     .high;
         else
-            value = run_attended(bus, write, paddr, part, value, label);
+            value = run_watched_transfer(bus, write, paddr, part, value, label);
         if (!write)
             scatter(data, part, value);
         paddr += part;

@@ -8,8 +8,8 @@
 static void control(machine_t *machine, control_t kind, uint32_t value) {
     machine_enter(machine);
     if (!machine->halt) {
-        mmu_control(&machine->mmu, kind, value);
-        bus_idle(&machine->mmu.bus, kind == CONTROL_WP ? 0 : 1, false);
+        mmu_control(&machine->cpu.mmu, kind, value);
+        bus_idle(&machine->bus, kind == CONTROL_WP ? 0 : 1, false);
     }
     machine_leave(machine);
 }
@@ -31,7 +31,7 @@ static void move(machine_t *machine, cpu_direction_t direction, paddr_t address,
     machine_enter(machine);
     while (size > 0 && !machine->halt) {
         uint32_t part = bytes_in_page(address, size);
-        mmu_physical(&machine->mmu, direction, address, data, part);
+        mmu_physical(&machine->cpu.mmu, direction, address, data, part);
         address += part;
         data += part;
         size -= part;
@@ -54,48 +54,33 @@ probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_dire
         .address = address,
         .size = size,
         .data = data,
-        .mode =
-            (privilege == MODE_USER ? ERROR_USER : 0) | (direction == CPU_WRITE ? ERROR_WRITE : 0),
-        .origin = machine->port.origin,
+        .mode = (privilege == MODE_USER ? ACCESS_USER : 0) |
+                (direction == CPU_WRITE ? ACCESS_WRITE : 0),
+        .origin = machine->cpu.port.origin,
     };
     probe_page_t pages[2];
     machine_enter(machine);
-    mmu_begin_access(&machine->mmu, &access, pages);
+    mmu_begin_access(&machine->cpu.mmu, &access, pages);
     if (!machine->halt)
-        mmu_request(&machine->mmu, &access);
-    mmu_end_access(&machine->mmu, &access);
+        mmu_request(&machine->cpu.mmu, &access);
+    mmu_end_access(&machine->cpu.mmu, &access);
     machine_leave(machine);
     return access.response;
 }
 
-static uint32_t peek_entry(const board_t *board, paddr_t at) {
-    uint32_t entry = 0;
-    if (at < board->bytes)
-        memcpy(&entry, board->cells + at, sizeof entry);
-    return entry;
+page_walk_t bare_peek_walk(const machine_t *machine, vaddr_t address) {
+    return mmu_peek_walk(&machine->cpu.mmu, machine->cpu.mmu.cr3, address);
 }
 
 translation_t bare_peek_translation(const machine_t *machine, vaddr_t address) {
-    const mmu_t *mmu = &machine->mmu;
-    const board_t *board = &mmu->bus.board;
-    uint32_t upper = peek_entry(board, entry_address(mmu->cr3, directory_index(address)));
-    translation_t found = {
-        .directory_entry = upper,
+    const mmu_t *mmu = &machine->cpu.mmu;
+    page_walk_t walk = mmu_peek_walk(mmu, mmu->cr3, address);
+    uint32_t last = walk.level_count == 1 ? walk.levels[0].entry : walk.levels[1].entry;
+    return (translation_t){
+        .directory_entry = walk.levels[0].entry,
+        .present = walk.present,
         .in_tlb = tlb_find(&mmu->tlb, address >> PAGE_SHIFT) != NULL,
+        .leaf_entry = walk.present ? last : 0,
+        .paddr = walk.paddr,
     };
-    if (!(upper & ENTRY_PRESENT))
-        return found;
-    uint32_t leaf = upper;
-    paddr_t frame;
-    if (upper & ENTRY_LARGE) {
-        found.present = !(upper & ENTRY_LARGE_RESERVED);
-        frame = large_frame(upper, address);
-    } else {
-        leaf = peek_entry(board, entry_address(upper, table_index(address)));
-        found.present = leaf & ENTRY_PRESENT;
-        frame = page_base(leaf);
-    }
-    found.leaf_entry = found.present ? leaf : 0;
-    found.paddr = found.present ? frame | page_offset(address) : 0;
-    return found;
 }

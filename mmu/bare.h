@@ -22,6 +22,9 @@ probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_dire
                              vaddr_t address, void *data, uint32_t size);
 
 /* What the tables in the cells say of an address, with no side effect and no cost. */
+page_walk_t bare_peek_walk(const machine_t *machine, vaddr_t address);
+
+/* The same in short, with whether the TLB has the page. */
 typedef struct {
     uint32_t directory_entry;
     bool present, in_tlb;

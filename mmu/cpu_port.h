@@ -1,7 +1,14 @@
 /* mmu/cpu_port.h: user-mode loads and stores, as a CPU issues them.
  *
- * An access that hits the TLB while nothing is watching is one table lookup and one host load or
- * store, and is counted in bulk in a tally. Every other access goes through cpu_access(). */
+ * Most accesses hit the TLB while nothing is watching, so the CPU makes those by itself. It needs
+ * these terms:
+ *
+ *   direct  A *direct table* gives the host address of a page's cells. A page that is in it is
+ *           *open*, and any other is *closed*. A *direct access*, to an open page, is one lookup
+ *           and one host load or store. Every other access goes through cpu_access().
+ *   tally   One word, in which the CPU adds up the cost of its instructions and direct accesses.
+ *   settle  To move the tally into the machine's counters, and start a new one.
+ *   due     A tally is due when it has used up its cycles. The CPU must then settle it. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,8 +24,8 @@ typedef struct machine machine_t;
  * +----------+----------+----------+----------+
  * |  cycles  |  reads   |  writes  | TLB hits |   reads and writes are bus transfers
  * +----------+----------+----------+----------+
- * Work done since the last cpu_settle(). Cycles that no transfer accounts for are instructions.
- * The cycles field starts at or below zero, so one add and a sign test tell when to settle. */
+ * The tally. Cycles that no transfer accounts for are instructions. The cycles field starts at or
+ * below zero, and the tally is due once it is not negative, so one add and a sign test suffice. */
 typedef uint64_t cpu_tally_t;
 
 enum {
@@ -48,7 +55,7 @@ typedef struct {
     uintptr_t *direct[2];
     /* By direction and size (1, 2, 4 or 8): what a direct access adds to the tally. */
     cpu_tally_t hit_cost[2][9];
-    /* The tally stays due from this cycle on. The CPU sets it, then settles. */
+    /* From this cycle on, even a new tally is due. The CPU sets this, and then settles. */
     uint64_t alarm;
     /* True while an observer is attached, or may be soon; `origin` and `site` label each access. */
     bool observed;
@@ -57,8 +64,8 @@ typedef struct {
     machine_t *machine;
 } cpu_port_t;
 
-/* Moves the tally into the machine's counters and rearms it. Closes the direct tables if an event
- * is near enough to fall within the next tally. Returns the number of cycles run so far. */
+/* Settles the tally. Closes the direct tables if an event is near enough to fall within the next
+ * tally. Returns the number of cycles run so far. */
 uint64_t cpu_settle(cpu_port_t *port);
 
 /* The number of cycles run so far, with those in the tally. It does not settle. */
@@ -70,11 +77,13 @@ uint64_t cpu_now(const cpu_port_t *port);
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                         uint32_t size);
 
-/* Readies an access of 1, 2, 4 or 8 bytes that is not direct, so that the caller can make it as if
- * it were: adds to the tally what it costs beyond hit_cost, and returns its page's table entry. It
- * never settles, and the caller must not until it has charged hit_cost. Changes nothing and returns
- * 0 if that takes more than a TLB hit or a walk that only reads, or might close the page of `kept`.
- */
+/* Prepares an access of 1, 2, 4 or 8 bytes whose page is closed, or which is not aligned, so that
+ * the caller can make it like a direct one. It adds to the tally what the access costs beyond
+ * hit_cost, and returns the page's entry in the direct table. It never settles, and the caller must
+ * not settle until it has charged hit_cost.
+ *
+ * It changes nothing and returns 0 if the access needs more than a TLB hit or a walk that only
+ * reads, or if it might close the page of the address `kept`. Use cpu_access() then. */
 uintptr_t cpu_open(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, uint32_t size,
                    vaddr_t kept);
 
@@ -102,10 +111,10 @@ static inline bool cpu_is_plain(vaddr_t address, uint32_t size) {
 
 /* The cells of a direct access, which the caller must charge for, or NULL. */
 static inline void *cpu_direct(const uintptr_t *table, vaddr_t address, uint32_t size) {
-    uintptr_t bias = table[address >> PAGE_SHIFT];
-    if (__builtin_expect(bias == 0 || !cpu_is_plain(address, size), 0))
+    uintptr_t host_offset = table[address >> PAGE_SHIFT];
+    if (__builtin_expect(host_offset == 0 || !cpu_is_plain(address, size), 0))
         return NULL;
-    return (void *)(bias + address); // NOLINT(performance-no-int-to-ptr)
+    return (void *)(host_offset + address); // NOLINT(performance-no-int-to-ptr)
 }
 
 /* Makes and charges an access of any size if it is direct, and returns its cells. Else NULL. */

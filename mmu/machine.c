@@ -3,16 +3,16 @@
 
 #include "mmu/machine_parts.h"
 
-/* Follows any change to who is watching or how. */
-static void reconsider(machine_t *machine) {
-    machine->unhindered =
-        !machine->mmu.bus.probe_count && !machine->halt && machine->config.replace != REPLACE_LRU;
+/* Takes the place of machine_leave() after a change to who is watching, or how. */
+static void leave_after_change(machine_t *machine) {
+    machine->may_skip_records =
+        !machine->bus.probe_count && !machine->halt && machine->config.replace != REPLACE_LRU;
     machine_leave(machine);
 }
 
 static void halt_on_violation(void *context, const violation_t *violation) {
     machine_t *machine = context;
-    const bus_t *bus = &machine->mmu.bus;
+    const bus_t *bus = &machine->bus;
     message_t reason;
     refuse(&reason, "timing violation on chip %u at %.12g ns, by cycle %" PRIu64 ": %s",
            bus->monitored_chip, (double)violation->time / NANOSECONDS(1), bus->cycles,
@@ -27,7 +27,7 @@ static void inject(void *context, uint64_t cycle) {
 }
 
 static bool plant_faults(machine_t *machine, const machine_config_t *config) {
-    bus_t *bus = &machine->mmu.bus;
+    bus_t *bus = &machine->bus;
     machine->faults = calloc(config->fault_count + 1, sizeof *machine->faults);
     machine->timed_faults = calloc(config->fault_count + 1, sizeof *machine->timed_faults);
     machine->config.faults = machine->faults;
@@ -45,31 +45,15 @@ static bool plant_faults(machine_t *machine, const machine_config_t *config) {
     return true;
 }
 
-static void wire_port(machine_t *machine) {
-    const mmu_t *mmu = &machine->mmu;
-    cpu_port_t *port = &machine->port;
-    *port = (cpu_port_t){.alarm = UINT64_MAX, .origin = ORIGIN_REPLAY, .machine = machine};
-    for (cpu_direction_t direction = CPU_READ; direction <= CPU_WRITE; direction++) {
-        int shift = direction == CPU_READ ? TALLY_READS_SHIFT : TALLY_WRITES_SHIFT;
-        cpu_tally_t transfer =
-            mmu->bus.transfers[direction].cycles * TALLY_INSTRUCTION + ((cpu_tally_t)1 << shift);
-        port->direct[direction] = mmu->tlb.direct[direction];
-        for (uint32_t size = 1; size <= 8; size *= 2)
-            port->hit_cost[direction][size] =
-                bus_count_transfers(&mmu->bus, 0, size) * transfer + TALLY_HIT;
-    }
-}
-
 static bool assemble(machine_t *machine, const machine_config_t *config) {
-    mmu_t *mmu = &machine->mmu;
+    bus_t *bus = &machine->bus;
     machine->config = *config;
-    if (!board_init(&mmu->bus.board, config->ram_bytes, config->lanes, config->fault_count) ||
-        !bus_init(&mmu->bus, mmu->bus.board, config->clock_hz, config->forced_timing,
-                  halt_on_violation, machine) ||
-        !tlb_init(&mmu->tlb, config->tlb_sets, config->tlb_ways, config->tlb_policy) ||
-        !kernel_init(&machine->kernel, machine) || !plant_faults(machine, config))
+    if (!board_init(&bus->board, config->ram_bytes, config->lanes, config->fault_count) ||
+        !bus_init(bus, bus->board, config->clock_hz, config->forced_timing, halt_on_violation,
+                  machine) ||
+        !cpu_init(&machine->cpu, machine, bus, config) || !kernel_init(&machine->kernel, machine) ||
+        !plant_faults(machine, config))
         return false;
-    wire_port(machine);
     machine_set_engine(machine, config->engine);
     return true;
 }
@@ -89,8 +73,8 @@ void machine_destroy(machine_t *machine) {
     if (!machine)
         return;
     kernel_free(&machine->kernel);
-    tlb_free(&machine->mmu.tlb);
-    bus_free(&machine->mmu.bus);
+    cpu_free(&machine->cpu);
+    bus_free(&machine->bus);
     free(machine->faults);
     free(machine->timed_faults);
     free(machine);
@@ -101,20 +85,20 @@ const machine_config_t *machine_config(const machine_t *machine) {
 }
 
 cpu_port_t *machine_port(machine_t *machine) {
-    return &machine->port;
+    return &machine->cpu.port;
 }
 
 machine_stats_t machine_stats(const machine_t *machine) {
-    const bus_t *bus = &machine->mmu.bus;
+    const bus_t *bus = &machine->bus;
     const kernel_t *kernel = &machine->kernel;
-    tallied_t tallied = machine_tallied(machine);
+    tally_counts_t tallied = cpu_read_tally(&machine->cpu);
     machine_stats_t stats = {
         .cycles = bus->cycles + tallied.cycles,
         .bus_reads = bus->transfers[CPU_READ].count + tallied.reads,
         .bus_writes = bus->transfers[CPU_WRITE].count + tallied.writes,
-        .tlb_hits = machine->mmu.hits + tallied.hits,
-        .tlb_misses = machine->mmu.misses,
-        .page_faults = machine->mmu.faults,
+        .tlb_hits = machine->cpu.mmu.hits + tallied.hits,
+        .tlb_misses = machine->cpu.mmu.misses,
+        .page_faults = machine->cpu.mmu.faults,
         .swap_ins = kernel->swap_ins,
         .swap_outs = kernel->swap_outs,
         .table_swap_ins = kernel->table_swap_ins,
@@ -127,16 +111,14 @@ machine_stats_t machine_stats(const machine_t *machine) {
     return stats;
 }
 
-/* A probe may call this, so it must not settle: it keeps the tally's contents and makes it due. */
+/* A probe may call this, so it must not settle the tally. */
 void machine_halt(machine_t *machine, halt_t kind, const char *reason) {
     if (machine->halt)
         return;
     machine->halt = kind;
     refuse(&machine->halt_reason, "%s", reason);
-    machine->port.tally += machine->granted * TALLY_INSTRUCTION;
-    machine->granted = 0;
-    machine->unhindered = machine->mmu.may_open = false;
-    tlb_close_all(&machine->mmu.tlb);
+    machine->may_skip_records = false;
+    cpu_interrupt(&machine->cpu);
 }
 
 halt_t machine_halted(const machine_t *machine) {
@@ -149,44 +131,44 @@ const char *machine_halt_reason(const machine_t *machine) {
 
 void machine_set_engine(machine_t *machine, engine_t engine) {
     machine_enter(machine);
-    bus_set_engine(&machine->mmu.bus, engine);
-    reconsider(machine);
+    bus_set_engine(&machine->bus, engine);
+    leave_after_change(machine);
 }
 
 bool machine_attach(machine_t *machine, const probe_t *probe) {
     machine_enter(machine);
-    bool attached = bus_attach(&machine->mmu.bus, probe);
-    reconsider(machine);
+    bool attached = bus_attach(&machine->bus, probe);
+    leave_after_change(machine);
     return attached;
 }
 
 void machine_detach(machine_t *machine, const probe_t *probe) {
     machine_enter(machine);
-    bus_detach(&machine->mmu.bus, probe);
-    reconsider(machine);
+    bus_detach(&machine->bus, probe);
+    leave_after_change(machine);
 }
 
 bool machine_has_probe(const machine_t *machine) {
-    return machine->mmu.bus.probe_count;
+    return machine->bus.probe_count;
 }
 
 bool machine_schedule(machine_t *machine, uint64_t cycle, event_handler_t *handler, void *context) {
     machine_enter(machine);
-    bool scheduled = bus_schedule(&machine->mmu.bus, (event_t){cycle, handler, context});
-    reconsider(machine);
+    bool scheduled = bus_schedule(&machine->bus, (event_t){cycle, handler, context});
+    leave_after_change(machine);
     return scheduled;
 }
 
 const uint8_t *machine_cells(const machine_t *machine) {
-    return machine->mmu.bus.board.cells;
+    return machine->bus.board.cells;
 }
 
 bool machine_frame_touched(const machine_t *machine, uint32_t frame) {
     _Static_assert((int)BLOCK_SHIFT == PAGE_SHIFT, "a frame is one block of the board");
-    const board_t *board = &machine->mmu.bus.board;
+    const board_t *board = &machine->bus.board;
     return frame < board->bytes / PAGE_BYTES && board->blocks[frame] != 0;
 }
 
 bus_pins_t machine_idle_pins(const machine_t *machine) {
-    return bus_idle_pins(&machine->mmu.bus);
+    return bus_idle_pins(&machine->bus);
 }

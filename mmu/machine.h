@@ -1,4 +1,4 @@
-/* mmu/machine.h: a whole computer: the board, its controller, the MMU and the kernel.
+/* mmu/machine.h: a whole computer: a CPU's port and MMU, the bus with its board, and the kernel.
  *
  * Programs reach it through mmu/kernel/process.h, and bare-metal code through mmu/bare.h. A machine
  * belongs to one thread at a time. */

@@ -1,28 +1,25 @@
 #include "mmu/translate.h"
 
-void mmu_begin_access(mmu_t *mmu, access_t *access, probe_page_t pages[2]) {
-    bus_run_due_events(&mmu->bus);
-    if (!mmu->bus.pages_watched)
-        return;
+void mmu_start_records(const mmu_t *mmu, access_t *access, probe_page_t pages[2]) {
     uint32_t first = bytes_in_page(access->address, access->size);
     access->pages = pages;
     for (uint32_t i = 0; i < (first < access->size ? 2 : 1); i++) {
         vaddr_t address = access->address + i * first;
         pages[i] = (probe_page_t){
-            .cycle = mmu->bus.cycles,
+            .cycle = mmu->bus->cycles,
             .vaddr = address,
             .size = i == 0 ? first : access->size - first,
-            .site = mmu->bus.site,
+            .site = mmu->bus->site,
             .origin = access->origin,
-            .write = access->mode & ERROR_WRITE,
+            .write = access->mode & ACCESS_WRITE,
             .tlb_set = address >> PAGE_SHIFT & mmu->tlb.set_mask,
         };
     }
 }
 
-void mmu_end_access(mmu_t *mmu, const access_t *access) {
-    for (uint32_t i = 0; access->pages && i < access->pages_counted; i++)
-        BUS_NOTIFY(&mmu->bus, page, &access->pages[i]);
+void mmu_show_records(mmu_t *mmu, const access_t *access) {
+    for (uint32_t i = 0; i < access->pages_counted; i++)
+        BUS_NOTIFY(mmu->bus, page, &access->pages[i]);
 }
 
 ALWAYS_INLINE bool translate_part(mmu_t *mmu, access_t *access, uint32_t part, vaddr_t address) {
@@ -47,7 +44,7 @@ ALWAYS_INLINE bool translate_part(mmu_t *mmu, access_t *access, uint32_t part, v
 }
 
 ALWAYS_INLINE void announce(bus_t *bus, probe_request_t request) {
-    bus_run_due_events(bus);
+    bus_catch_up(bus);
     request.cycle = bus->cycles;
     request.site = bus->site;
     if (!request.write)
@@ -56,14 +53,14 @@ ALWAYS_INLINE void announce(bus_t *bus, probe_request_t request) {
 }
 
 bool mmu_request(mmu_t *mmu, access_t *access) {
-    bus_t *bus = &mmu->bus;
-    bool write = access->mode & ERROR_WRITE;
+    bus_t *bus = mmu->bus;
+    bool write = access->mode & ACCESS_WRITE;
     announce(bus, (probe_request_t){.address = access->address,
                                     .size = access->size,
                                     .data = access->data,
                                     .origin = access->origin,
                                     .write = write,
-                                    .user = access->mode & ERROR_USER});
+                                    .user = access->mode & ACCESS_USER});
 
     probe_response_t *response = &access->response;
     *response = (probe_response_t){.data = write ? NULL : access->data};
@@ -84,7 +81,7 @@ bool mmu_request(mmu_t *mmu, access_t *access) {
 
 void mmu_physical(mmu_t *mmu, cpu_direction_t direction, paddr_t address, void *data,
                   uint32_t size) {
-    bus_t *bus = &mmu->bus;
+    bus_t *bus = mmu->bus;
     bool write = direction == CPU_WRITE;
     announce(bus, (probe_request_t){.address = address,
                                     .size = size,
@@ -99,8 +96,8 @@ void mmu_physical(mmu_t *mmu, cpu_direction_t direction, paddr_t address, void *
 }
 
 void mmu_control(mmu_t *mmu, control_t control, uint32_t value) {
-    bus_run_due_events(&mmu->bus);
-    BUS_NOTIFY(&mmu->bus, control, mmu->bus.cycles, control, value);
+    bus_catch_up(mmu->bus);
+    BUS_NOTIFY(mmu->bus, control, mmu->bus->cycles, control, value);
     switch (control) {
     case CONTROL_CR3:
         mmu->cr3 = page_base(value);

@@ -4,11 +4,11 @@
 #include "mmu/tlb.h"
 
 typedef struct {
-    bus_t bus;
+    bus_t *bus; /* shared, and owned by the machine */
     tlb_t tlb;
     paddr_t cr3;
-    bool write_protect;
-    bool may_open; /* whether hits may bypass the MMU through the direct tables */
+    bool write_protect; /* CR0.WP */
+    bool may_open;      /* whether pages may be opened in the direct tables */
     uint64_t hits, misses, faults;
 } mmu_t;
 
@@ -17,9 +17,9 @@ typedef struct {
     vaddr_t address;
     uint32_t size;
     uint8_t *data;
-    uint32_t mode; /* ERROR_WRITE and ERROR_USER, as a fault would report them */
+    uint32_t mode; /* see mmu/mapping.h */
     origin_t origin;
-    uint32_t pages_counted; /* in the TLB's hits and misses */
+    uint32_t pages_counted; /* how many have had their TLB lookup counted */
     probe_page_t *pages;    /* room for two records, or NULL where nobody watches */
     probe_response_t response;
 } access_t;
@@ -28,14 +28,26 @@ static inline vaddr_t access_last_page(const access_t *access) {
     return page_base(access->address + access->size - 1);
 }
 
-/* Prepares the records of an access, if there is a probe to show them to. */
-void mmu_begin_access(mmu_t *mmu, access_t *access, probe_page_t pages[2]);
-void mmu_end_access(mmu_t *mmu, const access_t *access);
+void mmu_start_records(const mmu_t *mmu, access_t *access, probe_page_t pages[2]);
+void mmu_show_records(mmu_t *mmu, const access_t *access);
 
-/* One try. Fills the access's response, and returns false for a fault. */
+/* These two go around all the tries of an access. If a probe watches pages, they keep a record of
+ * each page in `pages`, and then show the records to it. */
+static inline void mmu_begin_access(mmu_t *mmu, access_t *access, probe_page_t pages[2]) {
+    bus_catch_up(mmu->bus);
+    if (mmu->bus->pages_watched)
+        mmu_start_records(mmu, access, pages);
+}
+
+static inline void mmu_end_access(mmu_t *mmu, const access_t *access) {
+    if (access->pages)
+        mmu_show_records(mmu, access);
+}
+
+/* Makes one try at an access. Fills the access's response, and returns false for a fault. */
 bool mmu_request(mmu_t *mmu, access_t *access);
 
-/* 1 or more bytes within one frame. */
+/* Moves 1 or more bytes within one frame, with no translation. */
 void mmu_physical(mmu_t *mmu, cpu_direction_t direction, paddr_t address, void *data,
                   uint32_t size);
 

@@ -1,7 +1,10 @@
-/* mmu/paging.h: Intel's 32-bit paging (SDM volume 3A, 4.3 and 4.7), with CR4.PSE and CR4.PGE set
- * and no PSE-36. */
+/* mmu/paging.h: pages, and two levels of tables over 32-bit addresses. The format of the tables'
+ * entries belongs to a paging scheme, which has a folder of its own. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
+
+#include "mmu/x86/entry.h"
 
 typedef uint32_t vaddr_t;
 typedef uint32_t paddr_t;
@@ -12,7 +15,7 @@ typedef uint32_t paddr_t;
  * +-----------+-----------+-------------+ */
 enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT };
 enum { LARGE_SHIFT = 22, LARGE_BYTES = 1 << LARGE_SHIFT };
-enum { TABLE_ENTRIES = 1024, ENTRY_BYTES = 4 };
+enum { PAGING_LEVELS = 2, TABLE_ENTRIES = 1024, ENTRY_BYTES = 4 };
 
 static inline uint32_t directory_index(vaddr_t address) {
     return address >> LARGE_SHIFT;
@@ -41,20 +44,15 @@ static inline paddr_t entry_address(uint32_t table, uint32_t index) {
     return page_base(table) + index * ENTRY_BYTES;
 }
 
-/*  31          12 11  9  8   7    6   5  4 3   2     1    0
- * +--------------+-----+---+----+---+---+---+-----+-----+---+
- * |    frame     |     | G | PS | D | A |   | U/S | R/W | P |   an entry of either level
- * +--------------+-----+---+----+---+---+---+-----+-----+---+ */
-enum {
-    ENTRY_PRESENT = 1 << 0,
-    ENTRY_WRITABLE = 1 << 1,
-    ENTRY_USER = 1 << 2,
-    ENTRY_ACCESSED = 1 << 5,
-    ENTRY_DIRTY = 1 << 6,
-    ENTRY_LARGE = 1 << 7, /* in a directory only */
-    ENTRY_GLOBAL = 1 << 8,
-    ENTRY_LARGE_RESERVED = 0x1ff << 13, /* must be 0 in a present 4MB entry */
-};
+typedef struct {
+    paddr_t address; /* of the entry */
+    uint32_t entry;  /* 0 if that address is past the board */
+} page_walk_level_t;
 
-/* The page-fault error code. */
-enum { ERROR_PRESENT = 1, ERROR_WRITE = 2, ERROR_USER = 4, ERROR_RESERVED = 8 };
+/* What a walk for an address would find in the tables, whatever rights they give. */
+typedef struct {
+    page_walk_level_t levels[PAGING_LEVELS]; /* the entries that it reads, the directory's first */
+    uint32_t level_count;
+    bool present;  /* the last of those maps the page */
+    paddr_t paddr; /* 0 unless present */
+} page_walk_t;

@@ -46,13 +46,13 @@ void tlb_invalidate_page(tlb_t *tlb, uint32_t page) {
     if (!tlb->had_large)
         return;
     for (tlb_entry_t *entry = tlb->entries; entry < tlb_end(tlb); entry++)
-        if (entry->mapping & ENTRY_LARGE && entry->page / TABLE_ENTRIES == page / TABLE_ENTRIES)
+        if (entry->mapping & MAPPING_LARGE && entry->page / TABLE_ENTRIES == page / TABLE_ENTRIES)
             tlb_invalidate(tlb, entry);
 }
 
 void tlb_invalidate_local(tlb_t *tlb) {
     for (tlb_entry_t *entry = tlb->entries; entry < tlb_end(tlb); entry++)
-        if (!(entry->mapping & ENTRY_GLOBAL))
+        if (!(entry->mapping & MAPPING_GLOBAL))
             tlb_invalidate(tlb, entry);
 }
 

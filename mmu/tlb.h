@@ -1,26 +1,27 @@
 /* mmu/tlb.h: the TLB, and the direct tables that mirror part of it for the CPU.
  *
- * A page is open in the direct tables only while a user's hit on it would change nothing: it has
- * an entry and, under LRU, that entry is the youngest of its set. */
+ * A page may be open in the direct tables (see mmu/cpu_port.h) only while a user's hit on it would
+ * change nothing. So it must have an entry, and under LRU that must be the youngest of its set. */
 #pragma once
 #include "hw/host.h"
 #include "mmu/machine.h"
+#include "mmu/mapping.h"
 
 enum { TLB_MAX_ENTRIES = 4096 };
 #define TLB_NO_PAGE UINT32_MAX
 
 typedef struct {
     uint32_t page;    /* TLB_NO_PAGE if invalid */
-    uint32_t mapping; /* as a table entry, with the rights of both levels and ENTRY_LARGE */
-    uint64_t birth;   /* 0 if invalid, so the way to fill is always the first with the least */
+    uint32_t mapping; /* see mmu/mapping.h */
+    uint64_t birth; /* higher for a younger entry. It is 0 if invalid, so those are filled first */
 } tlb_entry_t;
 
 typedef struct {
     tlb_entry_t *entries;
     uint32_t set_mask, ways;
-    uint64_t births;
+    uint64_t births; /* the last `birth` that was given */
     uintptr_t *direct[2];
-    uint32_t *youngest; /* under LRU, that page of each set; otherwise NULL */
+    uint32_t *youngest; /* under LRU, the page of each set's youngest entry; otherwise NULL */
     bool had_large;     /* false while no entry has come from a 4MB page */
 } tlb_t;
 
@@ -49,6 +50,7 @@ static inline tlb_entry_t *tlb_find(const tlb_t *tlb, uint32_t page) {
     return found;
 }
 
+/* The entry that a fill for this page would replace. */
 static inline tlb_entry_t *tlb_victim(const tlb_t *tlb, uint32_t page) {
     tlb_entry_t *set = tlb_set(tlb, page);
     uint32_t oldest = 0;
@@ -85,19 +87,25 @@ static inline void tlb_write(tlb_t *tlb, tlb_entry_t *entry, uint32_t page, uint
     tlb_close(tlb, entry->page);
     entry->page = page;
     entry->mapping = mapping;
-    if (UNLIKELY(mapping & ENTRY_LARGE))
+    if (UNLIKELY(mapping & MAPPING_LARGE))
         tlb->had_large = true;
 }
 
-/* Opens an entry that has just been hit or filled, as far as its rights go. Returns what the
- * table for reads now holds. */
+/* Puts a new page in the entry that tlb_victim() chose. */
+static inline void tlb_fill(tlb_t *tlb, tlb_entry_t *entry, uint32_t page, uint32_t mapping) {
+    tlb_write(tlb, entry, page, mapping);
+    tlb_make_youngest(tlb, entry);
+}
+
+/* Opens a page whose entry has just been hit or filled, as far as a user's rights go. Only a dirty
+ * page is opened for writes. Returns what the table for reads now holds. */
 static inline uintptr_t tlb_open(tlb_t *tlb, const tlb_entry_t *entry, const uint8_t *cells) {
-    enum { WRITTEN = ENTRY_WRITABLE | ENTRY_DIRTY };
-    if (!(entry->mapping & ENTRY_USER))
+    enum { WRITTEN = MAPPING_WRITABLE | MAPPING_DIRTY };
+    if (!(entry->mapping & MAPPING_USER))
         return 0;
-    uintptr_t bias =
+    uintptr_t host_offset =
         (uintptr_t)cells + page_base(entry->mapping) - ((uintptr_t)entry->page << PAGE_SHIFT);
-    tlb->direct[CPU_READ][entry->page] = bias;
-    tlb->direct[CPU_WRITE][entry->page] = (entry->mapping & WRITTEN) == WRITTEN ? bias : 0;
-    return bias;
+    tlb->direct[CPU_READ][entry->page] = host_offset;
+    tlb->direct[CPU_WRITE][entry->page] = (entry->mapping & WRITTEN) == WRITTEN ? host_offset : 0;
+    return host_offset;
 }

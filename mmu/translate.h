@@ -1,98 +1,28 @@
-/* mmu/translate.h: the lookup and the walk for one page, as docs/paging.md states them. They are
- * inline because a TLB miss is on the CPU's hot path. */
+/* mmu/translate.h: the translation of one page, as docs/paging.md states it. It is inline because
+ * a TLB miss is on the CPU's hot path. */
 #pragma once
 #include "mmu/mmu.h"
+#include "mmu/x86/walk.h"
 
-/* A TLB entry has the rights that both levels give, and these bits of the leaf. */
-enum { RIGHTS = ENTRY_USER | ENTRY_WRITABLE, KEPT = ENTRY_DIRTY | ENTRY_GLOBAL };
-
-typedef struct {
-    bool fault;
-    uint32_t value; /* the error code, or else the result */
-} walk_result_t;
-
-static inline walk_result_t walk_fault(uint32_t error_code) {
-    return (walk_result_t){true, error_code};
+/* Walks the tables that CR3 names. This and mmu_peek_walk() are where the MMU meets its scheme. */
+ALWAYS_INLINE walk_result_t mmu_walk(const mmu_t *mmu, walker_kind_t kind, vaddr_t address,
+                                     uint32_t mode) {
+    walker_t walker = {.kind = kind, .bus = mmu->bus};
+    return x86_walk(walker, mmu->cr3, address, mode, mmu->write_protect);
 }
 
-static inline uint32_t large_frame(uint32_t entry, vaddr_t address) {
-    return (entry & -(uint32_t)LARGE_BYTES) | table_index(address) << PAGE_SHIFT;
+/* Walks the tables under any directory, with no side effect and no cost. */
+ALWAYS_INLINE page_walk_t mmu_peek_walk(const mmu_t *mmu, paddr_t directory, vaddr_t address) {
+    page_walk_t seen = {0};
+    walker_t walker = {WALKER_PEEKING, mmu->bus, &seen};
+    walk_result_t result = x86_walk(walker, directory, address, SUPERVISOR_READ, false);
+    seen.present = !result.fault;
+    seen.paddr = seen.present ? mapped_address(result.value, address) : 0;
+    return seen;
 }
 
-/* The bits that a mapping must have to allow an access. */
-static inline uint32_t rights_needed(const mmu_t *mmu, uint32_t mode) {
-    _Static_assert((int)ERROR_USER == ENTRY_USER && (int)ERROR_WRITE == ENTRY_WRITABLE,
-                   "a mode reads as the rights that it needs");
-    return mode & ERROR_USER || mmu->write_protect ? mode : 0;
-}
-
-static inline uint32_t marks_needed(uint32_t mode) {
-    return mode & ERROR_WRITE ? ENTRY_ACCESSED | ENTRY_DIRTY : ENTRY_ACCESSED;
-}
-
-ALWAYS_INLINE uint32_t walk_read(mmu_t *mmu, paddr_t at) {
-    uint32_t entry;
-    bus_move(&mmu->bus, false, at, &entry, ENTRY_BYTES, (bus_label_t){.origin = ORIGIN_WALKER});
-    return entry;
-}
-
-ALWAYS_INLINE uint32_t walk_mark(mmu_t *mmu, paddr_t at, uint32_t entry, uint32_t marks) {
-    if (UNLIKELY(~entry & marks)) {
-        uint32_t marked = entry | marks;
-        bus_move(&mmu->bus, true, at, &marked, ENTRY_BYTES, (bus_label_t){.origin = ORIGIN_WALKER});
-    }
-    return entry | marks;
-}
-
-/* Gives the mapping for a TLB entry. Never touches the TLB. */
-ALWAYS_INLINE walk_result_t walk(mmu_t *mmu, vaddr_t address, uint32_t mode) {
-    paddr_t at = entry_address(mmu->cr3, directory_index(address));
-    uint32_t leaf = walk_read(mmu, at);
-    if (UNLIKELY(!(leaf & ENTRY_PRESENT)))
-        return walk_fault(mode);
-
-    uint32_t mapping = leaf & RIGHTS;
-    if (UNLIKELY(leaf & ENTRY_LARGE)) {
-        if (leaf & ENTRY_LARGE_RESERVED)
-            return walk_fault(mode | ERROR_PRESENT | ERROR_RESERVED);
-        mapping |= large_frame(leaf, address) | ENTRY_LARGE;
-    } else {
-        walk_mark(mmu, at, leaf, ENTRY_ACCESSED);
-        at = entry_address(leaf, table_index(address));
-        leaf = walk_read(mmu, at);
-        if (UNLIKELY(!(leaf & ENTRY_PRESENT)))
-            return walk_fault(mode);
-        mapping = (mapping & leaf) | page_base(leaf);
-    }
-    if (UNLIKELY(~mapping & rights_needed(mmu, mode)))
-        return walk_fault(mode | ERROR_PRESENT);
-    leaf = walk_mark(mmu, at, leaf, marks_needed(mode));
-    return (walk_result_t){false, mapping | (leaf & KEPT)};
-}
-
-/* The entry, or 0 if reading it would be more than a copy. */
-ALWAYS_INLINE uint32_t plain_entry(const board_t *board, paddr_t at) {
-    uint32_t entry = 0;
-    if (LIKELY(board_is_plain(board, at)))
-        memcpy(&entry, board->cells + at, sizeof entry);
-    return entry;
-}
-
-/* The usual walk, with no side effect: a 4KB page, present and accessed at both levels. Gives its
- * mapping, or 0 for any other walk. */
-ALWAYS_INLINE uint32_t walk_without_writes(const mmu_t *mmu, vaddr_t address) {
-    enum { USUAL = ENTRY_PRESENT | ENTRY_ACCESSED };
-    const board_t *board = &mmu->bus.board;
-    uint32_t upper = plain_entry(board, entry_address(mmu->cr3, directory_index(address)));
-    if (UNLIKELY((upper & (USUAL | ENTRY_LARGE)) != USUAL))
-        return 0;
-    uint32_t leaf = plain_entry(board, entry_address(upper, table_index(address)));
-    if (UNLIKELY((leaf & USUAL) != USUAL))
-        return 0;
-    return page_base(leaf) | (upper & leaf & RIGHTS) | (leaf & KEPT);
-}
-
-/* Gives the physical address. `counted` is false for a retry, and `record` may be NULL. */
+/* Gives the physical address, or the fault. `counted` is false for a retry, whose lookup counts as
+ * neither a hit nor a miss. `record` may be NULL. */
 ALWAYS_INLINE walk_result_t translate(mmu_t *mmu, vaddr_t address, uint32_t mode, bool counted,
                                       probe_page_t *record) {
     tlb_t *tlb = &mmu->tlb;
@@ -107,27 +37,26 @@ ALWAYS_INLINE walk_result_t translate(mmu_t *mmu, vaddr_t address, uint32_t mode
         mmu->misses += counted;
     }
 
-    uint32_t needed = rights_needed(mmu, mode) | (marks_needed(mode) & ENTRY_DIRTY);
-    if (!entry || ~entry->mapping & needed) {
-        walk_result_t walked = walk(mmu, address, mode);
+    if (!entry || !mapping_serves(entry->mapping, mode, mmu->write_protect)) {
+        walk_result_t walked = mmu_walk(mmu, WALKER_ON_BUS, address, mode);
         if (UNLIKELY(walked.fault)) {
             mmu->faults++;
             if (entry)
                 tlb_invalidate(tlb, entry);
             return walked;
         }
-        bool filling = !entry;
-        if (filling)
+        if (entry) {
+            tlb_write(tlb, entry, page, walked.value);
+        } else {
             entry = tlb_victim(tlb, page);
-        if (record && filling && entry->page != TLB_NO_PAGE) {
-            record->tlb_evicted = true;
-            record->tlb_victim = entry->page << PAGE_SHIFT;
+            if (record && entry->page != TLB_NO_PAGE) {
+                record->tlb_evicted = true;
+                record->tlb_victim = entry->page << PAGE_SHIFT;
+            }
+            tlb_fill(tlb, entry, page, walked.value);
         }
-        tlb_write(tlb, entry, page, walked.value);
-        if (filling)
-            tlb_make_youngest(tlb, entry);
     }
-    if (mmu->may_open && board_is_plain(&mmu->bus.board, entry->mapping))
-        tlb_open(tlb, entry, mmu->bus.board.cells);
-    return (walk_result_t){false, page_base(entry->mapping) | page_offset(address)};
+    if (mmu->may_open && board_is_plain(&mmu->bus->board, entry->mapping))
+        tlb_open(tlb, entry, mmu->bus->board.cells);
+    return (walk_result_t){false, mapped_address(entry->mapping, address)};
 }

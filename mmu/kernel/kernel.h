@@ -1,4 +1,4 @@
-/* mmu/kernel/kernel.h: the kernel's books, for mmu/ alone.
+/* mmu/kernel/kernel.h: the kernel's records, for mmu/ alone.
  *
  * Page tables exist only in the chips and in swap, and the kernel reads and writes them over the
  * bus. The host keeps who owns each frame and slot, so a damaged entry is noticed and never
@@ -6,8 +6,8 @@
 #pragma once
 #include <sys/queue.h>
 
+#include "mmu/kernel/eviction_queue.h"
 #include "mmu/kernel/frames.h"
-#include "mmu/kernel/lineup.h"
 #include "mmu/kernel/regions.h"
 #include "mmu/kernel/swap.h"
 #include "mmu/mmu.h"
@@ -49,12 +49,12 @@ typedef struct {
     machine_t *machine;
     frames_t frames;
     swap_t swap;
-    uint32_t *positions; /* for the lineups */
+    uint32_t *positions; /* shared by the eviction queues of all processes */
     LIST_HEAD(, process) processes;
     TAILQ_HEAD(, table) idle_tables; /* resident, with no resident page; the oldest first */
     process_t *current;
     uint32_t process_count, last_id;
-    uint64_t ticks; /* a source of keys that only grow */
+    uint64_t ticks; /* only grows, and gives the keys of the eviction queues */
     uint64_t swap_ins, swap_outs, table_swap_ins;
 } kernel_t;
 
@@ -68,7 +68,7 @@ struct process {
     uint32_t image_count;
     peek_filter_fn *peek_filter; /* may be NULL */
     void *peek_context;
-    lineup_t lineup;
+    eviction_queue_t queue;
     table_t tables[USER_TABLES];
     page_t pages[USER_PAGES];
     resident_t residents[USER_PAGES];

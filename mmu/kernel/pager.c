@@ -18,6 +18,11 @@ static uint32_t rights_for(protection_t protection) {
     return protection == PROTECT_READ ? ENTRY_USER : 0;
 }
 
+static bool allows(protection_t protection, uint32_t mode) {
+    return protection == PROTECT_READ_WRITE ||
+           (protection == PROTECT_READ && !(mode & ACCESS_WRITE));
+}
+
 static table_t *table_of(process_t *process, uint32_t number) {
     return &process->tables[number / TABLE_ENTRIES];
 }
@@ -44,7 +49,7 @@ static bool halt(kernel_t *kernel, halt_t kind, const message_t *reason) {
 static void move(kernel_t *kernel, cpu_direction_t direction, paddr_t at, void *data,
                  uint32_t size) {
     if (running(kernel))
-        mmu_physical(&kernel->machine->mmu, direction, at, data, size);
+        mmu_physical(&kernel->machine->cpu.mmu, direction, at, data, size);
 }
 
 static void write_entry(kernel_t *kernel, paddr_t at, uint32_t entry) {
@@ -75,8 +80,8 @@ static uint32_t read_present_entry(process_t *process, uint32_t number) {
 /* The INVLPG shares the write's first cycle. Other processes have nothing in the TLB. */
 static void replace_present_entry(process_t *process, uint32_t number, uint32_t entry) {
     kernel_t *kernel = process->kernel;
-    mmu_t *mmu = &kernel->machine->mmu;
-    bus_run_due_events(&mmu->bus);
+    mmu_t *mmu = &kernel->machine->cpu.mmu;
+    bus_catch_up(mmu->bus);
     if (!running(kernel))
         return;
     if (process == kernel->current)
@@ -147,7 +152,7 @@ static bool load_table(process_t *process, table_t *table, probe_page_t *record)
 static void vacate(process_t *process, uint32_t number, uint32_t entry) {
     page_t *page = &process->pages[number];
     replace_present_entry(process, number, entry);
-    lineup_remove(&process->lineup, page->frame);
+    queue_remove(&process->queue, page->frame);
     frames_give(&process->kernel->frames, page->frame);
     release_table(process->kernel, table_of(process, number));
     page->resident = false;
@@ -172,11 +177,12 @@ static void evict_page(process_t *process, uint32_t number, bool dirty, probe_pa
     }
 }
 
-static process_t *first_in_line(const kernel_t *kernel) {
+/* The process whose next page to evict has the least key of all. */
+static process_t *next_to_lose_a_page(const kernel_t *kernel) {
     process_t *first = NULL;
     for (process_t *other = LIST_FIRST(&kernel->processes); other; other = LIST_NEXT(other, link))
-        if (other->lineup.count > 0 &&
-            (!first || other->lineup.heap[0].key < first->lineup.heap[0].key))
+        if (other->queue.count > 0 &&
+            (!first || other->queue.heap[0].key < first->queue.heap[0].key))
             first = other;
     assert(first);
     return first;
@@ -188,8 +194,8 @@ static void evict_some_page(kernel_t *kernel, process_t *only, probe_page_t *rec
     /* The hand goes round once at most, even if a broken chip keeps A bits set. */
     uint64_t start = kernel->ticks;
     while (running(kernel)) {
-        process_t *process = only ? only : first_in_line(kernel);
-        resident_t next = process->lineup.heap[0];
+        process_t *process = only ? only : next_to_lose_a_page(kernel);
+        resident_t next = process->queue.heap[0];
         uint32_t entry = read_present_entry(process, next.page);
         if (!clock || !(entry & ENTRY_ACCESSED) || next.key > start) {
             if (running(kernel))
@@ -197,7 +203,7 @@ static void evict_some_page(kernel_t *kernel, process_t *only, probe_page_t *rec
             return;
         }
         replace_present_entry(process, next.page, entry & ~ENTRY_ACCESSED);
-        lineup_set_key(&process->lineup, next.frame, ++kernel->ticks);
+        queue_set_key(&process->queue, next.frame, ++kernel->ticks);
     }
 }
 
@@ -260,19 +266,20 @@ static bool load_page(process_t *process, uint32_t number, probe_page_t *record)
     page->resident = true;
     page->frame = frame;
     kernel->ticks++;
-    lineup_add(&process->lineup, (resident_t){kernel->ticks, kernel->ticks, number, frame});
+    queue_add(&process->queue, (resident_t){kernel->ticks, kernel->ticks, number, frame});
     kernel->swap_ins += page_slot(page) != 0;
     if (record)
         record->fill = fill_of(page);
     return true;
 }
 
-/* `pinned` pages are resident but out of the lineup. The limit gives way to them. */
+/* `pinned` counts the pages that are resident but out of the queue. They are never evicted, even
+ * if that takes the process past its limit of frames. */
 static void bring_in(process_t *process, uint32_t number, uint32_t pinned, probe_page_t *record) {
     kernel_t *kernel = process->kernel;
     table_t *table = table_of(process, number);
     uint32_t limit = kernel->machine->config.frames;
-    while (limit && process->lineup.count + pinned >= limit && process->lineup.count > 0 &&
+    while (limit && process->queue.count + pinned >= limit && process->queue.count > 0 &&
            running(kernel))
         evict_some_page(kernel, process, record);
     if (!table->resident && !load_table(process, table, record))
@@ -294,7 +301,7 @@ cpu_status_t kernel_serve_fault(kernel_t *kernel, const access_t *access) {
     if (!process || address >= USER_END)
         return CPU_VIOLATION;
     const page_t *page = &process->pages[address >> PAGE_SHIFT];
-    if (!page->committed || access->mode & ~rights_for(page->protection))
+    if (!page->committed || !allows(page->protection, access->mode))
         return page->committed && page->protection == PROTECT_GUARD ? CPU_GUARD : CPU_VIOLATION;
     if (page->resident) {
         message_t reason;
@@ -311,11 +318,11 @@ cpu_status_t kernel_serve_fault(kernel_t *kernel, const access_t *access) {
     bool second = address != access->address;
     const page_t *other =
         resident_page(process, second ? access->address : access_last_page(access));
-    resident_t pinned = other ? lineup_remove(&process->lineup, other->frame) : (resident_t){0};
+    resident_t pinned = other ? queue_remove(&process->queue, other->frame) : (resident_t){0};
     bring_in(process, address >> PAGE_SHIFT, other != NULL,
              access->pages ? &access->pages[second] : NULL);
     if (other)
-        lineup_add(&process->lineup, pinned);
+        queue_add(&process->queue, pinned);
     return running(kernel) ? CPU_OK : CPU_HALTED;
 }
 
@@ -325,9 +332,9 @@ void kernel_note_use(kernel_t *kernel, const access_t *access) {
     const page_t *first = resident_page(kernel->current, access->address);
     const page_t *last = resident_page(kernel->current, access_last_page(access));
     if (first && first != last)
-        lineup_set_key(&kernel->current->lineup, first->frame, ++kernel->ticks);
+        queue_set_key(&kernel->current->queue, first->frame, ++kernel->ticks);
     if (last)
-        lineup_set_key(&kernel->current->lineup, last->frame, ++kernel->ticks);
+        queue_set_key(&kernel->current->queue, last->frame, ++kernel->ticks);
 }
 
 /* The furthest use has the least key. Pages never used again go before those, oldest first. */
@@ -335,9 +342,9 @@ void process_foresee(process_t *process, vaddr_t address, uint64_t next_use) {
     const page_t *page = resident_page(process, address);
     if (!page || process->kernel->machine->config.replace != REPLACE_OPT)
         return;
-    uint64_t arrival = lineup_find(&process->lineup, page->frame)->arrival;
-    lineup_set_key(&process->lineup, page->frame,
-                   next_use == NEVER_AGAIN ? arrival : UINT64_MAX - next_use);
+    uint64_t arrival = queue_find(&process->queue, page->frame)->arrival;
+    queue_set_key(&process->queue, page->frame,
+                  next_use == NEVER_AGAIN ? arrival : UINT64_MAX - next_use);
 }
 
 void pager_update_rights(process_t *process, uint32_t number) {

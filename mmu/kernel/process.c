@@ -10,7 +10,7 @@ enum { WORKING_FRAMES = 4 };
 bool kernel_init(kernel_t *kernel, machine_t *machine) {
     *kernel = (kernel_t){.machine = machine, .swap.directory = machine->config.swap_directory};
     TAILQ_INIT(&kernel->idle_tables);
-    if (!frames_init(&kernel->frames, &machine->mmu.bus.board))
+    if (!frames_init(&kernel->frames, &machine->bus.board))
         return false;
     kernel->positions = lazy_allocate(kernel->frames.total * sizeof *kernel->positions);
     return kernel->positions != NULL;
@@ -35,9 +35,9 @@ void kernel_free(kernel_t *kernel) {
  * CR3 is loaded as the write begins. */
 static void write_directory(process_t *process) {
     kernel_t *kernel = process->kernel;
-    mmu_t *mmu = &kernel->machine->mmu;
+    mmu_t *mmu = &kernel->machine->cpu.mmu;
     uint32_t entries[TABLE_ENTRIES] = {0};
-    for (paddr_t at = 0; at < mmu->bus.board.bytes; at += LARGE_BYTES)
+    for (paddr_t at = 0; at < mmu->bus->board.bytes; at += LARGE_BYTES)
         entries[directory_index(USER_END + at)] =
             at | ENTRY_PRESENT | ENTRY_WRITABLE | ENTRY_LARGE | ENTRY_GLOBAL;
     if (!kernel->current) {
@@ -55,7 +55,7 @@ process_t *process_create(machine_t *machine) {
     if (!process)
         return NULL;
     process->kernel = kernel;
-    process->lineup = (lineup_t){.heap = process->residents, .positions = kernel->positions};
+    process->queue = (eviction_queue_t){.heap = process->residents, .positions = kernel->positions};
     LIST_INSERT_HEAD(&kernel->processes, process, link);
 
     machine_enter(machine);
@@ -108,7 +108,7 @@ cpu_port_t *process_activate(process_t *process) {
     if (kernel->current != process)
         bare_load_cr3(kernel->machine, process->directory);
     kernel->current = process;
-    return &kernel->machine->port;
+    return &kernel->machine->cpu.port;
 }
 
 uint32_t process_id(const process_t *process) {

@@ -51,8 +51,12 @@ typedef void peek_filter_fn(void *context, vaddr_t address, void *data, uint32_t
 void process_filter_peeks(process_t *process, peek_filter_fn *filter, void *context);
 bool process_peek_unfiltered(const process_t *process, vaddr_t address, void *data, uint32_t size);
 
-/* The physical address of its page directory, and whether the TLB has its page. Both are free. */
+/* The physical address of its page directory. */
 uint32_t process_directory(const process_t *process);
+
+/* What the process's tables say of an address, and whether the TLB has its page. Neither has a
+ * side effect or a cost. */
+page_walk_t process_peek_walk(const process_t *process, vaddr_t address);
 bool process_tlb_holds(const process_t *process, vaddr_t address);
 
 /* 1 for a machine's first process, 2 for the next, and so on. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "mmu/machine_parts.h"
+#include "mmu/translate.h"
 
 static bool is_user_range(vaddr_t address, uint32_t size) {
     return page_offset(address | size) == 0 && address >= USER_BASE && address <= USER_END &&
@@ -131,9 +132,13 @@ uint32_t process_directory(const process_t *process) {
     return process->directory;
 }
 
+page_walk_t process_peek_walk(const process_t *process, vaddr_t address) {
+    return mmu_peek_walk(&process->kernel->machine->cpu.mmu, process->directory, address);
+}
+
 bool process_tlb_holds(const process_t *process, vaddr_t address) {
     return process->kernel->current == process &&
-           tlb_find(&process->kernel->machine->mmu.tlb, address >> PAGE_SHIFT);
+           tlb_find(&process->kernel->machine->cpu.mmu.tlb, address >> PAGE_SHIFT);
 }
 
 bool process_find_region(const process_t *process, vaddr_t address, region_t *region) {

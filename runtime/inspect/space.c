@@ -115,24 +115,21 @@ static void describe_contents(runtime_t *rt, json_t *report, vaddr_t address) {
     set_text(report, "holds", text->len ? text->str : NULL);
 }
 
-/* Returns the entry. The table may be anywhere, since a fault may have damaged the directory. */
-static uint32_t describe_entry(const machine_t *machine, json_t *walk, const char *level,
-                               paddr_t address) {
-    static const char *const FLAGS[] = {"present",  "writable", "user",  NULL,    NULL,
-                                        "accessed", "dirty",    "large", "global"};
-    uint32_t entry = 0;
-    if (address >= machine_config(machine)->ram_bytes)
-        return 0;
-    memcpy(&entry, machine_cells(machine) + address, sizeof entry);
-    json_t *report = add_item(walk);
-    set_text(report, "level", level);
-    set_number(report, "address", address);
-    set_number(report, "value", entry);
-    json_t *flags = add_list(report, "flags");
-    for (size_t bit = 0; entry & ENTRY_PRESENT && bit < G_N_ELEMENTS(FLAGS); bit++)
-        if (FLAGS[bit] && entry >> bit & 1)
-            json_array_append_new(flags, json_string(FLAGS[bit]));
-    return entry;
+static void describe_walk(const machine_t *machine, json_t *list, page_walk_t walk) {
+    for (uint32_t i = 0; i < walk.level_count; i++) {
+        page_walk_level_t level = walk.levels[i];
+        /* A broken chip may have damaged the directory, so that it points past the board. */
+        if (level.address >= machine_config(machine)->ram_bytes)
+            return;
+        json_t *report = add_item(list);
+        set_text(report, "level", i == 0 ? "directory" : "table");
+        set_number(report, "address", level.address);
+        set_number(report, "value", level.entry);
+        json_t *flags = add_list(report, "flags");
+        for (unsigned bit = 0; bit < PAGE_SHIFT; bit++)
+            if (entry_flag_name(level.entry, bit))
+                json_array_append_new(flags, json_string(entry_flag_name(level.entry, bit)));
+    }
 }
 
 static void describe_cells(const machine_t *machine, json_t *cells, paddr_t first, uint32_t count) {
@@ -153,13 +150,7 @@ json_t *inspect_page(runtime_t *rt, vaddr_t address) {
     set_text(report, "state", address >= USER_END ? "kernel" : page_state_name(page));
     set_number(report, "tlb_set", (address >> PAGE_SHIFT) % machine_config(machine)->tlb_sets);
     set_flag(report, "in_tlb", process_tlb_holds(rt->process, address));
-
-    json_t *walk = add_list(report, "walk");
-    paddr_t directory = process_directory(rt->process);
-    uint32_t entry = describe_entry(machine, walk, "directory",
-                                    entry_address(directory, directory_index(address)));
-    if ((entry & (ENTRY_PRESENT | ENTRY_LARGE)) == ENTRY_PRESENT)
-        describe_entry(machine, walk, "table", entry_address(entry, table_index(address)));
+    describe_walk(machine, add_list(report, "walk"), process_peek_walk(rt->process, address));
     if (page.state == PAGE_IN_CHIPS)
         set_number(report, "frame", page.frame);
     return report;

@@ -159,6 +159,47 @@ TEST(an_entry_filled_for_the_supervisor_gives_a_user_nothing) {
     machine_destroy(machine);
 }
 
+static void assert_peek(const machine_t *machine, vaddr_t address, const char *expected) {
+    page_walk_t walk = bare_peek_walk(machine, address);
+    g_autoptr(GString) seen = g_string_new("");
+    for (uint32_t i = 0; i < walk.level_count; i++)
+        g_string_append_printf(seen, "%x:%x ", walk.levels[i].address, walk.levels[i].entry);
+    g_string_append_printf(seen, walk.present ? "at %x" : "absent %x", walk.paddr);
+    assert_string_equal(seen->str, expected);
+}
+
+TEST(a_peek_tells_each_level_and_changes_nothing) {
+    machine_t *machine = build_mapped(4, TLB_FIFO);
+    machine_t *untouched = build_mapped(4, TLB_FIFO);
+    static const uint32_t entries[] = {0x800000 | ENTRY_LARGE | ENTRY_PRESENT,
+                                       0x802000 | ENTRY_LARGE | ENTRY_PRESENT, 0x70000000 | OPEN};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+        set_entry(machine, DIRECTORY, i + 1, entries[i]);
+        set_entry(untouched, DIRECTORY, i + 1, entries[i]);
+    }
+    assert_peek(machine, 0x00003123, "1000:2007 200c:13007 at 13123");
+    assert_peek(machine, 0x00009000, "1000:2007 2024:0 absent 0");
+    assert_peek(machine, 0x00405123, "1004:800081 at 805123");
+    assert_peek(machine, 0x00800000, "1008:802081 absent 0");              /* a reserved bit */
+    assert_peek(machine, 0x00c01000, "100c:70000007 70000004:0 absent 0"); /* past the board */
+    assert_peek(machine, 0x01000000, "1010:0 absent 0");
+    assert_same_machines(machine, untouched);
+    machine_destroy(machine);
+    machine_destroy(untouched);
+}
+
+/* The quick walk prices two reads, so it must leave a 4MB page, which takes one, to the bus. */
+TEST(an_unwatched_walk_to_a_large_page_reads_one_entry) {
+    machine_t *machine = build_mapped(4, TLB_FIFO);
+    uint32_t word = 0;
+    set_entry(machine, DIRECTORY, 1, 0x800000 | OPEN | ENTRY_LARGE | ENTRY_ACCESSED);
+    bare_write(machine, 0x800000, &word, sizeof word);
+    uint64_t reads = machine_stats(machine).bus_reads;
+    assert_int_equal(cpu_move(machine_port(machine), CPU_READ, 0x400000, &word, 4), CPU_OK);
+    assert_int_equal(machine_stats(machine).bus_reads, reads + 2);
+    machine_destroy(machine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walk_marks_each_level_in_order_and_only_once),
@@ -168,6 +209,8 @@ int main(void) {
         cmocka_unit_test(an_entry_stays_stale_until_it_is_flushed_or_refuses),
         cmocka_unit_test(cr3_spares_global_entries_and_invlpg_takes_a_whole_large_page),
         cmocka_unit_test(an_entry_filled_for_the_supervisor_gives_a_user_nothing),
+        cmocka_unit_test(a_peek_tells_each_level_and_changes_nothing),
+        cmocka_unit_test(an_unwatched_walk_to_a_large_page_reads_one_entry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
