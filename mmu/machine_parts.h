@@ -12,8 +12,7 @@ struct machine {
     cpu_t cpu;
     bus_t bus;
     halt_t halt;
-    /* The machine is running, and neither a probe nor the LRU pager needs to hear of each access.
-     */
+    /* The machine is running, and neither a probe nor the LRU pager must hear of each access. */
     bool may_skip_records;
     kernel_t kernel;
     machine_config_t config;

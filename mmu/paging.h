@@ -1,10 +1,10 @@
 /* mmu/paging.h: pages, and two levels of tables over 32-bit addresses. The format of the tables'
- * entries belongs to a paging scheme, which has a folder of its own. */
+ * entries belongs to a paging scheme, which has files of its own. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "mmu/x86/entry.h"
+#include "mmu/x86_entry.h"
 
 typedef uint32_t vaddr_t;
 typedef uint32_t paddr_t;

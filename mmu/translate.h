@@ -2,7 +2,7 @@
  * a TLB miss is on the CPU's hot path. */
 #pragma once
 #include "mmu/mmu.h"
-#include "mmu/x86/walk.h"
+#include "mmu/x86_walk.h"
 
 /* Walks the tables that CR3 names. This and mmu_peek_walk() are where the MMU meets its scheme. */
 ALWAYS_INLINE walk_result_t mmu_walk(const mmu_t *mmu, walker_kind_t kind, vaddr_t address,

@@ -1,8 +1,8 @@
-/* mmu/x86/walk.h: the x86 page walk, as docs/paging.md states it. It never touches the TLB. It is
+/* mmu/x86_walk.h: the x86 page walk, as docs/paging.md states it. It never touches the TLB. It is
  * inline because a TLB miss is on the CPU's hot path. */
 #pragma once
 #include "mmu/walker.h"
-#include "mmu/x86/entry.h"
+#include "mmu/x86_entry.h"
 
 _Static_assert((int)ENTRY_USER == MAPPING_USER && (int)ENTRY_WRITABLE == MAPPING_WRITABLE &&
                    (int)ENTRY_DIRTY == MAPPING_DIRTY && (int)ENTRY_GLOBAL == MAPPING_GLOBAL,

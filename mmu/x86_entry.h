@@ -1,5 +1,5 @@
-/* mmu/x86/entry.h: the table entries and the fault codes of Intel's 32-bit paging (SDM volume 3A,
- * 4.3 and 4.7), with CR4.PSE and CR4.PGE set and no PSE-36. walk.h has the walk over them. */
+/* mmu/x86_entry.h: the table entries and the fault codes of Intel's 32-bit paging (SDM volume 3A,
+ * 4.3 and 4.7), with CR4.PSE and CR4.PGE set and no PSE-36. x86_walk.h has the walk. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
