@@ -44,9 +44,11 @@ static const command_t COMMANDS[] = {
      "  profile    cycles, transfers and allocation, by line and by type\n"
      "  il         the program's IL; or one method's\n",
      COMMAND_INSPECT, command_inspect},
-    {"check", "CAPTURE.vcd", "Check a waveform of a chip's pins against the model.",
-     "The capture's signals are A and D, or A0..A9 and D0..D7, then RD and WR, and\n"
-     "optionally VCC, GND and CS. The status is 0 for agreement and 1 for a difference.\n",
+    {"check", "CAPTURE.vcd", "Check a waveform of an SRAM's pins against the model.",
+     "The capture's signals are A (up to 24 bits) and D (up to 32), as vectors or as A0,\n"
+     "A1 and so on, then RD and WR, and optionally CS, the byte enables BE, VCC and GND.\n"
+     "A part is AS6C1008-55, R1RP0416DI-12, or a file of lines such as 'tAA 55ns'.\n"
+     "The status is 0 for agreement and 1 for a difference.\n",
      COMMAND_CHECK, command_check},
     {"rtl-export", "DIR", "Write the RTL modules, as a starting point for your own.", NULL,
      COMMAND_RTL_EXPORT, command_rtl_export},

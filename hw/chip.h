@@ -45,3 +45,21 @@ picoseconds_t chip_next_change(const chip_t *chip, picoseconds_t time);
 /* A cell as wires 0 to 7, read or set with no use of the pins. Set cells once the power is on. */
 wires_t chip_cell(const chip_t *chip, uint32_t address);
 void chip_set_cell(chip_t *chip, uint32_t address, wires_t value);
+
+/* ---- Another SRAM ----
+ *
+ * The same model is one byte lane of any asynchronous SRAM. A read or a write lasts while its
+ * strobe, CS and BE are all high, so any of the three may start or end it. The calls above see
+ * the strobes after that gate. Drive such a chip only with chip_drive_sram(). */
+
+chip_t *chip_create_part(const part_t *part, violation_handler_t *report, void *context);
+void chip_drive_sram(chip_t *chip, picoseconds_t time, const sram_pins_t *outside);
+
+/* The 22 pins, with RD and WR as they are after the gate. */
+wires_t chip_gate(const part_t *part, const sram_pins_t *outside);
+
+/* When the last of the access times passes, for the read now under way. */
+picoseconds_t chip_data_due(const chip_t *chip);
+
+/* Whether a write was lost because the host had no memory for a cell above the first 1,024. */
+bool chip_lacked_memory(const chip_t *chip);

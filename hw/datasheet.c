@@ -19,22 +19,47 @@ const rule_info_t datasheet[RULE_COUNT] = {
     [RULE_DATA_SETUP] = {"tDW", "data setup", NANOSECONDS(20)},
     [RULE_DATA_HOLD] = {"tDH", "data hold", NANOSECONDS(5)},
     [RULE_WRITE_RECOVERY] = {"tWR", "write recovery", NANOSECONDS(5)},
+    [RULE_SELECT_ACCESS] = {"tACE", "chip select access", NANOSECONDS(40)},
+    [RULE_BYTE_ACCESS] = {"tBA", "byte enable access", NANOSECONDS(40)},
+    [RULE_SELECT_TO_WRITE_END] = {"tCW", "chip select to write end", 0},
+    [RULE_BYTE_TO_WRITE_END] = {"tBW", "byte enable to write end", 0},
+    [RULE_SELECT_DISABLE] = {"tCHZ", "chip select to output disable", NANOSECONDS(30)},
+    [RULE_BYTE_DISABLE] = {"tBHZ", "byte enable to output disable", NANOSECONDS(30)},
+    [RULE_WRITE_DISABLE] = {"tWHZ", "write to output disable", NANOSECONDS(30)},
     [RULE_RD_WITH_WR] = {NULL, "RD with WR", 0},
     [RULE_TWO_DRIVERS] = {NULL, "two drivers on D", 0},
     [RULE_ADDRESS_MOVED] = {NULL, "address change during a write", 0},
     [RULE_UNKNOWN_INPUT] = {NULL, "X or Z on an input", 0},
 };
 
+part_t datasheet_part(void) {
+    part_t part = {0};
+    for (rule_t rule = 0; rule < RULE_COUNT; rule++)
+        part.needed[rule] = datasheet[rule].needed;
+    return part;
+}
+
+/* Adds " A3" and so on for each of the wires. */
+static void append_numbered(message_t *message, char letter, uint32_t wires) {
+    for (; wires; wires &= wires - 1) {
+        size_t used = strlen(message->text);
+        snprintf(message->text + used, sizeof message->text - used, " %c%d", letter,
+                 __builtin_ctz(wires));
+    }
+}
+
 message_t violation_describe(const violation_t *violation) {
     const rule_info_t *rule = &datasheet[violation->rule];
     message_t message;
     if (rule->symbol) {
         refuse(&message, "%s (%s): needed %g ns, got %g ns", rule->name, rule->symbol,
-               (double)rule->needed / NANOSECONDS(1), (double)violation->got / NANOSECONDS(1));
+               (double)violation->needed / NANOSECONDS(1), (double)violation->got / NANOSECONDS(1));
         return message;
     }
-    refuse(&message, "%s%s", rule->name, violation->pins ? ":" : "");
-    for (pin_t pin = PIN_A0; pin < PIN_COUNT; pin++) {
+    refuse(&message, "%s%s", rule->name, violation->pins | violation->upper_a ? ":" : "");
+    append_numbered(&message, 'A', (violation->pins & PINS_A) | violation->upper_a);
+    append_numbered(&message, 'D', (violation->pins & PINS_D) >> PIN_D0 << 8 * violation->lane);
+    for (pin_t pin = PIN_RD; pin < PIN_COUNT; pin++) {
         size_t used = strlen(message.text);
         if (violation->pins >> pin & 1)
             snprintf(message.text + used, sizeof message.text - used, " %s", pin_name(pin));

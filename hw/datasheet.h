@@ -21,6 +21,15 @@ typedef enum {
     RULE_DATA_SETUP,           /* tDW  20: from D to WR falling */
     RULE_DATA_HOLD,            /* tDH   5: from WR falling to D changing */
     RULE_WRITE_RECOVERY,       /* tWR   5: from WR falling to A changing */
+    /* These are for an SRAM with CS or BE, or one in which WR overrides RD. Beside the 1KB chip,
+     * CS and BE are gates on both strobes, and have the strobes' own times. */
+    RULE_SELECT_ACCESS,       /* tACE: from CS rising to sampling D */
+    RULE_BYTE_ACCESS,         /* tBA:  from BE rising to sampling D */
+    RULE_SELECT_TO_WRITE_END, /* tCW:  from CS rising to the end of a write */
+    RULE_BYTE_TO_WRITE_END,   /* tBW:  from BE rising to the end of a write */
+    RULE_SELECT_DISABLE,      /* tCHZ: from CS falling to another driver on D */
+    RULE_BYTE_DISABLE,        /* tBHZ: from BE falling to another driver on D */
+    RULE_WRITE_DISABLE,       /* tWHZ: from WR rising under RD to another driver on D */
     /* These have no time. */
     RULE_RD_WITH_WR,
     RULE_TWO_DRIVERS,   /* D is driven from outside while RD is high */
@@ -37,11 +46,23 @@ typedef struct {
 
 extern const rule_info_t datasheet[RULE_COUNT];
 
+/* What one kind of SRAM asks of its user. */
+typedef struct {
+    picoseconds_t needed[RULE_COUNT];
+    picoseconds_t slack; /* a time may fall short by this much; UINT64_MAX turns timing off */
+    bool write_wins;     /* RD with WR is a write, and breaks no rule */
+} part_t;
+
+/* The 1KB chip. */
+part_t datasheet_part(void);
+
 typedef struct {
     rule_t rule;
     picoseconds_t time; /* when it came to light */
-    picoseconds_t got;  /* against datasheet[rule].needed */
-    uint32_t pins;      /* for RULE_UNKNOWN_INPUT, a bit for each pin_t at fault */
+    picoseconds_t needed, got;
+    /* For RULE_UNKNOWN_INPUT, a bit for each wire at fault, laid out as in sram_pins_t. */
+    uint32_t pins, upper_a;
+    uint32_t lane; /* a user of several chips may set it, to have D0 of lane 1 named D8 */
 } violation_t;
 
 /* Such as "write pulse (tWP): needed 25 ns, got 10 ns". It leaves out `time`. */

@@ -25,7 +25,15 @@ enum {
     PINS_D = 0xff << PIN_D0,
     PINS_STROBES = 1 << PIN_RD | 1 << PIN_WR,
     PINS_ALL = (1 << PIN_COUNT) - 1,
+    MOST_ADDRESS_PINS = 24, /* of another SRAM */
 };
+
+/* The inputs of one byte lane of any asynchronous SRAM. All are active high. */
+typedef struct {
+    wires_t pins;    /* those that the 1KB chip has too */
+    wires_t upper_a; /* A10 to A23, as wires 10 to 23 */
+    logic_t cs, be;  /* the chip select, and this lane's byte enable */
+} sram_pins_t;
 
 const char *pin_name(pin_t pin);
 

@@ -19,6 +19,7 @@ struct capture {
     const route_t **routes_by_signal;
     capture_moment_t building, finished;
     bool has_changes; /* in `building` */
+    uint64_t instant; /* of those changes */
 };
 
 static bool continues(const route_t *route, uint32_t wire, tap_t tap) {
@@ -32,7 +33,14 @@ static void lay_routes(capture_t *capture) {
     vcd_reader_variables(capture->reader, &count);
     capture->routes_by_signal = g_new0(const route_t *, count + 1);
     capture_moment_t *moment = &capture->building;
-    wires_t *ports[PORT_COUNT] = {&moment->pins, &moment->d, &moment->rank, &moment->selected};
+    wires_t *ports[PORT_COUNT] = {
+        [PORT_A] = &moment->a,
+        [PORT_D] = &moment->d,
+        [PORT_ENABLED] = &moment->enabled,
+        [PORT_PINS] = &moment->pins,
+        [PORT_SELECTED] = &moment->selected,
+        [PORT_RANK] = &moment->rank,
+    };
     for (port_t port = 0; port < PORT_COUNT; port++) {
         route_t *last = NULL;
         for (uint32_t wire = 0; wire < 32; wire++) {
@@ -54,10 +62,11 @@ static void lay_routes(capture_t *capture) {
     }
 }
 
-capture_t *capture_open(const char *path, char *const *maps, GError **error) {
+capture_t *capture_open(const char *path, char *const *maps, const char *timescale,
+                        GError **error) {
     g_autoptr(capture_t) capture = g_new0(capture_t, 1);
     if (!(capture->lines = line_reader_open(path, error)) ||
-        !(capture->reader = vcd_reader_open(capture->lines, error)))
+        !(capture->reader = vcd_reader_open(capture->lines, timescale, error)))
         return NULL;
     if (!signal_map_build(&capture->map, capture->reader, maps, error)) {
         g_prefix_error(error, "%s: ", line_reader_name(capture->lines));
@@ -85,26 +94,33 @@ char *capture_describe_map(const capture_t *capture) {
     return signal_map_describe(&capture->map);
 }
 
-bool capture_is_bus(const capture_t *capture) {
-    return capture->map.is_bus;
+capture_shape_t capture_shape(const capture_t *capture) {
+    const signal_map_t *map = &capture->map;
+    uint32_t data_bits = signal_map_width(map, PORT_D);
+    return (capture_shape_t){map->is_bus, signal_map_width(map, PORT_A), data_bits,
+                             (data_bits + 7) / 8};
 }
 
-uint32_t capture_lanes(const capture_t *capture) {
-    return capture->map.lanes;
+bool capture_is_rescaled(const capture_t *capture) {
+    return vcd_reader_is_rescaled(capture->reader);
 }
 
-static void apply(const route_t *route, const vcd_change_t *change) {
+static bool apply(const route_t *route, const vcd_change_t *change, GError **error) {
     for (; route; route = route->next) {
-        wires_t levels = {0};
-        for (uint32_t i = route->count; i-- > 0;) {
-            logic_t level = vcd_change_bit(change, route->tap.position + i);
-            levels.high = levels.high << 1 | (level == (route->tap.inverted ? LOGIC_0 : LOGIC_1));
-            levels.x = levels.x << 1 | (level == LOGIC_X);
-            levels.z = levels.z << 1 | (level == LOGIC_Z);
-        }
+        const vcd_variable_t *variable = route->tap.variable;
+        wires_t levels;
+        if (!vcd_change_bits(change, route->tap.position, route->count, &levels))
+            return FAIL(error, "'%.*s' is not a value of 0, 1, x and z, which %s needs",
+                        (int)MIN(change->length, 40), change->text, variable->path);
+        if (change->length > variable->width)
+            return FAIL(error, "%s has %u bits, but this value has %zu", variable->path,
+                        variable->width, change->length);
+        if (route->tap.inverted)
+            levels.high = ~(levels.high | levels.x | levels.z);
         *route->port =
             pin_group_set((pin_group_t){route->wire, route->count}, *route->port, levels);
     }
+    return true;
 }
 
 static const capture_moment_t *finish_moment(capture_t *capture, bool before_gap) {
@@ -124,24 +140,21 @@ const capture_moment_t *capture_next(capture_t *capture, GError **error) {
         const route_t *routes = capture->routes_by_signal[change.signal];
         if (!routes)
             continue;
-        const vcd_variable_t *variable = routes->tap.variable;
-        if (change.length > variable->width) {
-            g_set_error(error, TENPIN_ERROR, 0, "%s has %u bits, but this value has %zu",
-                        variable->path, variable->width, change.length);
-            line_reader_locate(capture->lines, error);
-            return NULL;
-        }
         const capture_moment_t *finished = NULL;
-        if (change.time_ps != capture->building.time || change.is_paused)
+        if (change.instant != capture->instant || change.is_paused)
             finished = finish_moment(capture, change.is_paused);
         if (change.is_paused) {
             capture->building.after_gap = true;
         } else if (!capture->has_changes) {
             capture->has_changes = true;
+            capture->instant = change.instant;
             capture->building.time = change.time_ps;
             capture->building.line = line_reader_line(capture->lines);
         }
-        apply(routes, &change);
+        if (!apply(routes, &change, error)) {
+            line_reader_locate(capture->lines, error);
+            return NULL;
+        }
         if (finished)
             return finished;
     }

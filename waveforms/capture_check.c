@@ -1,244 +1,280 @@
 #include "waveforms/capture_check.h"
 
-#include "hw/chip.h"
+#include <string.h>
+
 #include "waveforms/pin_text.h"
-
-/* The levels at the start of a capture are taken to have stood this long, so that what was set up
- * before it began breaks no rule. The model's time runs ahead of the capture's by as much. */
-#define LEAD_IN NANOSECONDS(1000)
-
-/* No rule reaches further from a strobe than the cycle times, tRC and tWC. */
-#define LONGEST_RULE (datasheet[RULE_WRITE_CYCLE].needed)
-
-enum { RD = 1 << PIN_RD, WR = 1 << PIN_WR };
-
-static const pin_group_t D = {PIN_D0, DATA_PINS};
 
 typedef struct checker checker_t;
 
+/* One chip of a bus, or one byte lane of a lone SRAM. */
 typedef struct {
+    watched_chip_t watched;
     checker_t *checker;
-    chip_t *model;
-    uint32_t number;
-    picoseconds_t time;       /* of the last drive, or when it became inactive */
+    uint32_t number, rank, lane;
     picoseconds_t strobed_at; /* the last time that a strobe was not low */
-    wires_t captured;
-    bool d_is_hidden; /* the model was last told Z for D, because the chip was driving it */
     bool is_active;
-} watched_chip_t;
+} member_t;
 
 struct checker {
-    finding_handler_t *report;
-    void *context;
+    const check_config_t *config;
     check_counts_t *counts;
-    uint32_t lanes, only_chip;
-    bool is_bus;
-    bool has_started; /* a simulation's strobes are X until its reset */
+    capture_shape_t shape;
+    picoseconds_t longest_rule;
+    /* The levels at the start of a capture are taken to have stood this long, so that what was set
+     * up before it began breaks no rule. The model's time runs ahead of the capture's by as much.
+     */
+    picoseconds_t lead_in;
+    bool has_started; /* a simulation's inputs are X until its reset */
     capture_moment_t moment;
     picoseconds_t now, address_since;
-    GHashTable *chips;
-    /* The few chips that what comes next can affect: see stays_active(). */
+    GHashTable *members;
+    member_t *last_of_lane[4]; /* saves most look-ups in `members` */
+    /* The few members that what comes next can affect: see stays_active(). */
     GPtrArray *active;
+    /* What the lanes of a lone SRAM have found at this moment, so that each thing counts once. */
+    GArray *violations;
+    bool wrote;
+    read_outcome_t read;
 };
 
-static void on_violation(void *context, const violation_t *violation) {
-    watched_chip_t *chip = context;
-    checker_t *checker = chip->checker;
-    checker->counts->violations++;
-    checker->report(checker->context, &checker->moment, chip->number,
-                    violation_describe(violation).text);
+static void report(const member_t *member, const char *text) {
+    const checker_t *checker = member->checker;
+    checker->config->report(checker->config->context, &checker->moment, member->number, text);
 }
 
-static void destroy_chip(void *item) {
-    chip_destroy(((watched_chip_t *)item)->model);
-    g_free(item);
+static void on_violation(void *context, const violation_t *found) {
+    const member_t *member = context;
+    checker_t *checker = member->checker;
+    violation_t violation = *found;
+    violation.lane = checker->shape.is_bus ? 0 : member->lane;
+    message_t message = violation_describe(&violation);
+    for (guint i = 0; i < checker->violations->len; i++)
+        if (strcmp(g_array_index(checker->violations, message_t, i).text, message.text) == 0)
+            return;
+    if (!checker->shape.is_bus)
+        g_array_append_val(checker->violations, message);
+    checker->counts->violations[violation.rule]++;
+    report(member, message.text);
 }
 
-/* A capture shows D whoever drives it. The model must hear only of the other drivers. */
-static void drive(watched_chip_t *chip, picoseconds_t time, wires_t pins) {
-    chip->d_is_hidden = pins.high & RD || chip_drives(chip->model, time);
-    chip_drive(chip->model, time,
-               chip->d_is_hidden ? wires_merge(pins, PINS_D, (wires_t){.z = PINS_D}) : pins);
-    chip->time = time;
-    chip->captured = pins;
+static void report_data(const member_t *member, const access_t *access) {
+    capture_shape_t shape = member->checker->shape;
+    uint32_t bits = member->watched.data_bits;
+    g_autofree char *wires =
+        shape.is_bus || shape.lanes == 1
+            ? g_strdup("D")
+            : g_strdup_printf("D[%u:%u]", 8 * member->lane + bits - 1, 8 * member->lane);
+    g_autofree char *text = g_strdup_printf("%s data: cell 0x%0*x holds %s, but %s shows %s",
+                                            access->read == READ_WRONG ? "wrong" : "doubtful",
+                                            (int)(shape.address_bits + 3) / 4, access->address,
+                                            wires_text(access->expected, bits).text, wires,
+                                            wires_text(access->seen, bits).text);
+    report(member, text);
 }
 
-/* When the chip lets go of D, what the capture still shows there is someone else's. */
-static void reveal_d(watched_chip_t *chip, picoseconds_t until) {
-    if (!chip->d_is_hidden || chip->captured.high & RD)
-        return;
-    picoseconds_t released = chip_next_change(chip->model, chip->time);
-    if (released <= until)
-        drive(chip, released, chip->captured);
+static void count_accesses(checker_t *checker) {
+    checker->counts->writes += checker->wrote;
+    checker->counts->reads[checker->read] += checker->read != READ_NONE;
+    checker->wrote = false;
+    checker->read = READ_NONE;
 }
 
-static void judge_read(watched_chip_t *chip) {
-    checker_t *checker = chip->checker;
-    uint64_t violations = checker->counts->violations;
-    wires_t expected = pin_group_get(D, chip_sample(chip->model, checker->now));
-    wires_t seen = pin_group_get(D, chip->captured);
-    uint32_t address = chip->captured.high & PINS_A;
-    checker->counts->reads++;
-    if (checker->counts->violations > violations || (chip->captured.x | chip->captured.z) & PINS_A)
-        return;
+static void note_access(const member_t *member, const access_t *access) {
+    checker_t *checker = member->checker;
+    if (access->read >= READ_DOUBTFUL)
+        report_data(member, access);
+    checker->wrote |= access->wrote;
+    checker->read = MAX(checker->read, access->read);
+    if (checker->shape.is_bus)
+        count_accesses(checker);
+}
 
-    /* Data that comes at the very instant of the sample has no width in a waveform. */
-    if (seen.x && chip_next_change(chip->model, checker->now - 1) == checker->now) {
-        checker->counts->unknown_reads++;
-    } else if (wires_differ(expected, seen) & (~expected.x | seen.z)) {
-        g_autofree char *text =
-            g_strdup_printf("wrong data: cell 0x%03x holds %s, but D shows %s", address,
-                            wires_text(expected, D.count).text, wires_text(seen, D.count).text);
-        checker->counts->wrong_reads++;
-        checker->report(checker->context, &checker->moment, chip->number, text);
-    } else if (expected.x) {
-        checker->counts->unknown_reads += expected.x == 0xff;
-        chip_set_cell(chip->model, address, seen);
+static void destroy_member(void *member) {
+    chip_destroy(((member_t *)member)->watched.model);
+    g_free(member);
+}
+
+/* The chips of a bus have no CS: the board gates their strobes. */
+static inline sram_pins_t pins_of(const checker_t *checker, uint32_t rank, uint32_t lane) {
+    const capture_moment_t *moment = &checker->moment;
+    wires_t byte = pin_group_get((pin_group_t){8 * lane, 8}, moment->d);
+    sram_pins_t pins = {
+        .pins = pin_group_set((pin_group_t){PIN_D0, DATA_PINS},
+                              wires_merge(moment->pins, PINS_A, moment->a), byte),
+        .upper_a = wires_merge(moment->a, PINS_A, (wires_t){0}),
+        .cs = wires_get(moment->selected, checker->shape.is_bus ? lane : 0),
+        .be = wires_get(moment->enabled, lane),
+    };
+    if (checker->shape.is_bus) {
+        pins.cs = moment->rank.high == rank ? pins.cs : LOGIC_0;
+        if (pins.cs != LOGIC_1)
+            pins.pins = chip_gate(&checker->config->rules.part, &pins);
+        pins.cs = LOGIC_1;
     }
-}
-
-static wires_t pins_of(const checker_t *checker, uint32_t number, const capture_moment_t *moment) {
-    uint32_t lane = number % checker->lanes;
-    wires_t pins =
-        pin_group_set(D, moment->pins, pin_group_get((pin_group_t){8 * lane, 8}, moment->d));
-    logic_t selected = wires_get(moment->selected, lane);
-    if (moment->rank.high != number / checker->lanes || selected == LOGIC_0)
-        return wires_merge(pins, PINS_STROBES, (wires_t){0});
-    if (selected != LOGIC_1)
-        return wires_merge(pins, PINS_STROBES, (wires_t){.x = pins.high | pins.x | pins.z});
     return pins;
 }
 
-static bool is_reading(const watched_chip_t *chip) {
-    return (chip->captured.high & PINS_STROBES) == RD && pins_have_power(chip->captured);
-}
-
-static void step(watched_chip_t *chip) {
-    checker_t *checker = chip->checker;
-    wires_t pins = pins_of(checker, chip->number, &checker->moment);
-    uint32_t changed = wires_differ(pins, chip->captured);
-    if (!changed)
+static void step(member_t *member) {
+    checker_t *checker = member->checker;
+    sram_pins_t pins = pins_of(checker, member->rank, member->lane);
+    if (memcmp(&pins, &member->watched.captured, sizeof pins) == 0)
         return;
-    if (wires_differ(chip->captured, (wires_t){0}) & PINS_STROBES)
-        chip->strobed_at = checker->now;
-    reveal_d(chip, checker->now);
-    /* RD may stay high over many addresses, and one that moves on too soon breaks tRC by itself. */
-    bool read_ends =
-        changed & RD || (changed & PINS_A && chip_is_accessed(chip->model, checker->now));
-    if (is_reading(chip) && read_ends)
-        judge_read(chip);
-    checker->counts->writes +=
-        chip->captured.high & changed & WR && pins_have_power(chip->captured);
-    drive(chip, checker->now, pins);
+    if (wires_differ(member->watched.gated, (wires_t){0}) & PINS_STROBES)
+        member->strobed_at = checker->now;
+    access_t access = {0};
+    watched_chip_step(&member->watched, checker->now, &pins, &access);
+    if (access.wrote || access.read)
+        note_access(member, &access);
 }
 
-static bool activate(checker_t *checker, uint32_t number, GError **error) {
-    watched_chip_t *chip = g_hash_table_lookup(checker->chips, GUINT_TO_POINTER(number));
-    if (!chip) {
-        chip = g_new0(watched_chip_t, 1);
-        *chip = (watched_chip_t){.checker = checker, .number = number};
-        chip->model = chip_create(on_violation, chip);
-        g_hash_table_insert(checker->chips, GUINT_TO_POINTER(number), chip);
-        if (!chip->model)
-            return FAIL(error, "out of memory");
-    }
-    if (chip->is_active)
-        return true;
-    chip->is_active = true;
-    g_ptr_array_add(checker->active, chip);
+static member_t *find_member(checker_t *checker, uint32_t rank, uint32_t lane) {
+    member_t **last = &checker->last_of_lane[lane];
+    uint32_t number = rank * checker->shape.lanes + lane;
+    if ((*last && (*last)->number == number) ||
+        (*last = g_hash_table_lookup(checker->members, GUINT_TO_POINTER(number))))
+        return *last;
+    member_t *member = *last = g_new0(member_t, 1);
+    const check_rules_t *rules = &checker->config->rules;
+    *member = (member_t){.watched = {.model = chip_create_part(&rules->part, on_violation, member),
+                                     .rules = rules,
+                                     .data_bits = MIN(8, checker->shape.data_bits - 8 * lane)},
+                         .checker = checker,
+                         .number = number,
+                         .rank = rank,
+                         .lane = lane};
+    g_hash_table_insert(checker->members, GUINT_TO_POINTER(number), member);
+    return member;
+}
+
+static void activate(member_t *member) {
+    checker_t *checker = member->checker;
+    watched_chip_t *chip = &member->watched;
+    member->is_active = true;
+    g_ptr_array_add(checker->active, member);
     /* It has been idle on the shared wires, and A has stood there since it last changed. That
      * change counts even if it brought back the address that the chip last saw. */
-    wires_t pins = pins_of(checker, number, &checker->moment);
-    wires_t idle = wires_merge(pins, PINS_STROBES | PINS_D, (wires_t){.z = PINS_D});
-    if (checker->address_since > chip->time)
-        drive(chip, checker->address_since, wires_merge(idle, PINS_A, (wires_t){.x = PINS_A}));
-    drive(chip, chip->time, idle);
+    sram_pins_t pins = pins_of(checker, member->rank, member->lane);
+    sram_pins_t idle = pins;
+    idle.pins = wires_merge(pins.pins, PINS_STROBES | PINS_D, (wires_t){.z = PINS_D});
+    if (checker->address_since > chip->time) {
+        sram_pins_t moving = idle;
+        moving.pins = wires_merge(idle.pins, PINS_A, (wires_t){.x = PINS_A});
+        watched_chip_drive(chip, checker->address_since, &moving);
+    }
+    watched_chip_drive(chip, chip->time, &idle);
     if (checker->moment.after_gap)
-        drive(chip, checker->now - LEAD_IN / 2, pins);
-    return true;
+        watched_chip_drive(chip, checker->now - checker->lead_in / 2, &pins);
 }
 
-static bool is_selected(const checker_t *checker, uint32_t number) {
+static bool is_selected(const checker_t *checker, uint32_t rank, uint32_t lane) {
     const capture_moment_t *moment = &checker->moment;
-    return !checker->is_bus || (moment->rank.high == number / checker->lanes &&
-                                wires_get(moment->selected, number % checker->lanes) != LOGIC_0);
+    return !checker->shape.is_bus ||
+           (moment->rank.high == rank && wires_get(moment->selected, lane) != LOGIC_0);
 }
 
 /* Once a chip is deselected, the shared wires can break its rules only until A moves on, and only
  * soon after its last strobe. */
-static bool stays_active(const watched_chip_t *chip, bool address_moved) {
-    const checker_t *checker = chip->checker;
-    return is_selected(checker, chip->number) ||
-           (!address_moved && checker->now - chip->strobed_at < LONGEST_RULE);
+static bool stays_active(const member_t *member, bool address_moved) {
+    const checker_t *checker = member->checker;
+    return is_selected(checker, member->rank, member->lane) ||
+           (!address_moved && checker->now - member->strobed_at < checker->longest_rule);
 }
 
-static void step_active_chips(checker_t *checker, bool address_moved) {
+static void step_active_members(checker_t *checker, bool address_moved) {
     for (guint i = 0; i < checker->active->len;) {
-        watched_chip_t *chip = checker->active->pdata[i];
-        step(chip);
-        chip->is_active = stays_active(chip, address_moved);
-        if (chip->is_active) {
+        member_t *member = checker->active->pdata[i];
+        step(member);
+        member->is_active = stays_active(member, address_moved);
+        if (member->is_active) {
             i++;
         } else {
-            chip->time = checker->now;
+            member->watched.time = checker->now;
             g_ptr_array_remove_index(checker->active, i);
         }
     }
+    count_accesses(checker);
+    if (checker->violations->len)
+        g_array_set_size(checker->violations, 0);
 }
 
-/* A read that the capture cuts off is judged if its data was due by then. */
-static void judge_last_reads(checker_t *checker) {
+static bool stop(checker_t *checker, GError **error) {
     checker->moment.time = checker->moment.until;
-    checker->now = checker->moment.until + LEAD_IN;
     for (guint i = 0; i < checker->active->len; i++) {
-        watched_chip_t *chip = checker->active->pdata[i];
-        if (is_reading(chip) && chip_is_accessed(chip->model, checker->now))
-            judge_read(chip);
+        member_t *member = checker->active->pdata[i];
+        access_t access = {0};
+        watched_chip_stop(&member->watched, checker->moment.until + checker->lead_in, &access);
+        note_access(member, &access);
     }
-}
-
-static bool advance(checker_t *checker, const capture_moment_t *moment, GError **error) {
-    bool address_moved = wires_differ(checker->moment.pins, moment->pins) & PINS_A;
-    if (moment->after_gap) {
-        g_ptr_array_set_size(checker->active, 0);
-        g_hash_table_remove_all(checker->chips);
-        checker->has_started = false;
-    }
-    checker->moment = *moment;
-    checker->now = moment->time + LEAD_IN;
-    if (address_moved || moment->after_gap)
-        checker->address_since = moment->after_gap ? moment->time : checker->now;
-    wires_t first = pins_of(checker, moment->rank.high * checker->lanes, moment);
-    checker->has_started |= !((first.x | first.z) & PINS_STROBES) && !moment->rank.x;
-    if (!checker->has_started)
-        return true;
-
-    for (uint32_t lane = 0; lane < checker->lanes; lane++) {
-        uint32_t number = moment->rank.high * checker->lanes + lane;
-        bool is_wanted = checker->only_chip == EVERY_CHIP || checker->only_chip == number;
-        if (is_wanted && is_selected(checker, number) && !activate(checker, number, error))
-            return false;
-    }
-    step_active_chips(checker, address_moved);
-    if (moment->before_gap)
-        judge_last_reads(checker);
+    count_accesses(checker);
+    GHashTableIter members;
+    g_hash_table_iter_init(&members, checker->members);
+    for (void *member; g_hash_table_iter_next(&members, NULL, &member);)
+        if (chip_lacked_memory(((member_t *)member)->watched.model))
+            return FAIL(error, "out of memory");
     return true;
 }
 
-bool capture_check(capture_t *capture, uint32_t chip, finding_handler_t *report, void *context,
-                   check_counts_t *counts, GError **error) {
-    g_autoptr(GHashTable) chips = g_hash_table_new_full(NULL, NULL, NULL, destroy_chip);
+/* Whether some lane has known strobes, and an address if it is being read. */
+static bool has_known_inputs(const checker_t *checker) {
+    const capture_moment_t *moment = &checker->moment;
+    for (uint32_t lane = 0; lane < checker->shape.lanes && !moment->rank.x; lane++) {
+        sram_pins_t pins = pins_of(checker, moment->rank.high, lane);
+        wires_t gated = chip_gate(&checker->config->rules.part, &pins);
+        bool only_reads = (gated.high & PINS_STROBES) == 1 << PIN_RD;
+        if (!((gated.x | gated.z) & PINS_STROBES) && !(only_reads && moment->a.x | moment->a.z))
+            return true;
+    }
+    return false;
+}
+
+static bool advance(checker_t *checker, const capture_moment_t *moment, GError **error) {
+    bool address_moved = wires_differ(checker->moment.a, moment->a);
+    if (moment->after_gap) {
+        g_ptr_array_set_size(checker->active, 0);
+        g_hash_table_remove_all(checker->members);
+        memset((void *)checker->last_of_lane, 0, sizeof checker->last_of_lane);
+        checker->has_started = false;
+    }
+    checker->moment = *moment;
+    checker->now = moment->time + checker->lead_in;
+    if (address_moved || moment->after_gap)
+        checker->address_since = moment->after_gap ? moment->time : checker->now;
+    checker->has_started = checker->has_started || has_known_inputs(checker);
+    if (!checker->has_started)
+        return true;
+
+    uint32_t rank = moment->rank.high;
+    uint32_t only_chip = checker->shape.is_bus ? checker->config->chip : EVERY_CHIP;
+    for (uint32_t lane = 0; lane < checker->shape.lanes; lane++) {
+        bool is_wanted = only_chip == EVERY_CHIP || only_chip == rank * checker->shape.lanes + lane;
+        if (!is_wanted || !is_selected(checker, rank, lane))
+            continue;
+        member_t *member = find_member(checker, rank, lane);
+        if (!member->watched.model)
+            return FAIL(error, "out of memory");
+        if (!member->is_active)
+            activate(member);
+    }
+    step_active_members(checker, address_moved);
+    return !moment->before_gap || stop(checker, error);
+}
+
+bool capture_check(capture_t *capture, const check_config_t *config, check_counts_t *counts,
+                   GError **error) {
+    g_autoptr(GHashTable) members = g_hash_table_new_full(NULL, NULL, NULL, destroy_member);
     g_autoptr(GPtrArray) active = g_ptr_array_new();
+    g_autoptr(GArray) violations = g_array_new(FALSE, FALSE, sizeof(message_t));
     checker_t checker = {
-        .report = report,
-        .context = context,
+        .config = config,
         .counts = counts,
-        .lanes = capture_lanes(capture),
-        .is_bus = capture_is_bus(capture),
-        .only_chip = capture_is_bus(capture) ? chip : EVERY_CHIP,
-        .chips = chips,
+        .shape = capture_shape(capture),
+        .members = members,
         .active = active,
+        .violations = violations,
     };
+    for (rule_t rule = 0; rule < RULE_COUNT; rule++)
+        checker.longest_rule = MAX(checker.longest_rule, config->rules.part.needed[rule]);
+    checker.lead_in = 4 * MAX(checker.longest_rule, NANOSECONDS(250));
     *counts = (check_counts_t){0};
     for (const capture_moment_t *moment; (moment = capture_next(capture, error));)
         if (!advance(&checker, moment, error))

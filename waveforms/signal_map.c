@@ -4,134 +4,193 @@
 #include <string.h>
 
 #include "hw/probe.h"
-#include "waveforms/pin_text.h"
+#include "waveforms/signal_group.h"
 
 typedef struct {
     signal_map_t *map;
-    const vcd_variable_t *variables;
-    size_t count;
+    const vcd_reader_t *reader;
 } mapper_t;
+
+/* What may stand before the = of a map: one wire, or a port whose width follows the capture. */
+typedef struct {
+    const char *name;
+    port_t port;
+    unsigned first, most;
+    unsigned usual;    /* its width in the 1KB chip */
+    logic_t otherwise; /* its level if it may be left out, or LOGIC_X */
+} input_t;
+
+enum { INPUT_A, INPUT_D, INPUT_RD, INPUT_WR, INPUT_CS, INPUT_BE, INPUT_VCC, INPUT_GND, INPUTS };
+enum { MOST_LANES = 4 };
+
+static const input_t INPUT[INPUTS] = {
+    [INPUT_A] = {"A", PORT_A, 0, MOST_ADDRESS_PINS, ADDRESS_PINS, LOGIC_X},
+    [INPUT_D] = {"D", PORT_D, 0, 8 * MOST_LANES, DATA_PINS, LOGIC_X},
+    [INPUT_RD] = {"RD", PORT_PINS, PIN_RD, 1, 1, LOGIC_X},
+    [INPUT_WR] = {"WR", PORT_PINS, PIN_WR, 1, 1, LOGIC_X},
+    [INPUT_CS] = {"CS", PORT_SELECTED, 0, 1, 1, LOGIC_1},
+    [INPUT_BE] = {"BE", PORT_ENABLED, 0, MOST_LANES, MOST_LANES, LOGIC_1},
+    [INPUT_VCC] = {"VCC", PORT_PINS, PIN_VCC, 1, 1, LOGIC_1},
+    [INPUT_GND] = {"GND", PORT_PINS, PIN_GND, 1, 1, LOGIC_0},
+};
 
 /* Neighbouring wires of one port. */
 typedef struct {
+    const char *name;
     tap_t *taps;
     unsigned count;
+    const input_t *whole; /* if the source sets the width, and `count` is only its limit */
 } wire_run_t;
 
-#define ANY_INDEX INT64_MIN
-
-static bool is_named(const vcd_variable_t *variable, const char *name) {
-    size_t whole = strlen(variable->path);
-    size_t part = strlen(name);
-    return part <= whole && g_ascii_strcasecmp(variable->path + whole - part, name) == 0 &&
-           (part == whole || variable->path[whole - part - 1] == '.');
+static tap_t *taps_of(const mapper_t *mapper, const input_t *input) {
+    return mapper->map->taps[input->port] + input->first;
 }
 
-static bool holds_index(const vcd_variable_t *variable, int64_t index) {
-    return index == ANY_INDEX || (index >= MIN(variable->left, variable->right) &&
-                                  index <= MAX(variable->left, variable->right));
-}
-
-static size_t depth_of(const vcd_variable_t *variable) {
-    size_t depth = 0;
-    for (const char *at = variable->path; at < variable->name; at++)
-        depth += *at == '.';
-    return depth;
-}
-
-/* The outermost variable whose path ends in `name`. Sets *error only if two are as likely. */
-static const vcd_variable_t *find(const mapper_t *mapper, const char *name, int64_t index,
-                                  GError **error) {
-    const vcd_variable_t *best = NULL;
-    const vcd_variable_t *rival = NULL;
-    for (size_t i = 0; i < mapper->count; i++) {
-        const vcd_variable_t *one = &mapper->variables[i];
-        if (!is_named(one, name) || !holds_index(one, index))
-            continue;
-        if (!best || depth_of(one) < depth_of(best)) {
-            best = one;
-            rival = NULL;
-        } else if (depth_of(one) == depth_of(best) && one->signal != best->signal &&
-                   strcmp(one->path, best->path) != 0) {
-            rival = one;
-        }
-    }
-    if (rival && !*error)
-        g_set_error(error, TENPIN_ERROR, 0, "'%s' could be %s or %s; say which with --map", name,
-                    best->path, rival->path);
-    return best;
-}
-
-static tap_t tap_at(const vcd_variable_t *variable, int64_t index) {
-    if (!variable)
-        return (tap_t){0};
-    return (tap_t){variable, (uint32_t)llabs(index - variable->right), .is_bound = true};
-}
-
-/* Wire `wire` of a signal with `count` wires: in a vector, or else as name[wire] or nameWIRE. */
-static tap_t find_wire(const mapper_t *mapper, const char *name, unsigned wire, unsigned count,
-                       GError **error) {
-    const vcd_variable_t *whole = find(mapper, name, ANY_INDEX, error);
-    if (whole && whole->width > count && !*error)
-        g_set_error(error, TENPIN_ERROR, 0,
-                    "%s has %u bits where %u are needed; pick them with --map, as in %s[%u:0]",
-                    whole->path, whole->width, count, whole->name, count - 1);
-    if (whole && (whole->width > 1 || count == 1))
-        return (tap_t){whole, wire, .is_bound = wire < whole->width};
-    if (whole && whole->has_range)
-        return tap_at(find(mapper, name, wire, error), wire);
-    g_autofree char *numbered = g_strdup_printf("%s%u", name, wire);
-    const vcd_variable_t *single = find(mapper, numbered, ANY_INDEX, error);
-    return (tap_t){single, .is_bound = single && single->width == 1};
+uint32_t signal_map_width(const signal_map_t *map, port_t port) {
+    uint32_t width = 32;
+    while (width > 0 && !map->taps[port][width - 1].is_bound &&
+           !map->taps[port][width - 1].is_mapped)
+        width--;
+    return width;
 }
 
 static tap_t constant(bool level) {
     return (tap_t){.inverted = level, .is_bound = true};
 }
 
-/* `text` is 0, 1, a signal or a slice of one, and may have ~ or ! before it. */
-static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text, GError **error) {
-    bool inverted = text[0] == '~' || text[0] == '!';
-    g_autofree char *source = g_strdup(text + inverted);
-    bool is_constant = strcmp(source, "0") == 0 || strcmp(source, "1") == 0;
-    int64_t left = 0;
-    int64_t right = 0;
-    char *slice =
-        find(mapper, source, ANY_INDEX, error) ? NULL : vcd_find_range(source, &left, &right);
-    if (slice)
-        *slice = '\0';
-    if (slice && llabs(left - right) + 1 != run.count)
-        return !*error && FAIL(error, "%s is not %u bits wide", text, run.count);
+static tap_t tap_at(const signal_group_t *group, int64_t number) {
+    tap_t tap = {0};
+    tap.variable = signal_group_bit(group, number, &tap.position);
+    tap.is_bound = tap.variable;
+    return tap;
+}
 
-    bool found = false;
-    for (unsigned wire = 0; wire < run.count && !*error; wire++) {
-        int64_t index = left >= right ? right + wire : right - wire;
-        tap_t tap;
-        if (is_constant)
-            tap = constant(source[0] == '1');
-        else if (slice)
-            tap = tap_at(find(mapper, source, index, error), index);
-        else
-            tap = find_wire(mapper, source, wire, run.count, error);
-        tap.inverted ^= inverted;
-        found |= tap.is_bound;
-        if (tap.is_bound)
-            run.taps[wire] = tap;
-        run.taps[wire].is_mapped = true;
+static bool report_too_wide(const signal_group_t *group, const char *name, wire_run_t run,
+                            GError **error) {
+    return FAIL(error,
+                "%s has %" G_GINT64_FORMAT
+                " bits where %s%u are needed; pick them with --map, as in %s=%s[%d:%d]",
+                name, group->high - group->low + 1, run.whole ? "at most " : "", run.count,
+                run.name, name, (int)(group->low + run.count - 1), (int)group->low);
+}
+
+/* ---- The entries of a map ---- */
+
+/* The bits that feed a run's wires: `count` of them, from `first` in steps of `step`. */
+typedef struct {
+    signal_group_t group;
+    int64_t first, step, count;
+    bool is_slice;
+} source_t;
+
+static bool find_source(const mapper_t *mapper, wire_run_t run, const char *text, source_t *source,
+                        GError **error) {
+    signal_group_t *group = &source->group;
+    g_autofree char *name = g_strdup(text + (text[0] == '.'));
+    if (!signal_group_find(group, mapper->reader, name, run.count > 1, error))
+        return false;
+    int64_t left = group->ascends ? group->low : group->high;
+    int64_t right = group->ascends ? group->high : group->low;
+    char *slice = group->pieces->len ? NULL : vcd_find_range(name, &left, &right);
+    if (slice) {
+        *slice = '\0';
+        signal_group_clear(group);
+        if (!signal_group_find(group, mapper->reader, g_strchomp(name), true, error))
+            return false;
     }
-    return !*error && (found || FAIL(error, "the capture has no signal '%s'", text + inverted));
+    if (group->pieces->len == 0 || MIN(left, right) < group->low || MAX(left, right) > group->high)
+        return FAIL(error, "the capture has no signal '%s'", text);
+    *source = (source_t){*group, right, left >= right ? 1 : -1, llabs(left - right) + 1, slice};
+    if (slice && (run.whole ? source->count > run.count : source->count != run.count))
+        return FAIL(error, "%s is not %s%u bits wide", text, run.whole ? "at most " : "",
+                    run.count);
+    return source->count <= run.count || report_too_wide(group, name, run, error);
+}
+
+/* A signal that is called exactly `text`, and is as wide as the run. */
+static const vcd_variable_t *find_namesake(const mapper_t *mapper, wire_run_t run,
+                                           const char *text) {
+    size_t count = 0;
+    const vcd_variable_t *variables = vcd_reader_variables(mapper->reader, &count);
+    for (size_t i = 0; i < count; i++)
+        if (g_ascii_strcasecmp(variables[i].name, text) == 0 &&
+            (run.whole || variables[i].width == run.count))
+            return &variables[i];
+    return NULL;
+}
+
+/* Analysers call their channels 0 and 1, and schematics have names such as ~WE. */
+static bool has_one_meaning(const mapper_t *mapper, wire_run_t run, const char *text, bool inverted,
+                            GError **error) {
+    const char *name = text + inverted;
+    const char *sign = inverted ? "~" : "";
+    bool is_digit = strcmp(name, "0") == 0 || strcmp(name, "1") == 0;
+    const vcd_variable_t *namesake = is_digit ? find_namesake(mapper, run, name) : NULL;
+    if (namesake)
+        return FAIL(error,
+                    "--map: %s=%s could mean a constant or the signal %s; write %s=%stie:%s for "
+                    "the constant, or %s=%s.%s for the signal",
+                    run.name, text, namesake->path, run.name, sign, name, run.name, sign, name);
+    namesake = inverted ? find_namesake(mapper, run, text) : NULL;
+    return !namesake ||
+           FAIL(error,
+                "--map: the capture has a signal called %s; write %s=.%s for that signal, %s=~.%s "
+                "for its inverse, or %s=~.%s for the inverse of %s",
+                text, run.name, text, run.name, text, run.name, name, name);
+}
+
+/* `text` is a constant, a signal or a slice of one, and may have ~ or ! before it. */
+static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text, GError **error) {
+    static const char *const constants[] = {"0", "1", "tie:0", "tie:1", NULL};
+    bool inverted = text[0] == '~' || text[0] == '!';
+    if (!has_one_meaning(mapper, run, text, inverted, error))
+        return false;
+    text += inverted;
+    bool is_constant = g_strv_contains(constants, text);
+    source_t source = {.count = run.whole ? run.whole->usual : run.count};
+    bool is_found = is_constant || find_source(mapper, run, text, &source, error);
+    g_auto(signal_group_t) group = source.group;
+    for (unsigned wire = 0; is_found && wire < run.count; wire++) {
+        tap_t *tap = &run.taps[wire];
+        if (run.whole && tap->is_of_whole)
+            *tap = (tap_t){0};
+        if (wire >= source.count) {
+            tap->is_mapped |= !run.whole;
+            continue;
+        }
+        tap_t next = is_constant ? constant(g_str_has_suffix(text, "1"))
+                                 : tap_at(&group, source.first + source.step * wire);
+        if (next.is_bound) {
+            *tap = next;
+            tap->inverted ^= inverted;
+            tap->is_sliced = source.is_slice;
+        }
+        tap->is_of_whole |= run.whole != NULL;
+        tap->is_mapped = true;
+    }
+    return is_found;
+}
+
+/* "A3" as 3, if the input is A. */
+static bool parse_wire(const input_t *input, const char *name, guint64 *wire) {
+    size_t length = strlen(input->name);
+    return input->most > 1 && g_ascii_strncasecmp(name, input->name, length) == 0 &&
+           g_ascii_string_to_unsigned(name + length, 10, 0, input->most - 1, wire, NULL);
 }
 
 static wire_run_t wires_named(const mapper_t *mapper, const char *name) {
-    signal_map_t *map = mapper->map;
-    if (g_ascii_strcasecmp(name, "CS") == 0)
-        return (wire_run_t){map->taps[PORT_SELECTED], 1};
-    if (g_ascii_strcasecmp(name, "D") == 0)
-        return (wire_run_t){map->taps[PORT_D], 8 * map->lanes};
-    pin_group_t group = pin_group_by_name(name);
-    if (pin_group_mask(group) & PINS_D)
-        return (wire_run_t){map->taps[PORT_D] + (group.first - PIN_D0), group.count};
-    return (wire_run_t){map->taps[PORT_PINS] + group.first, group.count};
+    g_auto(GStrv) ends = g_strsplit(name, "-", 2);
+    for (const input_t *input = INPUT; ends[0] && input < INPUT + INPUTS; input++) {
+        tap_t *taps = taps_of(mapper, input);
+        if (g_ascii_strcasecmp(name, input->name) == 0)
+            return (wire_run_t){name, taps, input->most, input->most > 1 ? input : NULL};
+        guint64 first = 0;
+        guint64 last = 0;
+        if (parse_wire(input, ends[0], &first) &&
+            parse_wire(input, ends[1] ? ends[1] : ends[0], &last) && first <= last)
+            return (wire_run_t){name, taps + first, (unsigned)(last - first + 1), NULL};
+    }
+    return (wire_run_t){0};
 }
 
 static bool apply_list(const mapper_t *mapper, const char *list, GError **error) {
@@ -140,97 +199,239 @@ static bool apply_list(const mapper_t *mapper, const char *list, GError **error)
         g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
         wire_run_t run =
             g_strv_length(sides) == 2 ? wires_named(mapper, g_strstrip(sides[0])) : (wire_run_t){0};
-        if (run.count == 0)
+        if (run.count == 0 || !*g_strstrip(sides[1]))
             return FAIL(error,
-                        "--map: '%s' is not PIN=SIGNAL, where PIN is A, D, A0..A9, D0..D7, a run "
-                        "such as A4-A9, RD, WR, CS, VCC or GND",
+                        "--map: '%s' is not PIN=SIGNAL, where PIN is A, D, BE, A0..A23, D0..D31, "
+                        "BE0..BE3, a run such as A4-A9, RD, WR, CS, VCC or GND",
                         *entry);
-        if (!bind_source(mapper, run, g_strstrip(sides[1]), error))
+        if (!bind_source(mapper, run, sides[1], error))
             return false;
     }
     return true;
 }
 
-static bool report_missing(const mapper_t *mapper, const char *name, unsigned wire, bool numbered,
+/* ---- The wires that go by their own names ---- */
+
+/* Whether a wire has that bit already. A `position` of UINT32_MAX is any bit. */
+static bool is_taken(const signal_map_t *map, const vcd_variable_t *variable, uint32_t position) {
+    for (port_t port = 0; port < PORT_COUNT; port++)
+        for (const tap_t *tap = map->taps[port]; tap < map->taps[port] + 32; tap++)
+            if (tap->variable && tap->variable->signal == variable->signal &&
+                (position == UINT32_MAX || tap->position == position))
+                return true;
+    return false;
+}
+
+static bool has_stem(const tap_t *tap, const char *stem) {
+    int64_t highest = 0;
+    g_autofree char *own = tap->variable ? signal_stem(tap->variable, &highest) : NULL;
+    return own && g_ascii_strcasecmp(own, stem) == 0;
+}
+
+/* sigrok calls every channel D0, D1 and so on. If such names feed a strobe or the other bus too,
+ * they say nothing of where `input` ends. */
+static bool names_channels(const mapper_t *mapper, const input_t *input, const char *stem) {
+    for (const input_t *other = INPUT; other <= &INPUT[INPUT_WR]; other++)
+        if (other != input && has_stem(taps_of(mapper, other), stem))
+            return true;
+    return false;
+}
+
+/* The number of the bit on wire 0. A vector [11:2] starts there, unless a map gives A0 and A1. */
+static int64_t first_number(const signal_group_t *group, const tap_t *taps, unsigned most) {
+    if (g_array_index(group->pieces, signal_piece_t, 0).variable->width == 1 && group->low >= 0)
+        return 0;
+    bool is_filled = group->low >= 0 && group->low < most;
+    for (int64_t wire = 0; is_filled && wire < group->low; wire++)
+        is_filled = taps[wire].is_mapped;
+    return is_filled ? 0 : group->low;
+}
+
+/* Whether the maps give the port whole, or give its first `needed` wires under other names. */
+static bool is_settled(const mapper_t *mapper, const input_t *input, unsigned needed) {
+    const tap_t *taps = taps_of(mapper, input);
+    bool has_other_names = taps[0].variable;
+    for (unsigned wire = 0; wire < input->most; wire++) {
+        if (taps[wire].is_of_whole)
+            return true;
+        has_other_names &=
+            (wire >= needed || taps[wire].is_mapped) && !has_stem(&taps[wire], input->name);
+    }
+    return has_other_names;
+}
+
+static bool bind_port_by_name(const mapper_t *mapper, const input_t *input, GError **error) {
+    tap_t *taps = taps_of(mapper, input);
+    g_auto(signal_group_t) group = {0};
+    if (!signal_group_find(&group, mapper->reader, input->name, true, error))
+        return false;
+    bool are_channels = names_channels(mapper, input, input->name);
+    if (group.pieces->len == 0 ||
+        (are_channels && taps[0].is_mapped && taps[0].variable != tap_at(&group, 0).variable))
+        return true;
+    int64_t first = first_number(&group, taps, input->most);
+    if (group.high - first >= input->most)
+        return report_too_wide(&group, input->name,
+                               (wire_run_t){input->name, taps, input->most, input}, error);
+    const signal_map_t mapped = *mapper->map;
+    for (unsigned wire = 0; wire <= group.high - first; wire++) {
+        tap_t tap = tap_at(&group, group.ascends ? group.high - wire : first + wire);
+        if (taps[wire].is_mapped || !tap.is_bound ||
+            ((are_channels || wire >= input->usual) &&
+             is_taken(&mapped, tap.variable, tap.position)))
+            continue;
+        if (are_channels && wire >= input->usual)
+            return FAIL(error,
+                        "%s could be a part of %s or a spare channel; give all of %s with --map, "
+                        "as in %s=%s[%u:0] or %s=%s[%u:0]",
+                        tap.variable->path, input->name, input->name, input->name, input->name,
+                        input->usual - 1, input->name, input->name, wire);
+        taps[wire] = tap;
+    }
+    return true;
+}
+
+/* A wire RD0 will do for RD. */
+static bool bind_wire_by_name(const mapper_t *mapper, const input_t *input, GError **error) {
+    tap_t *tap = taps_of(mapper, input);
+    for (int attempt = 0; attempt < 2 && !tap->is_bound; attempt++) {
+        g_autofree char *name = g_strconcat(input->name, attempt ? "0" : "", NULL);
+        g_auto(signal_group_t) group = {0};
+        if (!signal_group_find(&group, mapper->reader, name, false, error))
+            return false;
+        if (group.high > group.low)
+            return report_too_wide(&group, name, (wire_run_t){input->name, tap, 1, NULL}, error);
+        *tap = tap_at(&group, group.low);
+    }
+    return true;
+}
+
+static bool report_missing(const mapper_t *mapper, const input_t *input, unsigned wire,
                            GError **error) {
     enum { LISTED = 24 };
+    const char *name = input->name;
     g_autoptr(GString) text = g_string_new(name);
-    if (numbered)
-        g_string_append_printf(text, "%u", wire);
-    if (wire > 0)
-        g_string_append_printf(text, "; name one with --map %s%u=SIGNAL, or tie it with %s%u=0.",
-                               name, wire, name, wire);
+    if (input->most > 1 && signal_map_width(mapper->map, input->port) > 0)
+        g_string_append_printf(text,
+                               "%u; name one with --map %s%u=SIGNAL, or tie it with %s%u=%d, or "
+                               "give all of %s as a slice.",
+                               wire, name, wire, name, wire, input->otherwise == LOGIC_1, name);
     else
         g_string_append_printf(text, "; name one with --map %s=SIGNAL.", name);
     g_string_append(text, " It has:");
-    for (size_t i = 0; i < MIN(mapper->count, LISTED); i++)
-        g_string_append_printf(text, " %s", mapper->variables[i].path);
+    size_t count = 0;
+    const vcd_variable_t *variables = vcd_reader_variables(mapper->reader, &count);
+    for (size_t i = 0; i < MIN(count, LISTED); i++)
+        g_string_append_printf(text, " %s", variables[i].path);
     return FAIL(error, "the capture has no signal for %s%s", text->str,
-                mapper->count > LISTED ? " ..." : "");
+                count > LISTED ? " ..." : "");
 }
 
-/* `otherwise` is the level of a wire that may be left out, or LOGIC_X. */
-static bool bind_by_name(const mapper_t *mapper, const char *name, wire_run_t run,
-                         logic_t otherwise, GError **error) {
-    for (unsigned wire = 0; wire < run.count; wire++) {
-        tap_t *tap = &run.taps[wire];
-        if (!tap->is_bound && !tap->is_mapped)
-            *tap = find_wire(mapper, name, wire, run.count, error);
-        if (*error)
-            return false;
-        if (!tap->is_bound && otherwise == LOGIC_X)
-            return report_missing(mapper, name, wire, run.count > 1, error);
-        if (!tap->is_bound)
-            *tap = constant(otherwise == LOGIC_1);
+/* Fails if a signal that no wire takes looks like bit `number` of `stem`. */
+static bool has_no_stray(const mapper_t *mapper, const input_t *input, const tap_t *top,
+                         const char *stem, int64_t number, GError **error) {
+    if (!*stem || names_channels(mapper, input, stem))
+        return true;
+    /* The inside of a design has many such names, which have nothing to do with a vector outside.
+     */
+    size_t deepest = top->variable->width > 1 ? signal_depth(top->variable) : SIZE_MAX;
+    uint32_t width = signal_map_width(mapper->map, input->port);
+    size_t count = 0;
+    const vcd_variable_t *variables = vcd_reader_variables(mapper->reader, &count);
+    for (const vcd_variable_t *one = variables; one < variables + count; one++)
+        if (signal_looks_like(one, stem, number) && signal_depth(one) <= deepest &&
+            !is_taken(mapper->map, one, UINT32_MAX))
+            return FAIL(error,
+                        "%s looks like a part of %s; take it with --map %s%u=%s, or leave it out "
+                        "with --map %s%u=tie:0",
+                        one->path, input->name, input->name, width, one->path, input->name, width);
+    return true;
+}
+
+static bool drops_nothing(const mapper_t *mapper, const input_t *input, GError **error) {
+    uint32_t width = signal_map_width(mapper->map, input->port);
+    const tap_t *top = taps_of(mapper, input) + width - 1;
+    if (!top->variable || top->is_sliced || width == input->most)
+        return true;
+    int64_t highest = 0;
+    g_autofree char *stem = signal_stem(top->variable, &highest);
+    return has_no_stray(mapper, input, top, stem, highest + 1, error) &&
+           has_no_stray(mapper, input, top, input->name, width, error);
+}
+
+static bool complete(const mapper_t *mapper, const input_t *input, GError **error) {
+    tap_t *taps = taps_of(mapper, input);
+    bool is_be = input == &INPUT[INPUT_BE];
+    unsigned lanes = (signal_map_width(mapper->map, PORT_D) + 7) / 8;
+    /* A byte-wide SRAM has no byte enables, so a signal called BE is then something else. */
+    bool looks = !(is_be && lanes == 1) && !is_settled(mapper, input, is_be ? lanes : input->usual);
+    if (looks && !(input->most > 1 ? bind_port_by_name : bind_wire_by_name)(mapper, input, error))
+        return false;
+    unsigned width = input->most > 1 ? signal_map_width(mapper->map, input->port) : taps->is_bound;
+    if (width == 0 && input->otherwise != LOGIC_X) {
+        for (unsigned wire = 0; wire < input->most; wire++)
+            taps[wire] = constant(input->otherwise == LOGIC_1);
+        return true;
     }
+    if (is_be && width > lanes && taps[width - 1].variable)
+        return FAIL(error,
+                    "BE has %u bits, but D has %u bytes; pick them with --map BE=SIGNAL[%u:0]",
+                    width, lanes, lanes - 1);
+    for (unsigned wire = 0; wire < (is_be ? lanes : MAX(width, 1)); wire++)
+        if (!taps[wire].is_bound)
+            return report_missing(mapper, input, wire, error);
     return true;
 }
 
 static bool detect_bus(const mapper_t *mapper, GError **error) {
     signal_map_t *map = mapper->map;
-    const vcd_variable_t *selected = find(mapper, "bus.selected", ANY_INDEX, error);
-    map->is_bus = selected && find(mapper, "bus.rank", ANY_INDEX, error);
-    map->lanes = map->is_bus ? selected->width : 1;
-    if (!map->is_bus || *error)
-        return !*error;
-    if (map->lanes != 1 && map->lanes != 2 && map->lanes != 4)
-        return FAIL(error, "%s must have 1, 2 or 4 bits, one for each lane", selected->path);
-    return bind_source(mapper, (wire_run_t){map->taps[PORT_SELECTED], map->lanes}, "bus.selected",
-                       error) &&
-           bind_source(mapper, (wire_run_t){map->taps[PORT_RANK], RANK_WIRES}, "bus.rank", error);
+    g_auto(signal_group_t) selected = {0};
+    g_auto(signal_group_t) rank = {0};
+    if (!signal_group_find(&selected, mapper->reader, "bus.selected", false, error) ||
+        !signal_group_find(&rank, mapper->reader, "bus.rank", false, error))
+        return false;
+    map->is_bus = selected.pieces->len && rank.pieces->len;
+    if (!map->is_bus)
+        return true;
+    int64_t lanes = selected.high - selected.low + 1;
+    if (lanes != 1 && lanes != 2 && lanes != 4)
+        return FAIL(error, "bus.selected must have 1, 2 or 4 bits, one for each lane");
+    return bind_source(mapper,
+                       (wire_run_t){"selected", map->taps[PORT_SELECTED], (unsigned)lanes, NULL},
+                       "bus.selected", error) &&
+           bind_source(mapper, (wire_run_t){"rank", map->taps[PORT_RANK], RANK_WIRES, NULL},
+                       "bus.rank", error);
 }
 
 bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const *maps,
                       GError **error) {
-    static const struct {
-        const char *name;
-        logic_t otherwise;
-    } wanted[] = {{"A", LOGIC_X},  {"D", LOGIC_X},   {"RD", LOGIC_X}, {"WR", LOGIC_X},
-                  {"CS", LOGIC_1}, {"VCC", LOGIC_1}, {"GND", LOGIC_0}};
     *map = (signal_map_t){0};
-    mapper_t mapper = {.map = map};
-    mapper.variables = vcd_reader_variables(reader, &mapper.count);
+    const mapper_t mapper = {map, reader};
     if (!detect_bus(&mapper, error))
         return false;
     for (; maps && *maps; maps++)
         if (!apply_list(&mapper, *maps, error))
             return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
-        if (!bind_by_name(&mapper, wanted[i].name, wires_named(&mapper, wanted[i].name),
-                          wanted[i].otherwise, error))
+    for (const input_t *input = INPUT; input < INPUT + INPUTS; input++)
+        if (!complete(&mapper, input, error))
             return false;
-    return true;
+    if (map->is_bus && signal_map_width(map, PORT_D) != 8 * signal_map_width(map, PORT_SELECTED))
+        return FAIL(error, "D must have 8 bits for each bit of bus.selected");
+    return drops_nothing(&mapper, &INPUT[INPUT_A], error) &&
+           drops_nothing(&mapper, &INPUT[INPUT_D], error);
 }
 
 char *signal_map_describe(const signal_map_t *map) {
-    static const char *const names[] = {"A", "D", "RD", "WR", "CS"};
-    const mapper_t mapper = {.map = (signal_map_t *)map};
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const tap_t *tap = wires_named(&mapper, names[i]).taps;
+    for (const input_t *input = INPUT; input <= &INPUT[INPUT_BE]; input++) {
+        const tap_t *tap = map->taps[input->port] + input->first;
         if (tap->variable)
-            g_string_append_printf(text, "%s%s=%s%s", text->len ? ", " : "", names[i],
-                                   tap->inverted ? "~" : "", tap->variable->path);
+            g_string_append_printf(text, "%s=%s%s, ", input->name, tap->inverted ? "~" : "",
+                                   tap->variable->path);
     }
+    uint32_t data_bits = signal_map_width(map, PORT_D);
+    g_string_append_printf(
+        text, "with %u address bits and %u data bits%s", signal_map_width(map, PORT_A), data_bits,
+        data_bits > 8 && !map->taps[PORT_ENABLED]->variable ? " but no byte enables (BE)" : "");
     return g_string_free(text, false);
 }

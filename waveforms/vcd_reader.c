@@ -6,21 +6,36 @@
 /* Every variable has a copy of its scopes' names, so this keeps memory in step with the file. */
 enum { SCOPES_MAX_BYTES = 4096 };
 
+enum { BILLION = 1000000000 };
+
+typedef struct {
+    uint64_t whole;
+    uint32_t billionths;
+} decimal_t;
+
+/* One tick is `picoseconds` / `divisor` ps, or unknown while that is 0. */
+typedef struct {
+    uint64_t picoseconds, divisor;
+} timescale_t;
+
 struct vcd_reader {
     line_reader_t *lines;
     char *rest; /* of the current line */
     GError *failure;
     GArray *variables;
-    GHashTable *signals; /* identifier code -> signal + 1 */
-    GPtrArray *scopes;   /* those now open, each with the ones around it: "bench.chip." */
-    GString *bits;
-    uint64_t femtoseconds_per_tick;
-    uint64_t time_ps;
+    GHashTable *signals;         /* identifier code -> signal + 1 */
+    uint32_t short_signals[256]; /* the same, for a code of one character */
+    GPtrArray *scopes;           /* those now open, each with the ones around it: "bench.chip." */
+    GString *value;              /* a copy of one whose code is on the next line */
+    timescale_t timescale;
+    bool is_timescale_given, is_rescaled;
+    decimal_t ticks;
+    uint64_t time_ps, instant;
     bool is_paused;
 };
 
-/* The nine values of VHDL's std_logic fold into four. */
-enum { IS_0 = LOGIC_0 + 1, IS_1, IS_X, IS_Z }; /* leaves 0 for any other character */
+/* The nine values of VHDL's std_logic fold into four. Any other character is 0 here. */
+enum { IS_1 = 1, IS_X = 2, IS_Z = 4, IS_0 = 8 };
 static const uint8_t LEVELS[256] = {
     ['0'] = IS_0, ['l'] = IS_0, ['L'] = IS_0, ['1'] = IS_1, ['h'] = IS_1,
     ['H'] = IS_1, ['z'] = IS_Z, ['Z'] = IS_Z, ['x'] = IS_X, ['X'] = IS_X,
@@ -39,16 +54,18 @@ G_GNUC_PRINTF(2, 3) static bool reject(vcd_reader_t *reader, const char *format,
     return false;
 }
 
-static char *next_token(vcd_reader_t *reader) {
+static inline char *next_token(vcd_reader_t *reader) {
     if (!reader->rest || !*reader->rest)
         reader->rest = reader->failure ? NULL : line_reader_next(reader->lines, &reader->failure);
     char *token = reader->rest;
     if (!token)
         return NULL;
-    while (*reader->rest && !g_ascii_isspace(*reader->rest))
-        reader->rest++;
-    while (g_ascii_isspace(*reader->rest))
-        *reader->rest++ = '\0';
+    char *at = token;
+    while ((uint8_t)*at > ' ' || (*at && !g_ascii_isspace(*at)))
+        at++;
+    while (g_ascii_isspace(*at))
+        *at++ = '\0';
+    reader->rest = at;
     return token;
 }
 
@@ -67,20 +84,60 @@ static GStrv read_arguments(vcd_reader_t *reader) {
     return NULL;
 }
 
-static bool set_timescale(vcd_reader_t *reader, GStrv words) {
-    static const char *const units[] = {"fs", "ps", "ns", "us", "ms", "s"};
-    g_autofree char *text = g_strjoinv("", words);
-    char *unit = NULL;
-    uint64_t scale = g_ascii_strtoull(text, &unit, 10);
-    for (size_t i = 0; i < G_N_ELEMENTS(units) && scale > 0; i++) {
-        if (g_ascii_strcasecmp(unit, units[i]) == 0) {
-            reader->femtoseconds_per_tick = scale;
-            return true;
-        }
-        if (!g_uint64_checked_mul(&scale, scale, 1000))
-            break;
+/* Returns the text after the number, or NULL if there is none that fits. */
+static inline const char *scan_decimal(const char *text, decimal_t *number) {
+    uint64_t whole = 0;
+    const char *at = text;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+        if (__builtin_mul_overflow(whole, 10, &whole) ||
+            __builtin_add_overflow(whole, digit, &whole))
+            return NULL;
+    *number = (decimal_t){whole, 0};
+    if (at == text)
+        return NULL;
+    if (*at == '.')
+        for (uint32_t place = BILLION / 10; g_ascii_isdigit(*++at); place /= 10)
+            number->billionths += place * (uint32_t)(*at - '0');
+    return at;
+}
+
+/* The standard allows only 1, 10 and 100 of a unit, but tools write "244 ns" and "0.01fs" too. */
+static bool parse_timescale(const char *text, timescale_t *timescale) {
+    static const struct {
+        const char *name;
+        int exponent; /* of ten, from picoseconds */
+    } units[] = {{"zs", -9}, {"as", -6}, {"fs", -3}, {"ps", 0}, {"ns", 3},
+                 {"us", 6},  {"µs", 6},  {"ms", 9},  {"s", 12}, {"sec", 12}};
+    decimal_t number;
+    const char *unit = scan_decimal(text, &number);
+    for (size_t i = 0; unit && i < G_N_ELEMENTS(units); i++) {
+        if (g_ascii_strcasecmp(unit + strspn(unit, " "), units[i].name) != 0)
+            continue;
+        unsigned __int128 digits = (unsigned __int128)number.whole * BILLION + number.billionths;
+        uint64_t divisor = 1;
+        for (int exponent = units[i].exponent - 9; exponent > 0; exponent--)
+            digits *= 10;
+        for (int exponent = units[i].exponent - 9; exponent < 0; exponent++)
+            if (digits % 10 == 0)
+                digits /= 10;
+            else
+                divisor *= 10;
+        *timescale = (timescale_t){(uint64_t)digits, divisor};
+        return digits > 0 && digits <= INT64_MAX;
     }
-    return reject(reader, "'%s' is not a timescale, such as 1ns", text);
+    return false;
+}
+
+static bool set_timescale(vcd_reader_t *reader, GStrv words) {
+    g_autofree char *text = g_strjoinv("", words);
+    timescale_t own = {0};
+    bool is_valid = parse_timescale(text, &own);
+    if (reader->is_timescale_given) {
+        reader->is_rescaled = memcmp(&own, &reader->timescale, sizeof own) != 0;
+        return true;
+    }
+    reader->timescale = own;
+    return is_valid || reject(reader, "'%s' is not a timescale, such as 1ns", text);
 }
 
 char *vcd_find_range(char *reference, int64_t *left, int64_t *right) {
@@ -130,8 +187,13 @@ static bool declare(vcd_reader_t *reader, GStrv words) {
         g_hash_table_insert(reader->signals, g_strdup(words[2]),
                             GUINT_TO_POINTER(g_hash_table_size(reader->signals) + 1));
     variable.signal = GPOINTER_TO_UINT(g_hash_table_lookup(reader->signals, words[2])) - 1;
+    if (!words[2][1])
+        reader->short_signals[(uint8_t)words[2][0]] = variable.signal + 1;
 
+    /* A backslash only marks a Verilog name that has odd characters, such as the bit \A[3]. */
     g_autofree char *reference = g_strjoinv(" ", words + 3);
+    if (reference[0] == '\\')
+        memmove(reference, reference + 1, strlen(reference));
     take_range(reference, &variable);
     variable.path = g_strconcat(open_scopes(reader), g_strchomp(reference), NULL);
     variable.name = variable.path + strlen(open_scopes(reader));
@@ -151,6 +213,11 @@ static bool apply_declaration(vcd_reader_t *reader, const char *command, GStrv w
     return true;
 }
 
+static bool has_timescale(vcd_reader_t *reader) {
+    return reader->timescale.picoseconds ||
+           reject(reader, "there is no $timescale; say how long a tick is, as in --timescale 1ns");
+}
+
 static bool read_declarations(vcd_reader_t *reader) {
     for (const char *token; (token = next_token(reader));) {
         if (strcmp(token, "META") == 0) { /* sigrok-cli's note of the sample rate */
@@ -159,12 +226,14 @@ static bool read_declarations(vcd_reader_t *reader) {
         }
         if (token[0] != '$')
             return reject(reader, "'%.40s' is not a VCD declaration, such as $var", token);
+        if (strcmp(token, "$dumpvars") == 0) /* Migen has left out $enddefinitions */
+            return has_timescale(reader);
         g_autofree char *command = g_strdup(token);
         g_auto(GStrv) words = read_arguments(reader);
         if (!words || !apply_declaration(reader, command, words))
             return false;
         if (strcmp(command, "$enddefinitions") == 0)
-            return reader->femtoseconds_per_tick || reject(reader, "there is no $timescale");
+            return has_timescale(reader);
     }
     return reject(reader, "the file ends before $enddefinitions");
 }
@@ -173,14 +242,20 @@ static void clear_variable(void *variable) {
     g_free(((vcd_variable_t *)variable)->path);
 }
 
-vcd_reader_t *vcd_reader_open(line_reader_t *lines, GError **error) {
+vcd_reader_t *vcd_reader_open(line_reader_t *lines, const char *timescale, GError **error) {
     g_autoptr(vcd_reader_t) reader = g_new0(vcd_reader_t, 1);
     reader->lines = lines;
     reader->variables = g_array_new(FALSE, FALSE, sizeof(vcd_variable_t));
     g_array_set_clear_func(reader->variables, clear_variable);
     reader->signals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     reader->scopes = g_ptr_array_new_with_free_func(g_free);
-    reader->bits = g_string_new(NULL);
+    reader->value = g_string_new(NULL);
+    reader->is_timescale_given = timescale;
+    if (timescale && !parse_timescale(timescale, &reader->timescale)) {
+        g_set_error(error, TENPIN_ERROR, 0,
+                    "--timescale: '%s' is not a time with a unit, such as 1ns", timescale);
+        return NULL;
+    }
     if (read_declarations(reader))
         return g_steal_pointer(&reader);
     g_propagate_error(error, g_steal_pointer(&reader->failure));
@@ -193,7 +268,7 @@ void vcd_reader_close(vcd_reader_t *reader) {
     g_array_unref(reader->variables);
     g_hash_table_unref(reader->signals);
     g_ptr_array_unref(reader->scopes);
-    g_string_free(reader->bits, TRUE);
+    g_string_free(reader->value, TRUE);
     g_free(reader);
 }
 
@@ -206,36 +281,53 @@ uint64_t vcd_reader_time_ps(const vcd_reader_t *reader) {
     return reader->time_ps;
 }
 
+bool vcd_reader_is_rescaled(const vcd_reader_t *reader) {
+    return reader->is_rescaled;
+}
+
+/* Migen writes times with a fraction. */
 static bool set_time(vcd_reader_t *reader, const char *digits) {
-    unsigned __int128 ticks = 0;
-    const char *at = digits;
-    for (; g_ascii_isdigit(*at) && ticks <= UINT64_MAX; at++)
-        ticks = ticks * 10 + (unsigned)(*at - '0');
-    unsigned __int128 time_ps = ticks * reader->femtoseconds_per_tick / 1000;
-    if (at == digits || *at || ticks > UINT64_MAX || time_ps > INT64_MAX)
-        return reject(reader, "'#%.40s' is not a time within 100 days", digits);
-    if (time_ps < reader->time_ps)
-        return reject(reader, "time goes backwards at #%s", digits);
+    decimal_t ticks = {0};
+    const char *end = scan_decimal(digits, &ticks);
+    timescale_t scale = reader->timescale;
+    unsigned __int128 time_ps = (unsigned __int128)ticks.whole * scale.picoseconds;
+    if (ticks.billionths)
+        time_ps += (unsigned __int128)ticks.billionths * scale.picoseconds / BILLION;
+    if (scale.divisor > 1)
+        time_ps /= scale.divisor;
+    if (!end || *end || time_ps > INT64_MAX)
+        return reject(reader, "'#%.40s' is not a time within 100 days and 2^64 ticks", digits);
+    decimal_t last = reader->ticks;
+    if (ticks.whole == last.whole ? ticks.billionths < last.billionths : ticks.whole < last.whole)
+        return reject(reader, "time goes backwards at #%.40s", digits);
+    reader->instant += ticks.whole != last.whole || ticks.billionths != last.billionths;
+    reader->ticks = ticks;
     reader->time_ps = (uint64_t)time_ps;
     return true;
 }
 
-static bool find_signal(vcd_reader_t *reader, const char *code, uint32_t *signal) {
-    if (!code || !*code)
+static inline bool find_signal(vcd_reader_t *reader, const char *code, uint32_t *signal) {
+    if (!code)
         return reject(reader, "a value has no identifier code");
-    *signal = GPOINTER_TO_UINT(g_hash_table_lookup(reader->signals, code)) - 1;
+    *signal = (code[1] ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->signals, code))
+                       : reader->short_signals[(uint8_t)code[0]]) -
+              1;
     return *signal != UINT32_MAX || reject(reader, "no $var declares the code '%.40s'", code);
 }
 
-static bool take_bits(vcd_reader_t *reader, const char *bits, size_t length) {
-    g_string_set_size(reader->bits, length);
-    for (size_t i = 0; i < length; i++) {
-        uint8_t level = LEVELS[(uint8_t)bits[i]];
-        if (!level)
-            return reject(reader, "'%.40s' is not a value of 0, 1, x and z", bits);
-        reader->bits->str[i] = (char)(level - IS_0);
-    }
-    return length > 0 || reject(reader, "a vector has no value");
+/* A value that is a word of its own, with its code in the next. */
+static bool take_spaced_value(vcd_reader_t *reader, const char *text, vcd_change_t *change) {
+    change->text = *reader->rest ? text : g_string_assign(reader->value, text)->str;
+    change->length = strlen(text);
+    return find_signal(reader, next_token(reader), &change->signal);
+}
+
+static bool take_scalar(vcd_reader_t *reader, const char *token, vcd_change_t *change) {
+    if (!token[1] && *reader->rest) /* "1 $", as written by hand */
+        return take_spaced_value(reader, token, change);
+    change->text = token;
+    change->length = 1;
+    return find_signal(reader, token[1] ? token + 1 : NULL, &change->signal);
 }
 
 static bool take_command(vcd_reader_t *reader, const char *command) {
@@ -247,34 +339,57 @@ static bool take_command(vcd_reader_t *reader, const char *command) {
     return words;
 }
 
-static bool read_change(vcd_reader_t *reader, uint32_t *signal) {
+static bool read_change(vcd_reader_t *reader, vcd_change_t *change) {
     for (const char *token; (token = next_token(reader));) {
-        bool understood = false;
-        switch (g_ascii_tolower(token[0])) {
-        case '#': understood = set_time(reader, token + 1); break;
-        case '$': understood = take_command(reader, token); break;
-        case 'r':
-        case 's': understood = find_signal(reader, next_token(reader), signal); break;
-        case 'b':
-            return take_bits(reader, token + 1, strlen(token + 1)) &&
-                   find_signal(reader, next_token(reader), signal);
-        default: return take_bits(reader, token, 1) && find_signal(reader, token + 1, signal);
-        }
-        if (!understood)
+        switch (token[0]) {
+        case '#':
+            if (!set_time(reader, token + 1))
+                return false;
             break;
+        case '$':
+            if (!take_command(reader, token))
+                return false;
+            break;
+        case 'b':
+        case 'B': /* PyMTL writes b0b0101 */
+            return take_spaced_value(reader, token + (token[1] == '0' && token[2] == 'b' ? 3 : 1),
+                                     change);
+        case 'r':
+        case 'R':
+        case 's':
+        case 'S': return take_spaced_value(reader, token, change);
+        default: return take_scalar(reader, token, change);
+        }
     }
     return false;
 }
 
 bool vcd_reader_next(vcd_reader_t *reader, vcd_change_t *change, GError **error) {
-    if (!read_change(reader, &change->signal)) {
+    if (!read_change(reader, change)) {
         if (reader->failure)
             g_propagate_error(error, g_steal_pointer(&reader->failure));
         return false;
     }
     change->time_ps = reader->time_ps;
-    change->levels = (const uint8_t *)reader->bits->str;
+    change->instant = reader->instant;
     change->is_paused = reader->is_paused;
-    change->length = reader->bits->len;
     return true;
+}
+
+bool vcd_change_bits(const vcd_change_t *change, uint32_t position, uint32_t count, wires_t *bits) {
+    const uint8_t *text = (const uint8_t *)change->text;
+    size_t length = change->length;
+    uint32_t all = UINT32_MAX >> (32 - count);
+    unsigned leftmost = LEVELS[text[0]];
+    wires_t taken = {0, leftmost == IS_X ? all : 0, leftmost == IS_Z ? all : 0};
+    for (size_t i = 0; i < length; i++) {
+        unsigned level = LEVELS[text[i]];
+        if (!level)
+            return false;
+        if (length - i > position)
+            taken = (wires_t){taken.high << 1 | (level == IS_1), taken.x << 1 | (level == IS_X),
+                              taken.z << 1 | (level == IS_Z)};
+    }
+    *bits = (wires_t){taken.high & all, taken.x & all, taken.z & all};
+    return length > 0;
 }

@@ -16,22 +16,28 @@ typedef struct {
 } vcd_variable_t;
 
 typedef struct {
-    uint64_t time_ps;
+    uint64_t time_ps; /* rounded down */
+    uint64_t instant; /* counts the different times, even those less than 1 ps apart */
     uint32_t signal;
-    const uint8_t *levels; /* logic_t, left to right; lasts until the next call */
+    const char *text; /* the value as written, less a vector's b; lasts until the next call */
     size_t length;
     bool is_paused; /* under $dumpoff, so it is no real level */
 } vcd_change_t;
 
-/* Reads the declarations. `lines` is borrowed, and tells where each change is. */
-vcd_reader_t *vcd_reader_open(line_reader_t *lines, GError **error);
+/* Reads the declarations. `lines` is borrowed, and tells where each change is. A `timescale` such
+ * as "1ns" takes the place of the file's own, and may be NULL. */
+vcd_reader_t *vcd_reader_open(line_reader_t *lines, const char *timescale, GError **error);
 void vcd_reader_close(vcd_reader_t *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vcd_reader_t, vcd_reader_close)
 
 const vcd_variable_t *vcd_reader_variables(const vcd_reader_t *reader, size_t *count);
 
-/* Passes over real and string values. Returns false at the end, or having set *error. */
+/* Returns false at the end, or having set *error. It does not look at the value, since tools write
+ * many odd ones for signals that their user may have no use for. */
 bool vcd_reader_next(vcd_reader_t *reader, vcd_change_t *change, GError **error);
+
+/* Whether the file has a $timescale that differs from the one given to vcd_reader_open(). */
+bool vcd_reader_is_rescaled(const vcd_reader_t *reader);
 
 /* The last time that the file has named, whether or not anything changed then. */
 uint64_t vcd_reader_time_ps(const vcd_reader_t *reader);
@@ -39,9 +45,6 @@ uint64_t vcd_reader_time_ps(const vcd_reader_t *reader);
 /* Where a final "[left:right]" or "[bit]" starts, or NULL if there is none. */
 char *vcd_find_range(char *reference, int64_t *left, int64_t *right);
 
-/* The bit at `position` from the right, extended as the standard says. */
-static inline logic_t vcd_change_bit(const vcd_change_t *change, uint32_t position) {
-    if (position < change->length)
-        return change->levels[change->length - 1 - position];
-    return change->levels[0] == LOGIC_1 ? LOGIC_0 : change->levels[0];
-}
+/* Takes `count` bits, at most 32, from `position` and upwards. The rightmost is position 0, and a
+ * short value is extended as the standard says. Returns false unless the value is made of bits. */
+bool vcd_change_bits(const vcd_change_t *change, uint32_t position, uint32_t count, wires_t *bits);

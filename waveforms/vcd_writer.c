@@ -44,11 +44,42 @@ void vcd_end_declarations(vcd_writer_t *vcd) {
     sink_puts(vcd->sink, "$enddefinitions $end\n");
 }
 
+static char *put_whole_time(const vcd_writer_t *vcd, char *at) {
+    return put_text(put_decimal(put_text(at, "#"), vcd->time), "\n");
+}
+
+static char *put_unknown(vcd_writer_t *vcd, char *at, vcd_signal_t signal) {
+    return vcd_write_levels(vcd, at, signal, 0, UINT32_MAX >> (32 - vcd->values[signal].width), 0);
+}
+
+/* Both ends of $dumpvars go to the sink at once, since a time with no change is taken back. */
+static char *open_dumpvars(vcd_writer_t *vcd) {
+    sink_advance(vcd->sink, put_text(put_whole_time(vcd, vcd->sink->cursor), "$dumpvars\n"));
+    vcd->written_time = vcd->time;
+    vcd->stage = VCD_IN_DUMPVARS;
+    return vcd->sink->cursor;
+}
+
+static char *close_dumpvars(vcd_writer_t *vcd) {
+    char *at = vcd->sink->cursor;
+    for (vcd_signal_t signal = 0; signal < vcd->count; signal++)
+        if (vcd->values[signal].unknown == UINT64_MAX)
+            at = put_unknown(vcd, at, signal);
+    sink_advance(vcd->sink, put_text(at, "$end\n"));
+    vcd->stage = VCD_AFTER_DUMPVARS;
+    return vcd->sink->cursor;
+}
+
+/* Every new time comes here until `thousands` is first set. */
 static __attribute__((noinline)) char *put_distant_time(vcd_writer_t *vcd, char *at) {
+    if (vcd->stage == VCD_BEFORE_DUMPVARS)
+        return open_dumpvars(vcd);
+    if (vcd->stage == VCD_IN_DUMPVARS)
+        at = close_dumpvars(vcd);
     vcd->thousands = vcd->time / 1000;
     char *end = put_decimal(put_text(vcd->time_prefix, "#"), vcd->thousands);
     vcd->time_prefix_length = (size_t)(end - vcd->time_prefix);
-    return put_text(put_decimal(put_text(at, "#"), vcd->time), "\n");
+    return put_whole_time(vcd, at);
 }
 
 /* The last three digits of a time, and the end of its line. */
@@ -86,6 +117,8 @@ char *vcd_start_changes(vcd_writer_t *vcd, uint64_t time) {
 void vcd_mark_time(vcd_writer_t *vcd, uint64_t time) {
     sink_advance(vcd->sink, vcd_start_changes(vcd, time));
     vcd->written_time = time;
+    if (vcd->stage == VCD_IN_DUMPVARS)
+        close_dumpvars(vcd);
 }
 
 /* The top 8 bits as 8 bytes of 0 or 1, the highest first in memory. */
@@ -146,10 +179,10 @@ char *vcd_write_levels(vcd_writer_t *vcd, char *at, vcd_signal_t signal, uint32_
 }
 
 static void dump_unknown(vcd_writer_t *vcd, uint64_t time, const char *command) {
+    vcd_mark_time(vcd, time);
     char *at = put_text(vcd_start_changes(vcd, time), command);
     for (vcd_signal_t signal = 0; signal < vcd->count; signal++)
-        at =
-            vcd_write_levels(vcd, at, signal, 0, UINT32_MAX >> (32 - vcd->values[signal].width), 0);
+        at = put_unknown(vcd, at, signal);
     vcd_end_changes(vcd, put_text(at, "$end\n"));
 }
 

@@ -7,7 +7,8 @@
  *     at = vcd_put_number(vcd, at, signal, value);
  *     vcd_end_changes(vcd, at);
  *
- * The text holds no date, so traces can be compared. */
+ * The values of the first time go in $dumpvars, with X for any signal that has none by then. End
+ * with vcd_mark_time(). The text holds no date, so traces can be compared. */
 #pragma once
 #include "hw/datasheet.h"
 #include "hw/pins.h"
@@ -23,6 +24,7 @@ typedef struct {
     sink_t *sink;
     picoseconds_t tick; /* the timescale */
     uint64_t time, written_time;
+    enum { VCD_BEFORE_DUMPVARS, VCD_IN_DUMPVARS, VCD_AFTER_DUMPVARS } stage;
     const char *changes; /* where those now being put start, after their time */
     /* "#" and all but the last three digits of the time, which seldom change. */
     uint64_t thousands;

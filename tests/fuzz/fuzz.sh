@@ -5,7 +5,7 @@ set -u
 
 limit=$1
 shift
-[ $# -gt 0 ] || set -- assembly il mdb pdb lackey din ramulator dramsim3 mem pins vcd
+[ $# -gt 0 ] || set -- assembly il mdb pdb lackey din ramulator dramsim3 mem pins vcd part
 status=0
 export ASAN_OPTIONS="malloc_context_size=4:${ASAN_OPTIONS:-}"
 

@@ -55,6 +55,17 @@ static void check_capture(const char *name, blob_t input) {
     run_command(&CHECK, name, input, (char *[]){"", NULL});
 }
 
+static void check_with_part(const char *name, blob_t input) {
+    g_autofree char *option = g_strdup_printf("--part=%s/input.%s", getenv("FUZZ_FOLDER"), name);
+    g_free(write_file("input.part", input.data, input.size));
+    g_autofree char *capture = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents("examples/captures/sram.vcd", &capture, &size, NULL))
+        abort();
+    char *words[] = {"", option, "--map=A=addr,D=data,RD=~oe_n,WR=~we_n,CS=~ce_n", NULL};
+    run_command(&CHECK, "vcd", (blob_t){(uint8_t *)capture, (uint32_t)size, false}, words);
+}
+
 typedef struct {
     runtime_outcome_t outcome;
     int exit_code;
@@ -141,7 +152,7 @@ static const struct {
     {"lackey", replay_trace},    {"din", replay_trace},
     {"ramulator", replay_trace}, {"dramsim3", replay_trace},
     {"mem", run_memory_script},  {"pins", run_pin_script},
-    {"vcd", check_capture},
+    {"vcd", check_capture},      {"part", check_with_part},
 };
 
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {

@@ -26,7 +26,7 @@ TEST(each_capture_gets_its_verdict) {
         {WRITTEN "#220 1r\n#260 b0 d\n#300 b110 a\n#400 0r\n", 1, "at 300 ns: wrong data"},
         /* A read that the capture cuts off counts only if its data was due. */
         {WRITTEN "#220 1r\n#250 b1 d\n#260\n", 1, "at 260 ns: wrong data"},
-        {WRITTEN "#220 1r\n#250 b1 d\n#259\n", 0, "1 writes, 0 reads"},
+        {WRITTEN "#220 1r\n#250 b1 d\n#259\n", 0, "1 cut off where the capture stops"},
         {WRITTEN "#220 1r\n#250 b1 d\n#300 $dumpoff bx d $end\n", 1, "at 300 ns: wrong data"},
         /* An address that moves on too soon is one violation, whether or not its cell is known. */
         {START "#200 1r b1 a b0 d\n#230 b10 a\n#400 0r\n", 1, "0 wrong, 1 violations"},
@@ -51,7 +51,7 @@ TEST(each_capture_gets_its_verdict) {
         {"$timescale 1ns $end $var wire 1", 125, "c.vcd:1: the file ends"},
         {"$enddefinitions $end", 125, "no $timescale"},
         {"$timescale 100 s $end $enddefinitions $end", 125, "no signal for A"},
-        {"$timescale 100000 s $end", 125, "'100000s' is not a timescale"},
+        {"$timescale 10000000 s $end", 125, "'10000000s' is not a timescale"},
         {"time,A,D\n", 125, "c.vcd:1: 'time,A,D' is not a VCD"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -106,14 +106,12 @@ TEST(names_are_mapped) {
                        "VCC=0");
     ASSERT_TENPIN_SAYS(125, "--map A=SIGNAL. It has: board.addr", "check", CAPTURE);
     ASSERT_TENPIN_SAYS(125, "no signal 'adr'", "check", CAPTURE, "--map", "A=adr");
-    ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A=data");
+    ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", CAPTURE, "--map", "A0-A9=data");
     ASSERT_TENPIN_SAYS(125, "no signal 'addr[4294967296]'", "check", CAPTURE, "--map",
                        CAPTURE_MAP ",A0=addr[4294967296]");
-    ASSERT_TENPIN_SAYS(125, "tie it with A8=0", "check", scratch_file("both.vcd", WRITTEN), "--map",
-                       "A=D");
     ASSERT_TENPIN_SAYS(1, "D=board.data, RD=~board.oe_n", "check", CAPTURE, "--map",
                        CAPTURE_MAP ",A=0");
-    ASSERT_TENPIN_SAYS(125, "10 bits where 8", "check", CAPTURE, "--map", "D=addr");
+    ASSERT_TENPIN_SAYS(125, "10 bits where 8", "check", CAPTURE, "--map", "D0-D7=addr");
     ASSERT_TENPIN_SAYS(125, "'Q=addr' is not PIN=SIGNAL", "check", CAPTURE, "--map", "Q=addr");
 }
 
@@ -124,11 +122,36 @@ TEST(tenpins_own_traces_agree) {
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         ASSERT_TENPIN_RUNS("trace", "--random", "50K", "-o", trace, options[i][0], options[i][1]);
         ASSERT_TENPIN_SAYS(0, "agrees", "check", trace);
+        ASSERT_TENPIN_SAYS(0, "agrees", "check", trace, "--data-only");
     }
     ASSERT_TENPIN_RUNS("trace", "examples/pins/one_chip.pins", "-o", trace);
     ASSERT_TENPIN_SAYS(0, "1 writes, 2 reads (1 with", "check", trace);
     ASSERT_TENPIN_RUNS("trace", "examples/pins/short_pulse.pins", "-o", trace);
     ASSERT_TENPIN_SAYS(1, "(tWP): needed 25 ns, got 10 ns", "check", trace);
+}
+
+/* IEEE 1364-2005, 18.2.3.7: $dumpvars lists the first value of every variable. */
+TEST(tenpins_own_traces_start_with_dumpvars) {
+    const char *trace = scratch_path("t.vcd");
+    const char *const workloads[][3] = {{"--random=2K", "--from=1001"},
+                                        {"--random=2K", "--from=1M"},
+                                        {"examples/traces/copy.din", "--chip=0"},
+                                        {"examples/pins/one_chip.pins"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++) {
+        ASSERT_TENPIN_RUNS("trace", "-o", trace, workloads[i][0], workloads[i][1]);
+        g_autofree char *text = read_text(trace);
+        g_auto(GStrv) halves =
+            g_regex_split_simple("\\$enddefinitions \\$end\n#\\d+\n\\$dumpvars\n", text, 0, 0);
+        assert_int_equal(g_strv_length(halves), 2);
+        char *end = strstr(halves[1], "$end\n");
+        assert_non_null(end);
+        *end = '\0';
+        assert_null(strchr(halves[1], '#'));
+        for (const char *at = halves[0]; (at = strstr(at, "$var wire ")); at++) {
+            char line_end[] = {strchr(at + strlen("$var wire "), ' ')[1], '\n', 0};
+            assert_contains(halves[1], line_end);
+        }
+    }
 }
 
 TEST(a_broken_chip_is_found_on_the_bus) {
@@ -156,6 +179,7 @@ int main(void) {
         cmocka_unit_test(scopes_nest_only_as_far_as_the_limit),
         cmocka_unit_test(names_are_mapped),
         cmocka_unit_test(tenpins_own_traces_agree),
+        cmocka_unit_test(tenpins_own_traces_start_with_dumpvars),
         cmocka_unit_test(a_broken_chip_is_found_on_the_bus),
         cmocka_unit_test(a_capture_that_sigrok_wrote_agrees),
     };
