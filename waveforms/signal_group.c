@@ -83,7 +83,7 @@ static GArray *find_candidates(const vcd_reader_t *reader, const char *name, boo
     for (size_t i = 0; i < count; i++) {
         const vcd_variable_t *one = &variables[i];
         candidate_t found = {
-            .piece = {one, MIN(one->left, one->right), MAX(one->left, one->right)}};
+            .piece = {one, MIN(one->left, one->right), MAX(one->left, one->right), false}};
         if (one->width == 0)
             continue;
         if (!ends_in(&found, one->name + strlen(one->name), name)) {

@@ -163,7 +163,8 @@ static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text
         if (next.is_bound) {
             *tap = next;
             tap->inverted ^= inverted;
-            tap->is_sliced = source.is_slice;
+            /* "addr[9]" may be no more than the name of a single wire. */
+            tap->is_sliced = source.is_slice && (run.count > 1 || next.variable->width > 1);
         }
         tap->is_of_whole |= run.whole != NULL;
         tap->is_mapped = true;
@@ -327,6 +328,18 @@ static bool report_missing(const mapper_t *mapper, const input_t *input, unsigne
                 count > LISTED ? " ..." : "");
 }
 
+static bool report_stray(const vcd_variable_t *stray, const char *port, unsigned wire,
+                         GError **error) {
+    g_autofree char *name =
+        stray->has_range || stray->width > 1
+            ? g_strdup_printf("%s[%d]", stray->path, (int)MIN(stray->left, stray->right))
+            : g_strdup(stray->path);
+    return FAIL(error,
+                "%s looks like a part of %s; take it with --map %s%u=%s, or leave it out with "
+                "--map %s%u=tie:0",
+                name, port, port, wire, name, port, wire);
+}
+
 /* Fails if a signal that no wire takes looks like bit `number` of `stem`. */
 static bool has_no_stray(const mapper_t *mapper, const input_t *input, const tap_t *top,
                          const char *stem, int64_t number, GError **error) {
@@ -341,21 +354,23 @@ static bool has_no_stray(const mapper_t *mapper, const input_t *input, const tap
     for (const vcd_variable_t *one = variables; one < variables + count; one++)
         if (signal_looks_like(one, stem, number) && signal_depth(one) <= deepest &&
             !is_taken(mapper->map, one, UINT32_MAX))
-            return FAIL(error,
-                        "%s looks like a part of %s; take it with --map %s%u=%s, or leave it out "
-                        "with --map %s%u=tie:0",
-                        one->path, input->name, input->name, width, one->path, input->name, width);
+            return report_stray(one, input->name, width, error);
     return true;
 }
 
 static bool drops_nothing(const mapper_t *mapper, const input_t *input, GError **error) {
     uint32_t width = signal_map_width(mapper->map, input->port);
-    const tap_t *top = taps_of(mapper, input) + width - 1;
-    if (!top->variable || top->is_sliced || width == input->most)
+    const tap_t *taps = taps_of(mapper, input);
+    const tap_t *last = taps + width - 1;
+    const tap_t *top = last; /* the highest that is no constant */
+    while (top > taps && !top->variable)
+        top--;
+    if (!top->variable || (last->is_sliced && last->is_of_whole) || width == input->most)
         return true;
     int64_t highest = 0;
     g_autofree char *stem = signal_stem(top->variable, &highest);
-    return has_no_stray(mapper, input, top, stem, highest + 1, error) &&
+    bool may_go_on = top == last && !top->is_sliced;
+    return (!may_go_on || has_no_stray(mapper, input, top, stem, highest + 1, error)) &&
            has_no_stray(mapper, input, top, input->name, width, error);
 }
 

@@ -272,6 +272,30 @@ static void unknown_inputs_are_named_and_spoil_what_they_might_reach(void **stat
     assert_int_equal(cell(bench, 3), UNKNOWN);
 }
 
+/* Writes to an address whose wires in `open` are X. */
+static void write_somewhere(chip_t *chip, picoseconds_t time, uint32_t address, uint32_t open) {
+    sram_pins_t pins = {.pins = {1 << PIN_VCC | 1 << PIN_WR | (address & PINS_A), open & PINS_A, 0},
+                        .upper_a = {address & ~PINS_A, open & ~PINS_A, 0},
+                        .cs = LOGIC_1,
+                        .be = LOGIC_1};
+    chip_drive_sram(chip, time, &pins);
+    pins.cs = LOGIC_0;
+    chip_drive_sram(chip, time + 1, &pins);
+}
+
+TEST(an_unknown_address_spoils_the_cells_of_a_wide_sram_that_it_could_name) {
+    chip_t *chip = chip_create_part(&(part_t){0}, NULL, NULL);
+    const uint32_t addresses[] = {0x000005, 0x800005, 0x400005, 0x800004};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(addresses); i++)
+        write_somewhere(chip, 2 * i, addresses[i], 0);
+    write_somewhere(chip, 10, 0x000005, 0x800000);
+    for (uint32_t i = 0; i < G_N_ELEMENTS(addresses); i++)
+        assert_int_equal(chip_cell(chip, addresses[i]).x, i < 2 ? 0xff : 0);
+    write_somewhere(chip, 12, 0, 0xffffff);
+    assert_int_equal(chip_cell(chip, addresses[2]).x, 0xff);
+    chip_destroy(chip);
+}
+
 /* The chip itself judges the controller's phases, at every whole MHz. */
 static bool phases_pass(uint64_t clock_hz, bus_timing_t timing) {
     void *state;
@@ -332,6 +356,7 @@ int main(void) {
         POWERED(two_drivers_give_x_where_they_disagree),
         POWERED(an_address_that_moves_under_wr_spoils_both_cells),
         POWERED(unknown_inputs_are_named_and_spoil_what_they_might_reach),
+        cmocka_unit_test(an_unknown_address_spoils_the_cells_of_a_wide_sram_that_it_could_name),
         cmocka_unit_test(wait_states_are_the_fewest_that_the_chip_accepts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,6 +16,8 @@
 #define SLOW "--part as6c1008-55"
 
 TEST(widths_follow_the_capture) {
+    ASSERT_TENPIN_SAYS(0, "2 writes, 1 reads (0 with", "check", "examples/captures/wide.vcd",
+                       "--part", "R1RP0416DI-12");
     ASSERT_VERDICTS(
         {WRITTEN "#200 " TOP WORD "1r #212 0r", FAST, 0, "1 writes, 1 reads (0 with"},
         {WRITTEN "#200 " TOP "b1 d 1r #212 0r", FAST, 1,

@@ -47,6 +47,9 @@ TEST(nothing_that_looks_like_a_part_of_a_bus_is_dropped) {
         {WITH(A10 VAR(1, h, "A10_in")), "--map A10=tie:0", DROPS_H},
         {WITH(VAR(10, a, "addr") VAR(1, h, "A10")), "--map A=addr", 125, "t.A10 looks like"},
         {WITH(VAR(1, a, "ad0") VAR(1, h, "ad1")), "--map A0=ad0", 125, "t.ad1 looks like"},
+        {WITH(VAR(1, a, "ad[0]") VAR(1, h, "ad[1]")), "--map A0=ad[0]", 125, "--map A1=t.ad[1],"},
+        {WITH(VAR(8, a, "addr") VAR(1, h, "A10")), "--map A=addr,A8-A9=0", 125, "t.A10 looks like"},
+        {WITH(VAR(16, a, "x") VAR(1, h, "A10")), "--map A0-A9=x[9:0]", 125, "t.A10 looks like"},
         {WITH(IN("p", A10) IN("q", VAR(1, h, "A10"))), "", 125, "t.q.A10 looks like"},
         {WITH(A10 VAR(1, h, "D8_n")), "", 125, "t.D8_n looks like a part of D"},
         {WITH(VAR(6, h, "A [8:3]") VAR(4, a, "A [3:0]")), "", 125, "declared as bit 3 of t.A"},
@@ -55,9 +58,9 @@ TEST(nothing_that_looks_like_a_part_of_a_bus_is_dropped) {
 }
 
 /* An analyser's channels: `a` and `h` are the first two, and the data is on the next two. */
-#define CHANNELS(prefix, spare)                                                                 \
+#define CHANNELS(prefix, ...)                                                                   \
     TOP(VAR(1, a, prefix "0") VAR(1, h, prefix "1") VAR(1, d, prefix "2") VAR(1, e, prefix "3") \
-            VAR(1, r, prefix "4") VAR(1, w, prefix "5") spare)                                  \
+            VAR(1, r, prefix "4") VAR(1, w, prefix "5") __VA_ARGS__)                            \
     "#0 0a 0h 0d 0e 0r 0w #100 1w 1d #200 0w #300 1h #400 1w 0d 1e #500 0w\n"                   \
     "#600 0h #700 1r 1d 0e #800 0r\n"
 #define NUMBERS "--map D0=2,D1=3,RD=4,WR=5,"
