@@ -1,50 +1,7 @@
 #include "waveforms/signal_map.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "hw/probe.h"
-#include "waveforms/signal_group.h"
-
-typedef struct {
-    signal_map_t *map;
-    const vcd_reader_t *reader;
-} mapper_t;
-
-/* What may stand before the = of a map: one wire, or a port whose width follows the capture. */
-typedef struct {
-    const char *name;
-    port_t port;
-    unsigned first, most;
-    unsigned usual;    /* its width in the 1KB chip */
-    logic_t otherwise; /* its level if it may be left out, or LOGIC_X */
-} input_t;
-
-enum { INPUT_A, INPUT_D, INPUT_RD, INPUT_WR, INPUT_CS, INPUT_BE, INPUT_VCC, INPUT_GND, INPUTS };
-enum { MOST_LANES = 4 };
-
-static const input_t INPUT[INPUTS] = {
-    [INPUT_A] = {"A", PORT_A, 0, MOST_ADDRESS_PINS, ADDRESS_PINS, LOGIC_X},
-    [INPUT_D] = {"D", PORT_D, 0, 8 * MOST_LANES, DATA_PINS, LOGIC_X},
-    [INPUT_RD] = {"RD", PORT_PINS, PIN_RD, 1, 1, LOGIC_X},
-    [INPUT_WR] = {"WR", PORT_PINS, PIN_WR, 1, 1, LOGIC_X},
-    [INPUT_CS] = {"CS", PORT_SELECTED, 0, 1, 1, LOGIC_1},
-    [INPUT_BE] = {"BE", PORT_ENABLED, 0, MOST_LANES, MOST_LANES, LOGIC_1},
-    [INPUT_VCC] = {"VCC", PORT_PINS, PIN_VCC, 1, 1, LOGIC_1},
-    [INPUT_GND] = {"GND", PORT_PINS, PIN_GND, 1, 1, LOGIC_0},
-};
-
-/* Neighbouring wires of one port. */
-typedef struct {
-    const char *name;
-    tap_t *taps;
-    unsigned count;
-    const input_t *whole; /* if the source sets the width, and `count` is only its limit */
-} wire_run_t;
-
-static tap_t *taps_of(const mapper_t *mapper, const input_t *input) {
-    return mapper->map->taps[input->port] + input->first;
-}
+#include "waveforms/map_entries.h"
 
 uint32_t signal_map_width(const signal_map_t *map, port_t port) {
     uint32_t width = 32;
@@ -53,165 +10,6 @@ uint32_t signal_map_width(const signal_map_t *map, port_t port) {
         width--;
     return width;
 }
-
-static tap_t constant(bool level) {
-    return (tap_t){.inverted = level, .is_bound = true};
-}
-
-static tap_t tap_at(const signal_group_t *group, int64_t number) {
-    tap_t tap = {0};
-    tap.variable = signal_group_bit(group, number, &tap.position);
-    tap.is_bound = tap.variable;
-    return tap;
-}
-
-static bool report_too_wide(const signal_group_t *group, const char *name, wire_run_t run,
-                            GError **error) {
-    return FAIL(error,
-                "%s has %" G_GINT64_FORMAT
-                " bits where %s%u are needed; pick them with --map, as in %s=%s[%d:%d]",
-                name, group->high - group->low + 1, run.whole ? "at most " : "", run.count,
-                run.name, name, (int)(group->low + run.count - 1), (int)group->low);
-}
-
-/* ---- The entries of a map ---- */
-
-/* The bits that feed a run's wires: `count` of them, from `first` in steps of `step`. */
-typedef struct {
-    signal_group_t group;
-    int64_t first, step, count;
-    bool is_slice;
-} source_t;
-
-static bool find_source(const mapper_t *mapper, wire_run_t run, const char *text, source_t *source,
-                        GError **error) {
-    signal_group_t *group = &source->group;
-    g_autofree char *name = g_strdup(text + (text[0] == '.'));
-    if (!signal_group_find(group, mapper->reader, name, run.count > 1, error))
-        return false;
-    int64_t left = group->ascends ? group->low : group->high;
-    int64_t right = group->ascends ? group->high : group->low;
-    char *slice = group->pieces->len ? NULL : vcd_find_range(name, &left, &right);
-    if (slice) {
-        *slice = '\0';
-        signal_group_clear(group);
-        if (!signal_group_find(group, mapper->reader, g_strchomp(name), true, error))
-            return false;
-    }
-    if (group->pieces->len == 0 || MIN(left, right) < group->low || MAX(left, right) > group->high)
-        return FAIL(error, "the capture has no signal '%s'", text);
-    *source = (source_t){*group, right, left >= right ? 1 : -1, llabs(left - right) + 1, slice};
-    if (slice && (run.whole ? source->count > run.count : source->count != run.count))
-        return FAIL(error, "%s is not %s%u bits wide", text, run.whole ? "at most " : "",
-                    run.count);
-    return source->count <= run.count || report_too_wide(group, name, run, error);
-}
-
-/* A signal that is called exactly `text`, and is as wide as the run. */
-static const vcd_variable_t *find_namesake(const mapper_t *mapper, wire_run_t run,
-                                           const char *text) {
-    size_t count = 0;
-    const vcd_variable_t *variables = vcd_reader_variables(mapper->reader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (g_ascii_strcasecmp(variables[i].name, text) == 0 &&
-            (run.whole || variables[i].width == run.count))
-            return &variables[i];
-    return NULL;
-}
-
-/* Analysers call their channels 0 and 1, and schematics have names such as ~WE. */
-static bool has_one_meaning(const mapper_t *mapper, wire_run_t run, const char *text, bool inverted,
-                            GError **error) {
-    const char *name = text + inverted;
-    const char *sign = inverted ? "~" : "";
-    bool is_digit = strcmp(name, "0") == 0 || strcmp(name, "1") == 0;
-    const vcd_variable_t *namesake = is_digit ? find_namesake(mapper, run, name) : NULL;
-    if (namesake)
-        return FAIL(error,
-                    "--map: %s=%s could mean a constant or the signal %s; write %s=%stie:%s for "
-                    "the constant, or %s=%s.%s for the signal",
-                    run.name, text, namesake->path, run.name, sign, name, run.name, sign, name);
-    namesake = inverted ? find_namesake(mapper, run, text) : NULL;
-    return !namesake ||
-           FAIL(error,
-                "--map: the capture has a signal called %s; write %s=.%s for that signal, %s=~.%s "
-                "for its inverse, or %s=~.%s for the inverse of %s",
-                text, run.name, text, run.name, text, run.name, name, name);
-}
-
-/* `text` is a constant, a signal or a slice of one, and may have ~ or ! before it. */
-static bool bind_source(const mapper_t *mapper, wire_run_t run, const char *text, GError **error) {
-    static const char *const constants[] = {"0", "1", "tie:0", "tie:1", NULL};
-    bool inverted = text[0] == '~' || text[0] == '!';
-    if (!has_one_meaning(mapper, run, text, inverted, error))
-        return false;
-    text += inverted;
-    bool is_constant = g_strv_contains(constants, text);
-    source_t source = {.count = run.whole ? run.whole->usual : run.count};
-    bool is_found = is_constant || find_source(mapper, run, text, &source, error);
-    g_auto(signal_group_t) group = source.group;
-    for (unsigned wire = 0; is_found && wire < run.count; wire++) {
-        tap_t *tap = &run.taps[wire];
-        if (run.whole && tap->is_of_whole)
-            *tap = (tap_t){0};
-        if (wire >= source.count) {
-            tap->is_mapped |= !run.whole;
-            continue;
-        }
-        tap_t next = is_constant ? constant(g_str_has_suffix(text, "1"))
-                                 : tap_at(&group, source.first + source.step * wire);
-        if (next.is_bound) {
-            *tap = next;
-            tap->inverted ^= inverted;
-            /* "addr[9]" may be no more than the name of a single wire. */
-            tap->is_sliced = source.is_slice && (run.count > 1 || next.variable->width > 1);
-        }
-        tap->is_of_whole |= run.whole != NULL;
-        tap->is_mapped = true;
-    }
-    return is_found;
-}
-
-/* "A3" as 3, if the input is A. */
-static bool parse_wire(const input_t *input, const char *name, guint64 *wire) {
-    size_t length = strlen(input->name);
-    return input->most > 1 && g_ascii_strncasecmp(name, input->name, length) == 0 &&
-           g_ascii_string_to_unsigned(name + length, 10, 0, input->most - 1, wire, NULL);
-}
-
-static wire_run_t wires_named(const mapper_t *mapper, const char *name) {
-    g_auto(GStrv) ends = g_strsplit(name, "-", 2);
-    for (const input_t *input = INPUT; ends[0] && input < INPUT + INPUTS; input++) {
-        tap_t *taps = taps_of(mapper, input);
-        if (g_ascii_strcasecmp(name, input->name) == 0)
-            return (wire_run_t){name, taps, input->most, input->most > 1 ? input : NULL};
-        guint64 first = 0;
-        guint64 last = 0;
-        if (parse_wire(input, ends[0], &first) &&
-            parse_wire(input, ends[1] ? ends[1] : ends[0], &last) && first <= last)
-            return (wire_run_t){name, taps + first, (unsigned)(last - first + 1), NULL};
-    }
-    return (wire_run_t){0};
-}
-
-static bool apply_list(const mapper_t *mapper, const char *list, GError **error) {
-    g_auto(GStrv) entries = g_strsplit(list, ",", 0);
-    for (char **entry = entries; *entry; entry++) {
-        g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        wire_run_t run =
-            g_strv_length(sides) == 2 ? wires_named(mapper, g_strstrip(sides[0])) : (wire_run_t){0};
-        if (run.count == 0 || !*g_strstrip(sides[1]))
-            return FAIL(error,
-                        "--map: '%s' is not PIN=SIGNAL, where PIN is A, D, BE, A0..A23, D0..D31, "
-                        "BE0..BE3, a run such as A4-A9, RD, WR, CS, VCC or GND",
-                        *entry);
-        if (!bind_source(mapper, run, sides[1], error))
-            return false;
-    }
-    return true;
-}
-
-/* ---- The wires that go by their own names ---- */
 
 /* Whether a wire has that bit already. A `position` of UINT32_MAX is any bit. */
 static bool is_taken(const signal_map_t *map, const vcd_variable_t *variable, uint32_t position) {
@@ -232,7 +30,7 @@ static bool has_stem(const tap_t *tap, const char *stem) {
 /* sigrok calls every channel D0, D1 and so on. If such names feed a strobe or the other bus too,
  * they say nothing of where `input` ends. */
 static bool names_channels(const mapper_t *mapper, const input_t *input, const char *stem) {
-    for (const input_t *other = INPUT; other <= &INPUT[INPUT_WR]; other++)
+    for (const input_t *other = MAP_INPUTS; other <= &MAP_INPUTS[INPUT_WR]; other++)
         if (other != input && has_stem(taps_of(mapper, other), stem))
             return true;
     return false;
@@ -272,8 +70,8 @@ static bool bind_port_by_name(const mapper_t *mapper, const input_t *input, GErr
         return true;
     int64_t first = first_number(&group, taps, input->most);
     if (group.high - first >= input->most)
-        return report_too_wide(&group, input->name,
-                               (wire_run_t){input->name, taps, input->most, input}, error);
+        return map_report_too_wide(&group, input->name,
+                                   (wire_run_t){input->name, taps, input->most, input}, error);
     const signal_map_t mapped = *mapper->map;
     for (unsigned wire = 0; wire <= group.high - first; wire++) {
         tap_t tap = tap_at(&group, group.ascends ? group.high - wire : first + wire);
@@ -301,7 +99,8 @@ static bool bind_wire_by_name(const mapper_t *mapper, const input_t *input, GErr
         if (!signal_group_find(&group, mapper->reader, name, false, error))
             return false;
         if (group.high > group.low)
-            return report_too_wide(&group, name, (wire_run_t){input->name, tap, 1, NULL}, error);
+            return map_report_too_wide(&group, name, (wire_run_t){input->name, tap, 1, NULL},
+                                       error);
         *tap = tap_at(&group, group.low);
     }
     return true;
@@ -376,7 +175,7 @@ static bool drops_nothing(const mapper_t *mapper, const input_t *input, GError *
 
 static bool complete(const mapper_t *mapper, const input_t *input, GError **error) {
     tap_t *taps = taps_of(mapper, input);
-    bool is_be = input == &INPUT[INPUT_BE];
+    bool is_be = input == &MAP_INPUTS[INPUT_BE];
     unsigned lanes = (signal_map_width(mapper->map, PORT_D) + 7) / 8;
     /* A byte-wide SRAM has no byte enables, so a signal called BE is then something else. */
     bool looks = !(is_be && lanes == 1) && !is_settled(mapper, input, is_be ? lanes : input->usual);
@@ -385,7 +184,7 @@ static bool complete(const mapper_t *mapper, const input_t *input, GError **erro
     unsigned width = input->most > 1 ? signal_map_width(mapper->map, input->port) : taps->is_bound;
     if (width == 0 && input->otherwise != LOGIC_X) {
         for (unsigned wire = 0; wire < input->most; wire++)
-            taps[wire] = constant(input->otherwise == LOGIC_1);
+            taps[wire] = constant_tap(input->otherwise == LOGIC_1);
         return true;
     }
     if (is_be && width > lanes && taps[width - 1].variable)
@@ -411,11 +210,11 @@ static bool detect_bus(const mapper_t *mapper, GError **error) {
     int64_t lanes = selected.high - selected.low + 1;
     if (lanes != 1 && lanes != 2 && lanes != 4)
         return FAIL(error, "bus.selected must have 1, 2 or 4 bits, one for each lane");
-    return bind_source(mapper,
-                       (wire_run_t){"selected", map->taps[PORT_SELECTED], (unsigned)lanes, NULL},
-                       "bus.selected", error) &&
-           bind_source(mapper, (wire_run_t){"rank", map->taps[PORT_RANK], RANK_WIRES, NULL},
-                       "bus.rank", error);
+    return map_bind_source(
+               mapper, (wire_run_t){"selected", map->taps[PORT_SELECTED], (unsigned)lanes, NULL},
+               "bus.selected", error) &&
+           map_bind_source(mapper, (wire_run_t){"rank", map->taps[PORT_RANK], RANK_WIRES, NULL},
+                           "bus.rank", error);
 }
 
 bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const *maps,
@@ -425,20 +224,20 @@ bool signal_map_build(signal_map_t *map, const vcd_reader_t *reader, char *const
     if (!detect_bus(&mapper, error))
         return false;
     for (; maps && *maps; maps++)
-        if (!apply_list(&mapper, *maps, error))
+        if (!map_apply_list(&mapper, *maps, error))
             return false;
-    for (const input_t *input = INPUT; input < INPUT + INPUTS; input++)
+    for (const input_t *input = MAP_INPUTS; input < MAP_INPUTS + INPUTS; input++)
         if (!complete(&mapper, input, error))
             return false;
     if (map->is_bus && signal_map_width(map, PORT_D) != 8 * signal_map_width(map, PORT_SELECTED))
         return FAIL(error, "D must have 8 bits for each bit of bus.selected");
-    return drops_nothing(&mapper, &INPUT[INPUT_A], error) &&
-           drops_nothing(&mapper, &INPUT[INPUT_D], error);
+    return drops_nothing(&mapper, &MAP_INPUTS[INPUT_A], error) &&
+           drops_nothing(&mapper, &MAP_INPUTS[INPUT_D], error);
 }
 
 char *signal_map_describe(const signal_map_t *map) {
     GString *text = g_string_new(NULL);
-    for (const input_t *input = INPUT; input <= &INPUT[INPUT_BE]; input++) {
+    for (const input_t *input = MAP_INPUTS; input <= &MAP_INPUTS[INPUT_BE]; input++) {
         const tap_t *tap = map->taps[input->port] + input->first;
         if (tap->variable)
             g_string_append_printf(text, "%s=%s%s, ", input->name, tap->inverted ? "~" : "",
