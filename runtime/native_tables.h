@@ -1,9 +1,6 @@
-/* runtime/native_tables.h: every table of natives, whichever stage its file is in. */
+/* runtime/native_tables.h: finds a library's natives. find_native() is in base/upcalls.h. */
 #pragma once
-#include "runtime/natives/native.h"
+#include "runtime/library/library.h"
 
-/* Each table ends with a NULL key, and the list with NULL. */
-extern const native_t *const NATIVE_TABLES[];
-
-/* All of them, by key. */
-GHashTable *index_natives(void);
+/* Of native_t, by key. */
+GHashTable *index_natives(const library_t *library);

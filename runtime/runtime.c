@@ -10,14 +10,16 @@
 #include "runtime/files/streams.h"
 #include "runtime/files/times.h"
 #include "runtime/gc/heap.h"
+#include "runtime/library/mono/mono.h"
 #include "runtime/memory/access.h"
 #include "runtime/memory/unmanaged.h"
 #include "runtime/native_tables.h"
 #include "runtime/natives/environment.h"
-#include "runtime/reflection/reflection.h"
+#include "runtime/reflection/emit.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/pool.h"
 #include "runtime/threads/wait_handle.h"
+#include "runtime/types/loader.h"
 #include "runtime/x86_64/backend.h"
 
 /* The state that needs the machine is made later, by prepare(). */
@@ -25,6 +27,7 @@ runtime_t *runtime_create(process_t *process, const runtime_options_t *options) 
     runtime_t *rt = g_new0(runtime_t, 1);
     rt->process = process;
     rt->options = *options;
+    rt->library = &MONO_LIBRARY;
     state_create(rt);
     symbols_create(rt);
     monitors_create(rt);
@@ -37,7 +40,7 @@ runtime_t *runtime_create(process_t *process, const runtime_options_t *options) 
     rt->associations = g_ptr_array_new();
     rt->shown_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     rt->pinned = g_hash_table_new(NULL, NULL);
-    rt->natives = index_natives();
+    rt->natives = index_natives(rt->library);
     return rt;
 }
 

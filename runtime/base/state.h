@@ -69,6 +69,7 @@ struct runtime {
     process_t *process;
     uint32_t ordinal; /* among the runtimes that run together, from 0 */
     runtime_options_t options;
+    const struct library *library;
     runtime_result_t result;
     uint32_t bulk_accesses; /* how many reads and writes one add to the tally may carry */
     bool collecting;

@@ -14,9 +14,3 @@ uint64_t native_one(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args,
 uint64_t native_same(G_GNUC_UNUSED runtime_t *rt, word_t *args, G_GNUC_UNUSED method_t *method) {
     return args[0];
 }
-
-vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter) {
-    if (!object)
-        raise_exception(rt, "System.ArgumentNullException", "%s", parameter);
-    return object;
-}

@@ -6,17 +6,13 @@
  * A native may also stand in for a method that has IL. */
 #pragma once
 #include "runtime/base/scope.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/loader.h"
 
 #define NATIVE(name)                                                              \
     static uint64_t name(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args, \
                          G_GNUC_UNUSED method_t *method)
-
-typedef struct {
-    const char *key; /* as method_key() spells it, and as the message for a missing one does */
-    native_fn *function;
-} native_t;
 
 /* For natives whose true answer on this machine is a constant, or that have nothing to do. */
 native_fn native_zero, native_one;
@@ -54,6 +50,3 @@ static inline uint64_t float_result(float value) {
     memcpy(&bits, &value, sizeof value);
     return bits;
 }
-
-/* Raises ArgumentNullException for null. */
-vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter);

@@ -280,3 +280,9 @@ method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments) {
         arguments[0] += BOX_DATA;
     return target;
 }
+
+vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter) {
+    if (!object)
+        raise_exception(rt, "System.ArgumentNullException", "%s", parameter);
+    return object;
+}

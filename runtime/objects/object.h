@@ -70,6 +70,9 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value);
 vaddr_t reflect_type(runtime_t *rt, type_t *type); /* null for NULL */
 type_t *reflected_type(runtime_t *rt, vaddr_t object);
 
+/* Raises ArgumentNullException for null. */
+vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter);
+
 /* A word-sized field of a library object, named as for known_field(). */
 word_t get_field(runtime_t *rt, vaddr_t object, const char *field);
 void set_field(runtime_t *rt, vaddr_t object, const char *field, word_t value);

@@ -1,23 +1,8 @@
-/* reflection/assembly_names.c: an assembly's identity: as a display name, and as the C structure
- * from which the library fills an AssemblyName. */
-#include "runtime/memory/unmanaged.h"
-#include "runtime/reflection/reflection.h"
+#include "runtime/reflection/assembly_names.h"
 
-#define NATIVE_NAME "Mono.MonoAssemblyName"
+#include "runtime/base/scope.h"
 
-enum { VERSION_PARTS = 4, KEY_TOKEN_BYTES = 8, TOKEN_DIGITS = 2 * KEY_TOKEN_BYTES };
-enum { FLAG_FULL_KEY = 1, FLAG_RETARGETABLE = 0x100 };
-
-typedef struct {
-    const char *name, *culture; /* the culture may be NULL */
-    uint16_t version[VERSION_PARTS];
-    blob_t key, token;
-    uint32_t hash_algorithm, flags, architecture;
-    bool has_version, has_token;
-} identity_t;
-
-/* The last bytes of the key's SHA-1, backwards. */
-static void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
+void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
     enum { SHA1_BYTES = 20 };
     guint8 digest[SHA1_BYTES];
     gsize length = sizeof digest;
@@ -28,8 +13,7 @@ static void public_key_token(blob_t key, uint8_t token[KEY_TOKEN_BYTES]) {
         token[i] = digest[SHA1_BYTES - 1 - i];
 }
 
-/* In hex. Returns false if it has neither a key nor a token. */
-static bool spell_token(const identity_t *identity, char digits[TOKEN_DIGITS + 1]) {
+bool spell_token(const identity_t *identity, char digits[TOKEN_DIGITS + 1]) {
     uint8_t token[KEY_TOKEN_BYTES];
     if (identity->key.size)
         public_key_token(identity->key, token);
@@ -40,34 +24,6 @@ static bool spell_token(const identity_t *identity, char digits[TOKEN_DIGITS + 1
     for (size_t i = 0; i < KEY_TOKEN_BYTES; i++)
         g_snprintf(&digits[2 * i], 3, "%02x", token[i]);
     return true;
-}
-
-/* As a blob of the metadata, with its length first in the four-byte form. */
-static vaddr_t export_key(runtime_t *rt, blob_t key) {
-    if (!key.size)
-        return 0;
-    vaddr_t address = unmanaged_allocate(rt, WORD_BYTES + key.size);
-    store_word(rt, address, GUINT32_TO_BE(key.size | 0xC0000000U));
-    memory_write(rt, address + WORD_BYTES, key.data, key.size);
-    return address;
-}
-
-static void export_identity(runtime_t *rt, identity_t identity, vaddr_t address) {
-    static const char *const VERSION[] = {NATIVE_NAME ":major", NATIVE_NAME ":minor",
-                                          NATIVE_NAME ":build", NATIVE_NAME ":revision"};
-    memory_fill(rt, address, 0, type_size(rt, known_type(rt, NATIVE_NAME)));
-    set_field(rt, address, NATIVE_NAME ":name", export_c_string(rt, identity.name));
-    set_field(rt, address, NATIVE_NAME ":culture", export_c_string(rt, identity.culture));
-    set_field(rt, address, NATIVE_NAME ":public_key", export_key(rt, identity.key));
-    set_field(rt, address, NATIVE_NAME ":hash_alg", identity.hash_algorithm);
-    set_field(rt, address, NATIVE_NAME ":flags", identity.flags);
-    set_field(rt, address, NATIVE_NAME ":arch", identity.architecture);
-    for (int i = 0; i < VERSION_PARTS; i++)
-        set_field(rt, address, VERSION[i], identity.version[i]);
-    char digits[TOKEN_DIGITS + 1];
-    if (spell_token(&identity, digits))
-        memory_write(rt, address + known_offset(rt, NATIVE_NAME ":public_key_token"), digits,
-                     TOKEN_DIGITS);
 }
 
 /* From `major` on, the Assembly and AssemblyRef tables have the same columns. */
@@ -104,14 +60,6 @@ static uint32_t architecture_of(const image_t *image) {
     if (image->machine == MACHINE_I386)
         return image->flags & CLI_32_BIT ? X86 : MSIL;
     return image->machine == MACHINE_AMD64 ? AMD64 : NONE;
-}
-
-void export_assembly_name(runtime_t *rt, const image_t *image, vaddr_t address) {
-    const metadata_t *metadata = &image->metadata;
-    identity_t identity = read_identity(metadata, ASSEMBLY_MAJOR, 1);
-    identity.architecture = architecture_of(image);
-    identity.hash_algorithm = metadata_value(metadata, ASSEMBLY_HASH_ALGORITHM, 1);
-    export_identity(rt, identity, address);
 }
 
 static char **split(runtime_t *rt, const char *text, const char *separator, int most) {
@@ -156,7 +104,7 @@ static bool parse_bytes(runtime_t *rt, const char *text, blob_t *bytes) {
     return true;
 }
 
-/* As on Mono, only the key's token is kept. */
+/* Only the key's token is kept. */
 static bool parse_key(runtime_t *rt, const char *text, identity_t *identity) {
     blob_t key = {0};
     if (!parse_bytes(rt, text, &key))
@@ -196,7 +144,7 @@ static bool parse_setting(runtime_t *rt, const char *key, const char *value, ide
     return true;
 }
 
-static bool parse_identity(runtime_t *rt, const char *text, identity_t *identity) {
+bool parse_identity(runtime_t *rt, const char *text, identity_t *identity) {
     /* Each part costs the host a hundred times its length. */
     enum { LONGEST_DISPLAY_NAME = 1 << 16 };
     if (strlen(text) > LONGEST_DISPLAY_NAME)
@@ -219,74 +167,17 @@ const char *simple_assembly_name(runtime_t *rt, const char *display_name) {
     return parse_identity(rt, display_name, &identity) ? identity.name : NULL;
 }
 
-NATIVE(parse_name) {
-    identity_t identity;
-    if (!parse_identity(rt, read_c_string(rt, non_null(rt, args[0], "name")), &identity))
-        return false;
-    export_identity(rt, identity, args[1]);
-    store_sized(rt, args[2], 1, identity.has_version);
-    store_sized(rt, args[3], 1, identity.has_token);
-    return true;
+identity_t image_identity(const image_t *image) {
+    const metadata_t *metadata = &image->metadata;
+    identity_t identity = read_identity(metadata, ASSEMBLY_MAJOR, 1);
+    identity.architecture = architecture_of(image);
+    identity.hash_algorithm = metadata_value(metadata, ASSEMBLY_HASH_ALGORITHM, 1);
+    return identity;
 }
 
-static vaddr_t allocate_name(runtime_t *rt) {
-    return unmanaged_allocate(rt, type_size(rt, known_type(rt, NATIVE_NAME)));
+identity_t referenced_identity(const metadata_t *metadata, uint32_t row) {
+    enum { SHA1 = 0x8004 };
+    identity_t identity = read_identity(metadata, ASSEMBLY_REF_MAJOR, row);
+    identity.hash_algorithm = SHA1;
+    return identity;
 }
-
-/* The library does not free this one. */
-NATIVE(get_own_name) {
-    const assembly_t *assembly = assembly_at_handle(rt, args[0]);
-    vaddr_t *address = &runtime_memo(rt, &assembly->image.metadata, assembly)->address;
-    if (!*address) {
-        vaddr_t name = allocate_name(rt);
-        export_assembly_name(rt, &assembly->image, name);
-        *address = name;
-    }
-    return *address;
-}
-
-NATIVE(get_references) {
-    const metadata_t *metadata = &reflected_assembly(rt, args[0])->image.metadata;
-    GArray *names = scope_array(rt, sizeof(vaddr_t));
-    for (uint32_t row = 1; row <= metadata_rows(metadata, TABLE_ASSEMBLY_REF); row++) {
-        enum { SHA1 = 0x8004 };
-        identity_t identity = read_identity(metadata, ASSEMBLY_REF_MAJOR, row);
-        identity.hash_algorithm = SHA1;
-        vaddr_t address = allocate_name(rt);
-        export_identity(rt, identity, address);
-        g_array_append_val(names, address);
-    }
-    return export_handles(rt, names);
-}
-
-NATIVE(free_name) {
-    unmanaged_free(rt, get_field(rt, args[0], NATIVE_NAME ":name"));
-    unmanaged_free(rt, get_field(rt, args[0], NATIVE_NAME ":culture"));
-    unmanaged_free(rt, get_field(rt, args[0], NATIVE_NAME ":public_key"));
-    if (args[1])
-        unmanaged_free(rt, args[0]);
-    return 0;
-}
-
-NATIVE(get_key_token) {
-    enum { LONGEST_KEY = 1 << 20 };
-    uint32_t size = MIN(args[2], LONGEST_KEY);
-    uint8_t *key = scope_allocate(rt, size);
-    uint8_t token[KEY_TOKEN_BYTES];
-    memory_read(rt, args[1], key, size);
-    public_key_token((blob_t){key, size, false}, token);
-    memory_write(rt, args[0], token, sizeof token);
-    return 0;
-}
-
-#define NAME "System.Reflection.AssemblyName:"
-
-const native_t ASSEMBLY_NAME_NATIVES[] = {
-    {"Mono.RuntimeMarshal:FreeAssemblyName(" NATIVE_NAME "&,bool)", free_name},
-    {"System.Reflection.Assembly:InternalGetReferencedAssemblies(System.Reflection.Assembly)",
-     get_references},
-    {NAME "GetNativeName(intptr)", get_own_name},
-    {NAME "ParseAssemblyName(intptr," NATIVE_NAME "&,bool&,bool&)", parse_name},
-    {NAME "get_public_token(byte*,byte*,int)", get_key_token},
-    {0},
-};

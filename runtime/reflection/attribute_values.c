@@ -1,6 +1,8 @@
 #include "runtime/reflection/attribute_values.h"
 
 #include "runtime/objects/convert.h"
+#include "runtime/reflection/lookup.h"
+#include "runtime/reflection/objects.h"
 
 enum { TAG_TYPE = 0x50, TAG_BOXED, TAG_FIELD = 0x53, TAG_PROPERTY, TAG_ENUM, NULL_TEXT = 0xFF };
 

@@ -1,6 +1,6 @@
 /* reflection/attribute_values.h: decodes a custom attribute's arguments (ECMA-335 II.23.3). */
 #pragma once
-#include "runtime/reflection/reflection.h"
+#include "runtime/reflection/associations.h"
 
 typedef struct {
     assembly_t *assembly;

@@ -1,5 +1,8 @@
-/* reflection/constraints.c: whether generic arguments meet their parameters' constraints. */
-#include "runtime/reflection/reflection.h"
+#include "runtime/reflection/constraints.h"
+
+#include "runtime/reflection/tokens.h"
+#include "runtime/reflection/types.h"
+#include "runtime/types/loader.h"
 
 static bool has_default_constructor(runtime_t *rt, type_t *type) {
     const method_t *constructor = find_method(rt, type, ".ctor", 0);
@@ -44,4 +47,13 @@ type_t *instantiate_checked(runtime_t *rt, type_t *type, const type_list_t *argu
                                (generic_context_t){arguments, NULL}, arguments))
         raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
     return instantiate_type(rt, type->definition, arguments);
+}
+
+method_t *instantiate_method_checked(runtime_t *rt, method_t *method,
+                                     const type_list_t *arguments) {
+    method = method->definition ? method->definition : method;
+    if (!satisfies_constraints(rt, method_arguments(rt, method),
+                               (generic_context_t){method->owner->arguments, arguments}, arguments))
+        raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
+    return instantiate_method(rt, method, arguments);
 }

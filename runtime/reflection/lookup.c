@@ -1,13 +1,11 @@
-/* reflection/lookup.c: finds a type from its name, as Type.GetType takes it:
- *
- *   name      = path [ "[" argument { "," argument } "]" ] { suffix } [ "," assembly ]
- *   path      = [ namespace "." ] identifier { "+" identifier }
- *   argument  = "[" name "]" | a name without an assembly
- *   suffix    = "*" | "&" | "[" [ "*" | { "," } ] "]"
- *
- * A backslash makes the next character part of an identifier. */
-#include "runtime/code/frame.h"
-#include "runtime/reflection/reflection.h"
+#include "runtime/reflection/lookup.h"
+
+#include "runtime/base/scope.h"
+#include "runtime/library/library.h"
+#include "runtime/reflection/assembly_names.h"
+#include "runtime/reflection/constraints.h"
+#include "runtime/reflection/loading.h"
+#include "runtime/types/loader.h"
 
 /* These bound what a name can take of the host's stack and memory. */
 enum { DEEPEST_NAME = 100, MOST_IDENTIFIERS = 10000 };
@@ -187,9 +185,8 @@ type_t *lookup_type(runtime_t *rt, const char *text, lookup_t lookup) {
         return NULL;
     }
     type_t *type = resolve_name(rt, &name, lookup);
-    assembly_t *offered = type || name.assembly || lookup.only_there
-                              ? NULL
-                              : ask_program(rt, "System.AppDomain:DoTypeResolve(string)", text);
+    assembly_t *offered =
+        type || name.assembly || lookup.only_there ? NULL : rt->library->ask_for_type(rt, text);
     if (offered)
         type = resolve_name(rt, &name, (lookup_t){offered, .ignores_case = lookup.ignores_case});
     if (!type && lookup.must_exist)
@@ -199,35 +196,3 @@ type_t *lookup_type(runtime_t *rt, const char *text, lookup_t lookup) {
                         name.assembly ? name.assembly : assembly_full_name(rt, lookup.assembly));
     return type;
 }
-
-NATIVE(get_type) {
-    enum { NAME, MARK, CALLER, MUST_EXIST, IGNORES_CASE };
-    const frame_t *frame = rt->thread->frame;
-    while (frame->caller && frame->body->method->owner->assembly == rt->loader->core)
-        frame = frame->caller;
-    lookup_t lookup = {.assembly = args[CALLER] ? reflected_assembly(rt, args[CALLER])
-                                                : frame->body->method->owner->assembly,
-                       .ignores_case = args[IGNORES_CASE],
-                       .must_exist = args[MUST_EXIST]};
-    return reflect_type(
-        rt, lookup_type(rt, string_to_utf8(rt, non_null(rt, args[NAME], "typeName")), lookup));
-}
-
-NATIVE(get_type_in_assembly) {
-    enum { ASSEMBLY, MODULE, NAME, MUST_EXIST, IGNORES_CASE };
-    lookup_t lookup = {.assembly = reflected_assembly(rt, args[ASSEMBLY]),
-                       .only_there = true,
-                       .ignores_case = args[IGNORES_CASE],
-                       .must_exist = args[MUST_EXIST]};
-    return reflect_type(
-        rt, lookup_type(rt, string_to_utf8(rt, non_null(rt, args[NAME], "name")), lookup));
-}
-
-const native_t TYPE_LOOKUP_NATIVES[] = {
-    {"System.Reflection.Assembly:InternalGetType(System.Reflection.Module,string,bool,bool)",
-     get_type_in_assembly},
-    {"System.RuntimeTypeHandle:internal_from_name(string,System.Threading.StackCrawlMark&,"
-     "System.Reflection.Assembly,bool,bool,bool)",
-     get_type},
-    {0},
-};

@@ -1,6 +1,8 @@
-/* reflection/names.c: the names of types, as System.Reflection spells them. */
+#include "runtime/reflection/names.h"
+
+#include "runtime/base/scope.h"
+#include "runtime/reflection/assembly_names.h"
 #include "runtime/types/names.h"
-#include "runtime/reflection/reflection.h"
 
 static void append_escaped(GString *text, const char *name) {
     for (; *name; name++) {

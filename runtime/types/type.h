@@ -137,7 +137,6 @@ struct type {
     uint32_t position;
     type_t *owner_type;
     method_t *owner_method;
-    vaddr_t parameter_info; /* what reflection has exported of it, or 0 */
 
     /* Worked out on first use; read them through their accessors. */
     bool has_base;

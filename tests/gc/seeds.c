@@ -1,6 +1,6 @@
 #include "tests/gc/seeds.h"
 
-#include "runtime/native_tables.h"
+#include "runtime/library/mono/mono.h"
 #include "tests/support/spawn.h"
 
 void assert_stress_leaves_graphs_intact(unsigned seed, const char *steps) {
@@ -44,7 +44,7 @@ int scribble(unsigned seed) {
 unsigned abuse_natives(unsigned seed, unsigned stride) {
     g_autofree char *number = g_strdup_printf("%u", seed);
     unsigned index = seed, tried = 0;
-    for (const native_t *const *table = NATIVE_TABLES; *table; table++) {
+    for (const native_t *const *table = MONO_LIBRARY.natives; *table; table++) {
         for (const native_t *native = *table; native->key; native++) {
             /* Its exit code could pass for a signal, and its writes would hide the words. */
             if (index++ % stride ||

@@ -1,85 +1,19 @@
-/* reflection/properties.c: PropertyInfo and EventInfo, which only reflection knows of. */
-#include "runtime/reflection/reflection.h"
+/* mono/properties.c: PropertyInfo and EventInfo. */
+#include "runtime/library/mono/reflection.h"
+#include "runtime/reflection/parameters.h"
 
 #define PROPERTY_INFO "System.Reflection.RuntimePropertyInfo"
 #define EVENT_INFO "System.Reflection.RuntimeEventInfo"
 
-/* MethodSemanticsAttributes (ECMA-335 II.23.1.12). */
-enum { SETTER = 1, GETTER = 2, OTHER = 4, ADD_ON = 8, REMOVE_ON = 0x10, FIRE = 0x20 };
-
 typedef struct {
-    column_t parent, list, name;
     const char *class_name, *class_field, *handle_field;
-    uint32_t semantics[ACCESSOR_COUNT];
 } kind_t;
 
-static const kind_t PROPERTIES = {
-    PROPERTY_MAP_PARENT,    PROPERTY_MAP_PROPERTIES, PROPERTY_NAME,      PROPERTY_INFO,
-    PROPERTY_INFO ":klass", PROPERTY_INFO ":prop",   {GETTER, SETTER, 0}};
-static const kind_t EVENTS = {
-    EVENT_MAP_PARENT,     EVENT_MAP_EVENTS,         EVENT_NAME, EVENT_INFO, EVENT_INFO ":klass",
-    EVENT_INFO ":handle", {ADD_ON, REMOVE_ON, FIRE}};
+static const kind_t PROPERTIES = {PROPERTY_INFO, PROPERTY_INFO ":klass", PROPERTY_INFO ":prop"};
+static const kind_t EVENTS = {EVENT_INFO, EVENT_INFO ":klass", EVENT_INFO ":handle"};
 
 static const kind_t *kind_of(table_t table) {
     return table == TABLE_PROPERTY ? &PROPERTIES : &EVENTS;
-}
-
-/* The member's methods that have that role. The open scope owns the array. */
-static GArray *accessors_of(runtime_t *rt, const association_t *member, uint32_t semantics) {
-    const metadata_t *metadata = type_metadata(member->owner);
-    const method_list_t *methods = type_methods(rt, member->owner);
-    GArray *found = scope_array(rt, sizeof(method_t *));
-    rows_t rows = metadata_find(metadata, SEMANTICS_ASSOCIATION, member->token);
-    for (uint32_t row = rows.first; row < rows.end && methods->count; row++) {
-        uint32_t index =
-            token_row(metadata_value(metadata, SEMANTICS_METHOD, row)) - methods->items[0].row;
-        if (metadata_value(metadata, SEMANTICS_KIND, row) & semantics && index < methods->count)
-            g_array_append_vals(found, &(method_t *){&methods->items[index]}, 1);
-    }
-    return found;
-}
-
-/* The two map tables need not be sorted. */
-static rows_t declared_rows(const type_t *type, const kind_t *kind) {
-    const metadata_t *metadata = type_metadata(type);
-    uint32_t count = type->row ? metadata_rows(metadata, kind->parent / COLUMNS_PER_TABLE) : 0;
-    for (uint32_t row = 1; row <= count && type->definition; row++)
-        if (token_row(metadata_value(metadata, kind->parent, row)) == type->row)
-            return metadata_list(metadata, kind->list, row);
-    return (rows_t){0, 0};
-}
-
-static association_list_t *read_associations(runtime_t *rt, type_t *type, table_t table) {
-    const kind_t *kind = kind_of(table);
-    rows_t rows = declared_rows(type, kind);
-    association_list_t *list = RUNTIME_NEW(rt, association_list_t, 1);
-    list->items = RUNTIME_NEW(rt, association_t, rows.end - rows.first);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
-        association_t *member = &list->items[list->count++];
-        g_ptr_array_add(rt->associations, member);
-        *member = (association_t){.owner = type,
-                                  .token = token_make(table, row),
-                                  .name = metadata_string(type_metadata(type), kind->name, row),
-                                  .handle = rt->associations->len};
-        for (int i = 0; i < ACCESSOR_COUNT; i++) {
-            const GArray *found = accessors_of(rt, member, kind->semantics[i]);
-            member->accessors[i] = found->len ? g_array_index(found, method_t *, 0) : NULL;
-        }
-    }
-    return list;
-}
-
-const association_list_t *type_associations(runtime_t *rt, type_t *type, table_t table) {
-    memo_answer_t *list = runtime_memo(rt, type, kind_of(table));
-    if (!list->pointer)
-        list->pointer = read_associations(rt, type, table);
-    return list->pointer;
-}
-
-static const association_t *association_at(runtime_t *rt, word_t handle) {
-    if (handle - 1 >= rt->associations->len)
-        raise_invalid_handle(rt);
-    return rt->associations->pdata[handle - 1];
 }
 
 vaddr_t reflect_association(runtime_t *rt, const association_t *member, type_t *reflected) {
@@ -150,11 +84,8 @@ NATIVE(get_property_info) {
 
 NATIVE(get_property_constant) {
     const association_t *property = member_of(rt, args[0], &PROPERTIES);
-    vaddr_t value = 0;
-    if (!reflect_constant(rt, property->owner->assembly, property->token,
-                          builtin_type(rt, ELEMENT_OBJECT), &value))
-        raise_default(rt, "System.InvalidOperationException");
-    return value;
+    return required_constant(rt, property->owner->assembly, property->token,
+                             builtin_type(rt, ELEMENT_OBJECT));
 }
 
 NATIVE(get_property_modifiers) {
@@ -180,7 +111,7 @@ NATIVE(get_event_info) {
                metadata_value(type_metadata(event->owner), EVENT_FLAGS, token_row(event->token)));
     for (int i = 0; i < ACCESSOR_COUNT; i++)
         set_rooted(rt, info, ACCESSORS[i], reflect_accessor(rt, event->accessors[i], reflected));
-    const GArray *others = accessors_of(rt, event, OTHER);
+    const GArray *others = accessors_of(rt, event, ROLE_OTHER);
     const vaddr_t *array = new_rooted_array(rt, "System.Reflection.MethodInfo", others->len);
     for (guint i = 0; i < others->len; i++)
         set_element(rt, array, i, reflect_method(rt, g_array_index(others, method_t *, i), NULL));

@@ -1,14 +1,10 @@
-/* reflection/stack_traces.c: System.Diagnostics.StackTrace, of an exception or of the caller. */
+/* mono/stack_traces.c: System.Diagnostics.StackTrace, of an exception or of the caller. */
 #include "runtime/code/code.h"
 #include "runtime/code/sites.h"
-#include "runtime/reflection/reflection.h"
+#include "runtime/library/mono/reflection.h"
+#include "runtime/reflection/frames.h"
 
 #define FRAME "System.Diagnostics.StackFrame:"
-
-/* The runtime's own thunks and entries are not part of the program. */
-static bool is_shown(const body_t *body) {
-    return body && !body->is_entry && body->method->row;
-}
 
 static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {
     const body_t *body = body_containing(rt, address);
@@ -26,13 +22,7 @@ static vaddr_t reflect_frame(runtime_t *rt, vaddr_t address, bool with_file) {
 }
 
 NATIVE(get_trace) {
-    vaddr_t trace = get_field(rt, args[0], "System.Exception:_stackTrace");
-    GArray *addresses = scope_array(rt, sizeof(vaddr_t));
-    for (uint32_t i = args[1], count = trace ? array_length(rt, trace) : 0; i < count; i++) {
-        vaddr_t address = load_word(rt, vector_word(trace, i));
-        if (is_shown(body_containing(rt, address)))
-            g_array_append_val(addresses, address);
-    }
+    const GArray *addresses = exception_trace(rt, args[0], args[1]);
     const vaddr_t *frames = new_rooted_array(rt, "System.Diagnostics.StackFrame", addresses->len);
     for (guint i = 0; i < addresses->len; i++)
         set_element(rt, frames, i,
@@ -43,9 +33,7 @@ NATIVE(get_trace) {
 /* Frame 0 is this native's own, as it would be if it had one. */
 NATIVE(get_frame_info) {
     enum { SKIP, WITH_FILE, METHOD, IL_OFFSET, NATIVE_OFFSET, FILE_NAME, LINE, COLUMN };
-    const frame_t *frame = rt->thread->frame;
-    for (word_t skip = args[SKIP]; frame && (!is_shown(frame->body) || skip-- > 1);)
-        frame = frame->caller;
+    const frame_t *frame = shown_frame(rt, MAX(args[SKIP], 1) - 1);
     if (!frame)
         return false;
     vaddr_t address = frame_address(frame);

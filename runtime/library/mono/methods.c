@@ -1,19 +1,16 @@
-/* reflection/methods.c: MethodInfo and ConstructorInfo: what they tell. */
+/* mono/methods.c: MethodInfo and ConstructorInfo: what they tell. */
 #include "runtime/code/frame.h"
-#include "runtime/reflection/reflection.h"
+#include "runtime/library/mono/reflection.h"
+#include "runtime/reflection/constraints.h"
 #include "runtime/types/dispatch.h"
 
 NATIVE(from_handle) {
     enum { GENERIC_CHECK = 2 };
     method_t *found = method_at_handle(rt, args[0]);
     type_t *reflected = args[1] ? type_at(rt, args[1]) : NULL;
-    if (reflected && args[GENERIC_CHECK]) {
-        if (reflected->definition != found->owner->definition)
-            return 0;
-        method_t *own = found->row ? method_in(rt, found, reflected) : found;
-        found = found->definition ? instantiate_method(rt, own, found->arguments) : own;
-    }
-    return reflect_method(rt, found, reflected);
+    if (reflected && args[GENERIC_CHECK])
+        found = method_seen_from(rt, found, reflected);
+    return found ? reflect_method(rt, found, reflected) : 0;
 }
 
 NATIVE(get_name) {
@@ -60,30 +57,14 @@ NATIVE(get_generic_definition) {
 
 NATIVE(make_generic) {
     method_t *subject = reflected_method(rt, args[0]);
-    subject = subject->definition ? subject->definition : subject;
-    const type_list_t *arguments = reflected_types(rt, args[1]);
-    if (!satisfies_constraints(rt, method_arguments(rt, subject),
-                               (generic_context_t){subject->owner->arguments, arguments},
-                               arguments))
-        raise_exception(rt, "System.ArgumentException", "Invalid generic arguments");
+    method_t *made = instantiate_method_checked(rt, subject, reflected_types(rt, args[1]));
     vaddr_t reflected = get_field(rt, args[0], "System.Reflection.RuntimeMethodInfo:reftype");
-    return reflect_method(rt, instantiate_method(rt, subject, arguments),
-                          reflected ? reflected_type(rt, reflected) : NULL);
+    return reflect_method(rt, made, reflected ? reflected_type(rt, reflected) : NULL);
 }
 
-/* The method in the nearest base, or with `args[1]` the furthest, that has its slot. */
 NATIVE(get_base_method) {
     method_t *subject = reflected_method(rt, args[0]);
-    if (!method_is_virtual(subject))
-        return args[0];
-    uint32_t slot = method_slot(rt, subject);
-    method_t *found = subject;
-    for (type_t *base = type_base(rt, subject->owner); base; base = type_base(rt, base)) {
-        const method_table_t *table = type_method_table(rt, base);
-        if (slot >= table->virtual_count || (!args[1] && found != subject))
-            break;
-        found = table->slots[slot];
-    }
+    method_t *found = overridden_method(rt, subject, args[1]);
     return found == subject ? args[0] : reflect_method(rt, found, NULL);
 }
 

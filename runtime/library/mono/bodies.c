@@ -1,5 +1,5 @@
-/* reflection/bodies.c: MethodBase.GetMethodBody. */
-#include "runtime/reflection/reflection.h"
+/* mono/bodies.c: MethodBase.GetMethodBody. */
+#include "runtime/library/mono/reflection.h"
 
 #define BODY "System.Reflection.MethodBody"
 #define CLAUSE "System.Reflection.ExceptionHandlingClause"
