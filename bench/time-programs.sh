@@ -29,7 +29,7 @@ for assembly in "${assemblies[@]}"; do
     fi
     theirs=$(cpu_seconds "${peer[@]}" "$assembly" "${arguments[@]}")
     mv out expected
-    ours=$(cpu_seconds "$tenpin" run "$assembly" --dir . --stats stats.json "$@" -- "${arguments[@]}")
+    ours=$(cpu_seconds "$tenpin" run "$assembly" --seed 0 --start-time 2000-01-01 --dir . --stats stats.json "$@" -- "${arguments[@]}")
     if ! diff expected out >&2; then
         echo "$name: the outputs of mono (<) and tenpin (>) differ" >&2
         exit 1

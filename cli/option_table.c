@@ -41,6 +41,12 @@ static bool add_variable(const option_t *option, const char *text, void *field, 
     return add_text(option, text, field, error);
 }
 
+static bool add_macro(const option_t *option, const char *text, void *field, GError **error) {
+    if (!g_regex_match_simple("^[A-Za-z_][\\w$]*(=|$)", text, G_REGEX_RAW, 0))
+        return FAIL(error, "'%s' is not of the form %s", text, option->value);
+    return add_text(option, text, field, error);
+}
+
 static bool set_number(const option_t *option, const char *text, void *field, GError **error) {
     uint64_t value = 0;
     if (!quantity_parse(option->quantity, text, option->least, option->most, &value, error))
@@ -112,6 +118,21 @@ static bool set_steps(const option_t *option, const char *text, void *field, GEr
                                          &steps->last, error));
 }
 
+/* FIRST-LAST, or one seed. */
+static bool set_seeds(const option_t *option, const char *text, void *field, GError **error) {
+    (void)option;
+    seed_range_t *seeds = field;
+    uint64_t last = 0;
+    const char *dash = strchr(text, '-');
+    g_autofree char *first = g_strndup(text, dash ? (size_t)(dash - text) : strlen(text));
+    if (!quantity_parse(QUANTITY_NUMBER, first, 0, UINT64_MAX, &seeds->first, error) ||
+        !quantity_parse(QUANTITY_NUMBER, dash ? dash + 1 : text, seeds->first, UINT64_MAX, &last,
+                        error))
+        return false;
+    seeds->count = last - seeds->first + 1;
+    return last - seeds->first < MOST_SEEDS || FAIL(error, "that is more than %d", MOST_SEEDS);
+}
+
 static bool add_fault(const option_t *option, const char *text, void *field, GError **error) {
     (void)option;
     machine_config_t *machine = field;
@@ -166,7 +187,7 @@ const option_t option_table[] = {
      COMMAND_CHECK, ANY, INTO(set_flag, data_only)},
     {"tolerance", "TIME", "the capture's sampling period: how far off a time may be (0)",
      COMMAND_CHECK, ANY, NUMBER(TIME, tolerance, 0, INT64_MAX)},
-    {"timescale", "TIME", "one tick of a capture that has no $timescale",
+    {"timescale", "TIME", "one tick of the capture, in place of its $timescale",
      COMMAND_CHECK, ANY, INTO(set_text, timescale)},
     {"stats", "FILE", "write the counts as JSON",
      COMMAND_CHECK, ANY, INTO(set_text, stats)},
@@ -201,8 +222,12 @@ const option_t option_table[] = {
     {"to", "CYCLE", "only the steps that start before this cycle",
      COMMAND_EXPLAIN, ANY, NUMBER(COUNT, to, 1, INT64_MAX)},
 
-    {"rtl", "DIR", "the .sv files in DIR replace Tenpin's of the same name",
-     COMMAND_COMPARE, BOARD, INTO(set_text, rtl)},
+    {"rtl", "DIR|LIST.f|FILE", "your modules, in place of Tenpin's of the same name; may repeat",
+     COMMAND_COMPARE, BOARD, INTO(add_text, rtl)},
+    {"include", "DIR", "a folder of your headers and modules; may repeat",
+     COMMAND_COMPARE, BOARD, INTO(add_folder, rtl_includes), .letter = 'I'},
+    {"define", "NAME[=VALUE]", "define a macro for your files; may repeat",
+     COMMAND_COMPARE, BOARD, INTO(add_macro, rtl_defines), .letter = 'D'},
     {"match", "cycles|transfers|results", "what must agree (cycles)",
      COMMAND_COMPARE, BOARD, INTO(set_choice, match)},
     {"board", "chips|dense", "the form of the RTL board (chips up to 256K, else dense)",
@@ -211,6 +236,14 @@ const option_t option_table[] = {
      COMMAND_COMPARE, BOARD, INTO(set_flag, build_only)},
     {"output", "FILE", "where to write the waveform of a difference",
      COMMAND_COMPARE, BOARD, INTO(set_text, output), .letter = 'o'},
+    {"seeds", "FIRST-LAST", "run once for each of these seeds, on all cores",
+     COMMAND_COMPARE, BOARD, INTO(set_seeds, seeds)},
+    {"junit", "FILE", "write the verdict of each seed as JUnit XML",
+     COMMAND_COMPARE, BOARD, INTO(set_text, junit)},
+    {"coverage", "FILE", "write Verilator's line and toggle coverage of your modules",
+     COMMAND_COMPARE, BOARD, INTO(set_text, coverage)},
+    {"shrink", "FILE.mem", "--random: write a short memory script that repeats a difference",
+     COMMAND_COMPARE, WORKLOAD_RANDOM, INTO(set_text, shrink)},
 
     {"ram", "SIZE", "the board, from 64K to 2G (512M)",
      RUNNING, BOARD, NUMBER(SIZE, machine.ram_bytes, 0, INT64_MAX)},

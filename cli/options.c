@@ -7,7 +7,6 @@
 #include "cli/workloads/compilers.h"
 #include "cli/workloads/trace_formats.h"
 #include "cli/workloads/workload.h"
-#include "rtl/sources.h"
 #include "runtime/runtime.h"
 #include "waveforms/io/file.h"
 
@@ -15,6 +14,7 @@ typedef struct {
     options_t *options;
     const command_t *command;
     GPtrArray *given; /* rows of the table */
+    GStrvBuilder *spelled;
 } parser_t;
 
 static gboolean take_option(const char *name, const char *text, void *context, GError **error) {
@@ -24,6 +24,9 @@ static gboolean take_option(const char *name, const char *text, void *context, G
            !(name[1] == '-' ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter))
         option++;
     g_ptr_array_add(parser->given, (void *)option);
+    g_autofree char *spelled =
+        g_strconcat("--", option->name, option->value ? "=" : NULL, text, NULL);
+    g_strv_builder_add(parser->spelled, spelled);
     if (option->set(option, text, (char *)parser->options + option->offset, error))
         return TRUE;
     g_prefix_error(error, "%s: ", name);
@@ -51,8 +54,15 @@ static bool read_words(parser_t *parser, char **words, GError **error) {
     g_set_prgname(program);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
-    for (; *words && strcmp(*words, "--") != 0; words++)
-        g_strv_builder_add(builder, *words);
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        /* Compilers take -Idir and -DNAME as one word, and GLib does not. */
+        const char *word = *words;
+        if (parser->command->id == COMMAND_COMPARE && word[0] == '-' &&
+            (word[1] == 'I' || word[1] == 'D') && word[2])
+            g_strv_builder_add_many(builder, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        else
+            g_strv_builder_add(builder, word);
+    }
 
     g_auto(GStrv) own = g_strv_builder_end(builder);
     g_autoptr(GOptionContext) context = describe_options(parser);
@@ -62,6 +72,7 @@ static bool read_words(parser_t *parser, char **words, GError **error) {
                    ? FAIL(error, "%s", failure->message)
                    : FAIL(error, "%s; see '%s --help'", failure->message, program);
     options_t *options = parser->options;
+    options->given = g_strv_builder_end(parser->spelled);
     if (own[1])
         options->files = g_strdupv(own + 1);
     else if (*words && words[1] && !options->random_cycles)
@@ -107,44 +118,51 @@ static bool identify_workload(options_t *options, GError **error) {
                 options->files[0]);
 }
 
-static bool check_kept(char **inputs, const char *what, const char *output, GError **error) {
-    for (char **input = inputs; input && *input; input++)
-        if (is_same_file(strcmp(*input, "-") == 0 ? "/dev/stdin" : *input, output))
-            return FAIL(error, "%s is %s, and would be overwritten", output, what);
-    return true;
+typedef struct {
+    struct {
+        const char *option, *path; /* `path` is NULL unless it names a file */
+    } each[6];
+} outputs_t;
+
+static outputs_t outputs_of(const options_t *options) {
+    outputs_t outputs = {{{"-o", options->output},
+                          {"--stats", options->stats},
+                          {"--callgrind", options->callgrind},
+                          {"--junit", options->junit},
+                          {"--coverage", options->coverage},
+                          {"--shrink", options->shrink}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs.each); i++)
+        if (g_strcmp0(outputs.each[i].path, "-") == 0)
+            outputs.each[i].path = NULL;
+    return outputs;
 }
 
-static bool check_rtl_kept(const char *folder, const char *output, GError **error) {
-    g_autoptr(GDir) listing = folder ? g_dir_open(folder, 0, NULL) : NULL;
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (rtl_is_source(name) &&
-            !check_kept((char *[]){path, NULL}, "a file of --rtl", output, error))
-            return false;
+bool options_spare_inputs(const options_t *options, char *const *inputs, const char *what,
+                          GError **error) {
+    outputs_t outputs = outputs_of(options);
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs.each); i++) {
+        const char *path = outputs.each[i].path;
+        for (char *const *input = inputs; path && input && *input; input++)
+            if (is_same_file(strcmp(*input, "-") == 0 ? "/dev/stdin" : *input, path))
+                return FAIL(error, "%s is %s, and would be overwritten", path, what);
     }
     return true;
 }
 
 static bool check_outputs(const options_t *options, GError **error) {
-    const struct {
-        const char *option, *path;
-    } outputs[] = {
-        {"-o", options->output}, {"--stats", options->stats}, {"--callgrind", options->callgrind}};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        const char *path = outputs[i].path;
-        if (!path || strcmp(path, "-") == 0)
-            continue;
-        if (!check_kept(options->files, "the workload", path, error) ||
-            !check_kept(options->companions, "a program of --with", path, error) ||
-            !check_kept(options->references, "a reference", path, error) ||
-            !check_kept((char *[]){options->part, NULL}, "the file of --part", path, error) ||
-            !check_rtl_kept(options->rtl, path, error))
-            return false;
-        for (size_t other = 0; other < i; other++)
-            if (outputs[other].path && is_same_file(outputs[other].path, path))
-                return FAIL(error, "%s and %s both name %s", outputs[other].option,
-                            outputs[i].option, path);
-    }
+    if (!options_spare_inputs(options, options->files, "the workload", error) ||
+        !options_spare_inputs(options, options->companions, "a program of --with", error) ||
+        !options_spare_inputs(options, options->references, "a reference", error) ||
+        !options_spare_inputs(options, (char *[]){options->part, NULL}, "the file of --part",
+                              error))
+        return false;
+    outputs_t outputs = outputs_of(options);
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs.each); i++)
+        for (size_t other = 0; outputs.each[i].path && other < i; other++)
+            if (outputs.each[other].path &&
+                is_same_file(outputs.each[other].path, outputs.each[i].path))
+                return FAIL(error, "%s and %s both name %s", outputs.each[other].option,
+                            outputs.each[i].option, outputs.each[i].path);
     return true;
 }
 
@@ -218,7 +236,8 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         .chip = NO_NUMBER,
     };
     g_autoptr(GPtrArray) given = g_ptr_array_new();
-    parser_t parser = {options, command, given};
+    g_autoptr(GStrvBuilder) spelled = g_strv_builder_new();
+    parser_t parser = {options, command, given, spelled};
     if (!read_words(&parser, words, error))
         return false;
     if (command->id != COMMAND_CHECK && command->id != COMMAND_RTL_EXPORT)
@@ -249,5 +268,11 @@ void options_clear(options_t *options) {
     g_free(options->at);
     g_free(options->of);
     g_free(options->callgrind);
-    g_free(options->rtl);
+    g_strfreev(options->given);
+    g_strfreev(options->rtl);
+    g_strfreev(options->rtl_includes);
+    g_strfreev(options->rtl_defines);
+    g_free(options->junit);
+    g_free(options->coverage);
+    g_free(options->shrink);
 }

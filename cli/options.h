@@ -45,10 +45,17 @@ typedef struct {
     uint64_t first, last; /* `last` is 0 unless given */
 } step_range_t;
 
+enum { MOST_SEEDS = 100000 };
+
+typedef struct {
+    uint64_t first, count; /* `count` is 0 unless given */
+} seed_range_t;
+
 /* Lists end with NULL, and are NULL when empty. Text is NULL unless given. */
 typedef struct {
     char **files;     /* the operands */
     char **arguments; /* those after --, for the program */
+    char **given;     /* every option, as --name or --name=value */
     workload_id_t workload;
     machine_config_t machine;
     uint64_t seed;
@@ -83,7 +90,9 @@ typedef struct {
     char *part, *timescale;
     bool data_only;
     uint64_t tolerance; /* in picoseconds */
-    char *rtl;
+    char **rtl, **rtl_includes, **rtl_defines;
+    seed_range_t seeds;
+    char *junit, *coverage, *shrink;
     bool build_only;
     uint32_t match, board;
 
@@ -105,6 +114,10 @@ typedef struct {
 /* `words` follow the command's name. For --help it prints and exits. Clear the options whether or
  * not it succeeds. */
 bool options_parse(options_t *options, const command_t *command, char **words, GError **error);
+
+/* Fails if any output would overwrite one of `inputs`. `what` says what they are. */
+bool options_spare_inputs(const options_t *options, char *const *inputs, const char *what,
+                          GError **error);
 
 void options_clear(options_t *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options_t, options_clear)

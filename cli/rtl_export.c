@@ -1,7 +1,7 @@
 /* cli/rtl_export.c: `tenpin rtl-export`. */
 #include "cli/commands.h"
 #include "cli/status.h"
-#include "rtl/sources.h"
+#include "rtl/design/sources.h"
 
 int command_rtl_export(const options_t *options) {
     const char *folder = options->files[0];

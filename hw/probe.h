@@ -2,7 +2,7 @@
  *
  * Every cycle belongs to one `idle` or one `transfer`, and they come in order:
  *
- *     run     = { idle pins | control | request { transfer pins... } response | page }
+ *     run     = { idle pins | control | reset | request { transfer pins... } response | page }
  *
  * A `page` follows the last response of its access. A probe attached by an event may start in the
  * middle of a request. Records last only for the call. A callback may call machine_halt() and the
@@ -115,6 +115,9 @@ typedef struct {
     void (*response)(void *context, const probe_response_t *response);
     void (*control)(void *context, uint64_t cycle, control_t control, uint32_t value);
     void (*page)(void *context, const probe_page_t *page);
+    /* The next cycle is idle, and the first after a reset. A design under test should be reset
+     * `after` cycles into the request `interrupted`, if there is one. The model never makes it. */
+    void (*reset)(void *context, const probe_request_t *interrupted, uint32_t after);
 } probe_t;
 
 enum { MAX_PROBES = 4 };

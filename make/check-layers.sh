@@ -21,7 +21,7 @@ layer hw 'hw/'
 layer mmu 'hw/'
 layer runtime 'hw/|mmu/'
 layer waveforms "$watching"
-layer rtl "$watching|waveforms/"
+layer rtl "$watching|mmu/(bare|random|traffic/)|waveforms/"
 layer lib 'hw/|mmu/|runtime/'
 layer cli 'hw/|mmu/|runtime/|waveforms/|rtl/|lib/tenpin\.h'
 

@@ -26,6 +26,15 @@ void bare_set_wp(machine_t *machine, bool write_protect) {
     control(machine, CONTROL_WP, write_protect);
 }
 
+void bare_reset(machine_t *machine, const probe_request_t *interrupted, uint32_t after) {
+    machine_enter(machine);
+    if (!machine->halt) {
+        mmu_reset(&machine->cpu.mmu, interrupted, after);
+        bus_idle(&machine->bus, 1, false);
+    }
+    machine_leave(machine);
+}
+
 static void move(machine_t *machine, cpu_direction_t direction, paddr_t address, uint8_t *data,
                  uint32_t size) {
     machine_enter(machine);
@@ -45,6 +54,16 @@ void bare_read(machine_t *machine, paddr_t address, void *data, uint32_t size) {
 
 void bare_write(machine_t *machine, paddr_t address, const void *data, uint32_t size) {
     move(machine, CPU_WRITE, address, (void *)data, size);
+}
+
+void bare_write_with_strobe(machine_t *machine, paddr_t address, const void *data, uint32_t size,
+                            control_t strobe, uint32_t operand) {
+    machine_enter(machine);
+    if (!machine->halt) {
+        mmu_control(&machine->cpu.mmu, strobe, operand);
+        mmu_physical(&machine->cpu.mmu, CPU_WRITE, address, (void *)data, size);
+    }
+    machine_leave(machine);
 }
 
 probe_response_t bare_access(machine_t *machine, privilege_t privilege, cpu_direction_t direction,
@@ -83,4 +102,12 @@ translation_t bare_peek_translation(const machine_t *machine, vaddr_t address) {
         .leaf_entry = walk.present ? last : 0,
         .paddr = walk.paddr,
     };
+}
+
+tlb_view_t bare_peek_tlb(const machine_t *machine, vaddr_t address) {
+    const tlb_t *tlb = &machine->cpu.mmu.tlb;
+    const tlb_entry_t *entry = tlb_find(tlb, address >> PAGE_SHIFT);
+    if (entry)
+        return (tlb_view_t){.is_held = true, .mapping = entry->mapping};
+    return (tlb_view_t){.is_set_full = tlb_victim(tlb, address >> PAGE_SHIFT)->page != TLB_NO_PAGE};
 }

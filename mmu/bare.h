@@ -11,9 +11,17 @@ void bare_invlpg(machine_t *machine, vaddr_t address);
 
 void bare_set_wp(machine_t *machine, bool write_protect);
 
+/* Resets the MMU and the bus, in one cycle. The cells keep their contents. The other two arguments
+ * are only passed on to probes, and hw/probe.h describes them. */
+void bare_reset(machine_t *machine, const probe_request_t *interrupted, uint32_t after);
+
 /* Any number of bytes at any alignment, as one physical request for each frame. */
 void bare_read(machine_t *machine, paddr_t address, void *data, uint32_t size);
 void bare_write(machine_t *machine, paddr_t address, const void *data, uint32_t size);
+
+/* A write within one frame, whose first cycle also loads CR3 or is an INVLPG. */
+void bare_write_with_strobe(machine_t *machine, paddr_t address, const void *data, uint32_t size,
+                            control_t strobe, uint32_t operand);
 
 typedef enum { MODE_SUPERVISOR, MODE_USER } privilege_t;
 
@@ -33,3 +41,12 @@ typedef struct {
 } translation_t;
 
 translation_t bare_peek_translation(const machine_t *machine, vaddr_t address);
+
+/* What the TLB has for an address, likewise. */
+typedef struct {
+    bool is_held;
+    bool is_set_full; /* unless it is held: a fill would displace another page */
+    uint32_t mapping; /* see mmu/mapping.h */
+} tlb_view_t;
+
+tlb_view_t bare_peek_tlb(const machine_t *machine, vaddr_t address);

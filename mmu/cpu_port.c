@@ -77,6 +77,17 @@ NEVER_INLINE cpu_status_t access_in_full(machine_t *machine, bool write, vaddr_t
     return retry_until_served(machine, &access, CPU_OK);
 }
 
+cpu_status_t cpu_supervisor_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address,
+                                   void *data, uint32_t size) {
+    machine_t *machine = port->machine;
+    access_t access = user_access(&machine->cpu, direction == CPU_WRITE, address, data, size);
+    access.mode &= ~ACCESS_USER;
+    probe_page_t pages[2];
+    machine_enter(machine);
+    mmu_begin_access(&machine->cpu.mmu, &access, pages);
+    return retry_until_served(machine, &access, CPU_OK);
+}
+
 /* Carries on after access_one_page() has faulted. Its lookup is already counted. */
 NEVER_INLINE cpu_status_t serve_first_fault(machine_t *machine, bool write, vaddr_t address,
                                             void *data, uint32_t size) {

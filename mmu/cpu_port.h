@@ -77,6 +77,10 @@ uint64_t cpu_now(const cpu_port_t *port);
 cpu_status_t cpu_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address, void *data,
                         uint32_t size);
 
+/* The same, in supervisor mode. */
+cpu_status_t cpu_supervisor_access(cpu_port_t *port, cpu_direction_t direction, vaddr_t address,
+                                   void *data, uint32_t size);
+
 /* Prepares an access of 1, 2, 4 or 8 bytes whose page is closed, or which is not aligned, so that
  * the caller can make it like a direct one. It adds to the tally what the access costs beyond
  * hit_cost, and returns the page's entry in the direct table. It never settles, and the caller must

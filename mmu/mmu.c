@@ -107,3 +107,12 @@ void mmu_control(mmu_t *mmu, control_t control, uint32_t value) {
     case CONTROL_WP: mmu->write_protect = value; break;
     }
 }
+
+void mmu_reset(mmu_t *mmu, const probe_request_t *interrupted, uint32_t after) {
+    bus_catch_up(mmu->bus);
+    BUS_NOTIFY(mmu->bus, reset, interrupted, after);
+    mmu->bus->word = 0;
+    mmu->cr3 = 0;
+    mmu->write_protect = false;
+    tlb_invalidate_all(&mmu->tlb);
+}

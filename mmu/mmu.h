@@ -53,3 +53,6 @@ void mmu_physical(mmu_t *mmu, cpu_direction_t direction, paddr_t address, void *
 
 /* After a strobe, the caller must go on with an idle cycle or a physical request. */
 void mmu_control(mmu_t *mmu, control_t control, uint32_t value);
+
+/* The caller must go on with an idle cycle. */
+void mmu_reset(mmu_t *mmu, const probe_request_t *interrupted, uint32_t after);

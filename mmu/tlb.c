@@ -56,6 +56,11 @@ void tlb_invalidate_local(tlb_t *tlb) {
             tlb_invalidate(tlb, entry);
 }
 
+void tlb_invalidate_all(tlb_t *tlb) {
+    for (tlb_entry_t *entry = tlb->entries; entry < tlb_end(tlb); entry++)
+        tlb_invalidate(tlb, entry);
+}
+
 void tlb_close_all(tlb_t *tlb) {
     for (tlb_entry_t *entry = tlb->entries; entry < tlb_end(tlb); entry++)
         tlb_close(tlb, entry->page);

@@ -32,6 +32,7 @@ void tlb_free(tlb_t *tlb);
 void tlb_invalidate(tlb_t *tlb, tlb_entry_t *entry);
 void tlb_invalidate_page(tlb_t *tlb, uint32_t page); /* INVLPG */
 void tlb_invalidate_local(tlb_t *tlb);               /* a load of CR3: all but the global entries */
+void tlb_invalidate_all(tlb_t *tlb);                 /* a reset */
 
 /* Empties the direct tables, and leaves the entries alone. */
 void tlb_close_all(tlb_t *tlb);

@@ -79,6 +79,35 @@ bool differ_in_cycle(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t 
     return differ(verdict, "response", say_response(model), say_response(rtl));
 }
 
+bool differ_in_first_half(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t rtl) {
+    differ_in_cycle(verdict, lanes, model, rtl);
+    g_strlcat(verdict->signal, ", in the first half of the cycle", sizeof verdict->signal);
+    return false;
+}
+
+static words_t say_entry(uint32_t entry) {
+    return say("0x%08x, with A %s and D %s", entry, entry & ENTRY_ACCESSED ? "set" : "clear",
+               entry & ENTRY_DIRTY ? "set" : "clear");
+}
+
+bool differ_in_entry(rtl_verdict_t *verdict, page_walk_level_t model, uint32_t rtl) {
+    const char *part = "";
+    switch (model.entry ^ rtl) {
+    case ENTRY_ACCESSED: part = "A bit of the "; break;
+    case ENTRY_DIRTY: part = "D bit of the "; break;
+    case ENTRY_ACCESSED | ENTRY_DIRTY: part = "A and D bits of the "; break;
+    }
+    return differ(verdict, say("%sentry at 0x%08x", part, model.address).text,
+                  say_entry(model.entry).text, say_entry(rtl).text);
+}
+
+bool differ_in_cell(rtl_verdict_t *verdict, uint32_t lanes, paddr_t address, uint8_t model,
+                    uint8_t rtl) {
+    cell_place_t place = cell_place(lanes, address);
+    words_t signal = say("memory at 0x%08x (chip %u, A=0x%03x)", address, place.chip, place.a);
+    return differ(verdict, signal.text, say("0x%02x", model).text, say("0x%02x", rtl).text);
+}
+
 static words_t say_transfer(uint32_t lanes, run_t run) {
     static const char *const kinds[] = {NULL, "read", "write", "RD with WR"};
     const char *kind = kinds[(run.status & (RTL_RD | RTL_WR)) / RTL_RD];
@@ -101,10 +130,10 @@ static words_t say_outcome(bool fault, uint32_t error_code, uint32_t cr2, uint32
 
 bool differ_in_response(rtl_verdict_t *verdict, const step_t *step, const rtl_outputs_t *rtl,
                         uint32_t words_moved) {
-    bool fault = rtl->status & RTL_FAULT;
+    bool fault = rtl->late.status & RTL_FAULT;
     words_t model =
         say_outcome(step->fault, step->error_code, step->paddr[0], step->fault ? 0 : step->words);
-    words_t theirs = rtl->status & RTL_DONE
+    words_t theirs = rtl->late.status & RTL_DONE
                          ? say_outcome(fault, rtl->error, rtl->address, words_moved)
                          : say("not done, %u moved", words_moved);
     return differ(verdict, step->fault || fault ? "fault" : "response", model.text, theirs.text);

@@ -11,6 +11,15 @@ bool differ_in_number(rtl_verdict_t *verdict, const char *signal, uint32_t model
 /* Names the first signal that differs, of those in a run. */
 bool differ_in_cycle(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t rtl);
 
+/* The same, where only the first half of the cycle differs. */
+bool differ_in_first_half(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t rtl);
+
+/* Names the A or the D bit, where nothing else is wrong. */
+bool differ_in_entry(rtl_verdict_t *verdict, page_walk_level_t model, uint32_t rtl);
+
+bool differ_in_cell(rtl_verdict_t *verdict, uint32_t lanes, paddr_t address, uint8_t model,
+                    uint8_t rtl);
+
 /* A run with neither strobe stands for no transfer at all. */
 bool differ_in_transfer(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t rtl);
 

@@ -10,7 +10,7 @@ struct lockstep {
     _Alignas(64) step_writer_t writer;
     machine_t *machine;
     const rtl_model_t *model;
-    rtl_match_t match;
+    lockstep_options_t options;
     GThread *thread;
     GAsyncQueue *recorded, *checked;
     block_t blocks[BLOCKS];
@@ -18,38 +18,52 @@ struct lockstep {
 
 static void *check_blocks(void *context) {
     lockstep_t *lockstep = context;
-    checker_init(&lockstep->checker, lockstep->model, lockstep->match);
+    const lockstep_options_t *options = &lockstep->options;
+    checker_init(&lockstep->checker, lockstep->model, lockstep->machine, options->match);
+    if (options->on_ready)
+        options->on_ready(options->context);
     for (bool last = false; !last;) {
         block_t *block = g_async_queue_pop(lockstep->recorded);
-        last = block->last;
+        last = block->ending == BLOCK_LAST;
         block->differed = !checker_check(&lockstep->checker, block);
         g_async_queue_push(lockstep->checked, block);
     }
-    checker_clear(&lockstep->checker);
+    checker_finish(&lockstep->checker, !options->skips_memory);
     return NULL;
 }
 
 static block_t *exchange_block(void *context, block_t *full) {
     lockstep_t *lockstep = context;
+    bool waits = full->ending == BLOCK_BEFORE_RESET;
     g_async_queue_push(lockstep->recorded, full);
     block_t *block = g_async_queue_pop(lockstep->checked);
+    if (waits) {
+        /* Blocks come back in order, so the one just sent is the last of them. */
+        block_t *earlier[BLOCKS - 1];
+        for (int i = 0; i < BLOCKS - 1; i++) {
+            earlier[i] = block;
+            block = g_async_queue_pop(lockstep->checked);
+        }
+        for (int i = 0; i < BLOCKS - 1; i++)
+            g_async_queue_push(lockstep->checked, earlier[i]);
+    }
     if (block->differed)
         machine_halt(lockstep->machine, HALT_REQUESTED, "the comparison with the RTL is over");
     return block;
 }
 
-lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, rtl_match_t match,
+lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, lockstep_options_t options,
                            GError **error) {
     g_autoptr(lockstep_t) lockstep = g_aligned_alloc0(1, sizeof(lockstep_t), _Alignof(lockstep_t));
     lockstep->machine = machine;
     lockstep->model = model;
-    lockstep->match = match;
+    lockstep->options = options;
     lockstep->recorded = g_async_queue_new();
     lockstep->checked = g_async_queue_new();
     for (int i = 1; i < BLOCKS; i++)
         g_async_queue_push(lockstep->checked, &lockstep->blocks[i]);
-    step_writer_init(&lockstep->writer, model->lanes, &lockstep->blocks[0], exchange_block,
-                     lockstep);
+    step_writer_init(&lockstep->writer, machine, options.match == MATCH_RESULTS,
+                     &lockstep->blocks[0], exchange_block, lockstep);
     if (!machine_attach(machine, &lockstep->writer.probe)) {
         g_set_error(error, TENPIN_ERROR, 0, "the machine has no room for another probe");
         return NULL;
@@ -72,7 +86,6 @@ static void catch_up(lockstep_t *lockstep) {
 
 const rtl_verdict_t *lockstep_finish(lockstep_t *lockstep) {
     catch_up(lockstep);
-    checker_compare_memory(&lockstep->checker, lockstep->machine);
     return &lockstep->checker.verdict;
 }
 

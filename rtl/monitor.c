@@ -14,41 +14,66 @@ typedef struct {
     rtl_access_t access;
 } awaited_t;
 
-void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes, uint64_t clock_hz) {
-    *monitor = (monitor_t){.verdict = verdict,
-                           .lanes = lanes,
-                           .awaited = g_array_new(false, false, sizeof(awaited_t))};
+void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes, uint64_t clock_hz,
+                  bool awaits_transfers) {
+    monitor->verdict = verdict;
+    monitor->lanes = lanes;
+    monitor->awaited = awaits_transfers ? g_array_new(false, false, sizeof(awaited_t)) : NULL;
+    monitor->next = monitor->optional = 0;
     timing_check_init(&monitor->timing, lanes, clock_hz);
 }
 
 void monitor_clear(monitor_t *monitor) {
-    g_array_unref(monitor->awaited);
-    timing_check_clear(&monitor->timing);
+    g_clear_pointer(&monitor->awaited, g_array_unref);
+}
+
+void monitor_restart(monitor_t *monitor, rtl_half_t bus) {
+    /* A strobe that outlasts the reset is then seen to rise, and is judged as a transfer. */
+    monitor->previous = (rtl_half_t){.place = bus.place};
+    monitor->next += monitor->optional;
+    monitor->optional = 0;
+    timing_check_restart(&monitor->timing, monitor->previous);
 }
 
 static bool same_transfer(run_t a, run_t b) {
     return a.place == b.place && !((a.status ^ b.status) & (STROBES | RTL_SELECTED));
 }
 
-static bool is_waiting(const monitor_t *monitor) {
-    return monitor->next < monitor->awaited->len;
+/* NULL past the last. */
+static const awaited_t *awaited_after(const monitor_t *monitor, guint others) {
+    guint index = monitor->next + others;
+    bool exists = monitor->awaited && index < monitor->awaited->len;
+    return exists ? &g_array_index(monitor->awaited, awaited_t, index) : NULL;
 }
 
-static const awaited_t *due(const monitor_t *monitor) {
-    return &g_array_index(monitor->awaited, awaited_t, monitor->next);
+static bool is_awaited(const monitor_t *monitor, guint others, run_t transfer) {
+    const awaited_t *awaited = awaited_after(monitor, others);
+    return awaited && same_transfer(awaited->pins, transfer);
 }
 
-static run_t blame_due_transfer(monitor_t *monitor) {
-    if (!is_waiting(monitor))
+bool monitor_is_content(const monitor_t *monitor) {
+    return !awaited_after(monitor, monitor->optional) && !(monitor->previous.status & STROBES);
+}
+
+static run_t blame_next_transfer(monitor_t *monitor) {
+    const awaited_t *awaited = awaited_after(monitor, 0);
+    if (!awaited)
         return (run_t){0};
-    monitor->verdict->cycle = due(monitor)->cycle;
-    monitor->verdict->access = due(monitor)->access;
-    return due(monitor)->pins;
+    monitor->verdict->cycle = awaited->cycle;
+    monitor->verdict->access = awaited->access;
+    return awaited->pins;
 }
 
 bool monitor_finish(monitor_t *monitor) {
-    return !is_waiting(monitor) || differ_in_transfer(monitor->verdict, monitor->lanes,
-                                                      blame_due_transfer(monitor), (run_t){0});
+    monitor->next += monitor->optional;
+    monitor->optional = 0;
+    /* A bus may rest with RD high, but a write is not over until WR falls. */
+    run_t resting = run_of_half(monitor->previous);
+    while (resting.status & RTL_RD && is_awaited(monitor, 0, resting))
+        monitor->next++;
+    return !awaited_after(monitor, 0) ||
+           differ_in_transfer(monitor->verdict, monitor->lanes, blame_next_transfer(monitor),
+                              (run_t){0});
 }
 
 bool monitor_await(monitor_t *monitor, const step_t *step) {
@@ -57,7 +82,8 @@ bool monitor_await(monitor_t *monitor, const step_t *step) {
         monitor->next = 0;
     }
     if (monitor->awaited->len - monitor->next > MOST_LAG)
-        return monitor_finish(monitor);
+        return differ_in_transfer(monitor->verdict, monitor->lanes, blame_next_transfer(monitor),
+                                  (run_t){0});
     const run_t *runs = step_runs(step);
     uint64_t cycle = step->access.cycle;
     for (uint32_t i = 0; i < step->runs; i++) {
@@ -70,29 +96,55 @@ bool monitor_await(monitor_t *monitor, const step_t *step) {
     return true;
 }
 
-static bool end_transfer(monitor_t *monitor) {
-    run_t model = due(monitor)->pins, rtl = monitor->previous;
+/* Reads of one place with no pause in RD look like one, so a long read may stand for several. */
+static void excuse_repeated_reads(monitor_t *monitor, run_t read) {
+    uint64_t halves = monitor->timing.half - 1 - monitor->strobed_since;
+    uint64_t room = halves / monitor->timing.longest_rule;
+    while (monitor->optional < room && is_awaited(monitor, monitor->optional, read))
+        monitor->optional++;
+}
+
+static bool end_transfer(monitor_t *monitor, run_t rtl) {
+    run_t model = awaited_after(monitor, 0)->pins;
     if ((model.d ^ rtl.d) & ~model.unknown || (model.status ^ rtl.status) & RTL_DRIVEN)
-        return differ_in_cycle(monitor->verdict, monitor->lanes, blame_due_transfer(monitor), rtl);
+        return differ_in_cycle(monitor->verdict, monitor->lanes, blame_next_transfer(monitor), rtl);
     monitor->next++;
+    monitor->optional -= monitor->optional > 0;
+    if (rtl.status & RTL_RD)
+        excuse_repeated_reads(monitor, rtl);
     return true;
 }
 
-bool monitor_watch(monitor_t *monitor, const rtl_outputs_t *outputs) {
-    run_t now = run_of_outputs(outputs);
-    if (!timing_check_cycle(&monitor->timing, now)) {
-        blame_due_transfer(monitor);
-        return differ(monitor->verdict, "timing", "meets the datasheet",
-                      violation_describe(&monitor->timing.violation).text);
+static bool begin_transfer(monitor_t *monitor, run_t rtl) {
+    monitor->strobed_since = monitor->timing.half - 1;
+    if (monitor->optional && !is_awaited(monitor, 0, rtl)) {
+        monitor->next += monitor->optional;
+        monitor->optional = 0;
     }
-    bool goes_on = same_transfer(monitor->previous, now);
-    if (!goes_on && monitor->previous.status & STROBES && !end_transfer(monitor))
-        return false;
-    monitor->previous = now;
-    if (now.status & RTL_CONTENTION)
+    return is_awaited(monitor, 0, rtl) ||
+           differ_in_transfer(monitor->verdict, monitor->lanes, blame_next_transfer(monitor), rtl);
+}
+
+static bool differ_in_timing(monitor_t *monitor) {
+    blame_next_transfer(monitor);
+    return differ(monitor->verdict, "timing", "meets the datasheet",
+                  violation_describe(&monitor->timing.violation).text);
+}
+
+bool monitor_see_change(monitor_t *monitor, rtl_half_t bus) {
+    run_t before = run_of_half(monitor->previous), now = run_of_half(bus);
+    monitor->previous = bus;
+    if (!timing_check_change(&monitor->timing, bus))
+        return differ_in_timing(monitor);
+    if (bus.status & RTL_CONTENTION)
         return differ(monitor->verdict, "drivers on D", "at most one", "two");
-    if (goes_on || !(now.status & STROBES) ||
-        (is_waiting(monitor) && same_transfer(due(monitor)->pins, now)))
+    if (!monitor->awaited || same_transfer(before, now))
         return true;
-    return differ_in_transfer(monitor->verdict, monitor->lanes, blame_due_transfer(monitor), now);
+    return (!(before.status & STROBES) || end_transfer(monitor, before)) &&
+           (!(now.status & STROBES) || begin_transfer(monitor, now));
+}
+
+void monitor_blame_early_sample(monitor_t *monitor) {
+    if (!timing_check_sample(&monitor->timing))
+        differ_in_timing(monitor);
 }

@@ -5,11 +5,11 @@ RTL_MODULES := $(wildcard rtl/sv/*.sv)
 RTL_EMBEDDED := $(RTL_MODULES) $(wildcard rtl/bridge/*)
 RTL_CACHE := $(abspath build/cache)
 
-$(call embedders,rtl/sources.c): $(RTL_EMBEDDED)
+$(call embedders,rtl/design/sources.c): $(RTL_EMBEDDED)
 
 # tenpin looks for models beside itself before it looks in its cache.
 PRODUCTS += build/models/.built
-build/models/.built: $(RTL_EMBEDDED) rtl/build.c rtl/model.c mmu/config.c | build/tenpin
+build/models/.built: $(RTL_EMBEDDED) $(wildcard rtl/design/*.c) rtl/model.c mmu/config.c | build/tenpin
 	@echo "MODEL $(@D)"
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@model=$$(XDG_CACHE_HOME='$(RTL_CACHE)' build/tenpin compare --build-only) && cp "$$model" $(@D)

@@ -31,8 +31,8 @@ static scope_t cpu_scope(const rtl_inputs_t *in) {
     uint32_t command = in->command;
     bool requesting = command & RTL_REQUEST;
     return (scope_t){"cpu",
-                     {bit("req", requesting), bit("req_write", command & RTL_WRITE),
-                      bit("req_user", command & RTL_USER),
+                     {bit("rst_n", command & RTL_OUT_OF_RESET), bit("req", requesting),
+                      bit("req_write", command & RTL_WRITE), bit("req_user", command & RTL_USER),
                       bit("req_physical", command & RTL_PHYSICAL),
                       number_if(requesting, "req_address", 32, in->address),
                       number_if(requesting, "req_size", 13, command & RTL_SIZE),
@@ -57,7 +57,7 @@ static scope_t bus_scope(const char *name, uint32_t lanes, run_t run) {
 
 static scope_t result_scope(const rtl_sample_t *sample) {
     const rtl_outputs_t *out = &sample->rtl;
-    bool word = out->status & RTL_WORD, fault = out->status & RTL_FAULT;
+    bool word = out->late.status & RTL_WORD, fault = out->late.status & RTL_FAULT;
     bool reads = !(sample->inputs.command & RTL_WRITE);
     return (scope_t){"rtl_results",
                      {bit("rsp_word", word), number_if(word && reads, "rsp_rdata", 32, out->rdata),
@@ -70,10 +70,12 @@ typedef struct {
     scope_t scopes[SCOPES];
 } view_t;
 
-static view_t view_of(const rtl_sample_t *sample, uint32_t lanes) {
+/* A response counts only as the cycle ends, so both halves show that one. */
+static view_t view_of(const rtl_sample_t *sample, rtl_half_t half, uint32_t lanes) {
+    half.status = (half.status & ~RTL_RESPONSE) | (sample->rtl.late.status & RTL_RESPONSE);
     return (view_t){{cpu_scope(&sample->inputs),
                      bus_scope("model", lanes, sample->model),
-                     bus_scope("rtl", lanes, run_of_outputs(&sample->rtl)),
+                     bus_scope("rtl", lanes, run_of_half(half)),
                      result_scope(sample),
                      {"time", {number("cycle", 32, (uint32_t)sample->cycle)}}}};
 }
@@ -100,18 +102,21 @@ static void show(vcd_writer_t *vcd, uint64_t time, view_t view) {
 
 void rtl_write_side_by_side(sink_t *sink, const rtl_verdict_t *verdict,
                             const machine_config_t *machine) {
+    uint64_t half_hz = 2 * machine->clock_hz;
     vcd_writer_t vcd;
-    vcd_begin(&vcd, sink, vcd_tick_for(cycle_time(machine->clock_hz, 1)),
+    vcd_begin(&vcd, sink, vcd_tick_for(cycle_time(half_hz, 1)),
               "The C model beside the RTL, up to their first difference");
-    declare(&vcd, view_of(verdict->history, machine->lanes));
+    declare(&vcd, view_of(verdict->history, (rtl_half_t){0}, machine->lanes));
 
-    uint64_t end = 0;
+    uint64_t half = 0;
     for (uint64_t n = verdict->clocked - MIN(verdict->clocked, HISTORY_CYCLES);
          n < verdict->clocked; n++) {
         const rtl_sample_t *sample = &verdict->history[n % HISTORY_CYCLES];
-        show(&vcd, cycle_time(machine->clock_hz, sample->cycle) / vcd.tick,
-             view_of(sample, machine->lanes));
-        end = sample->cycle + 1;
+        half = MAX(half, 2 * sample->cycle); /* the cycles of a reset are not the model's */
+        show(&vcd, cycle_time(half_hz, half++) / vcd.tick,
+             view_of(sample, sample->rtl.early, machine->lanes));
+        show(&vcd, cycle_time(half_hz, half++) / vcd.tick,
+             view_of(sample, sample->rtl.late, machine->lanes));
     }
-    vcd_mark_time(&vcd, cycle_time(machine->clock_hz, end) / vcd.tick);
+    vcd_mark_time(&vcd, cycle_time(half_hz, half) / vcd.tick);
 }

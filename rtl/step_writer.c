@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "mmu/bare.h"
+
 enum {
     SLEEP_CYCLES_CLOCKED = 16,
     /* Fills the bytes of a word that a write leaves out, so that storing them would show. */
@@ -14,13 +16,17 @@ static void open_step(step_writer_t *writer) {
     *writer->step = (step_t){.access.command = writer->levels};
 }
 
+static void hand_over(step_writer_t *writer, block_ending_t ending) {
+    writer->block->ending = ending;
+    writer->block = writer->exchange(writer->context, writer->block);
+    writer->block->used = 0;
+}
+
 static void close_step(step_writer_t *writer) {
     block_t *block = writer->block;
     block->used = (uint8_t *)step_next(writer->step) - block->bytes;
-    if (block->used >= BLOCK_BYTES) {
-        writer->block = writer->exchange(writer->context, block);
-        writer->block->used = 0;
-    }
+    if (block->used >= BLOCK_BYTES)
+        hand_over(writer, BLOCK_FULL);
     open_step(writer);
 }
 
@@ -29,16 +35,9 @@ static void close_idle_step(step_writer_t *writer) {
         close_step(writer);
 }
 
-/* A bit for each lane in which some wire does not float. The sum carries any of a byte's low seven
- * bits into its top one, and the product gathers bit 8N into bit 24 + N. */
-static uint32_t driven_lanes(const step_writer_t *writer, uint32_t floating) {
-    uint32_t driven = ~floating;
-    uint32_t any = (((driven & 0x7f7f7f7f) + 0x7f7f7f7f) | driven) >> 7 & writer->lane_bits;
-    return any * 0x01020408 >> 24;
-}
-
 static run_t run_of(const step_writer_t *writer, const bus_pins_t *pins, uint16_t count) {
-    uint32_t status = pins->selected | driven_lanes(writer, pins->d.z) << RTL_DRIVEN_SHIFT |
+    uint32_t status = pins->selected |
+                      nonzero_lanes(~pins->d.z & writer->wires) << RTL_DRIVEN_SHIFT |
                       pins->rd * RTL_RD | pins->wr * RTL_WR;
     return (run_t){pins->d.high, pins->rank * CHIP_BYTES + pins->a, pins->d.x, status, count};
 }
@@ -85,16 +84,33 @@ static void record_data(step_t *step, const uint8_t *data) {
         memcpy(first, data, size);
 }
 
+static rtl_access_t access_of(const step_writer_t *writer, const probe_request_t *request) {
+    uint32_t command = writer->levels | RTL_REQUEST | request->size | request->write * RTL_WRITE |
+                       request->user * RTL_USER | request->physical * RTL_PHYSICAL;
+    return (rtl_access_t){request->cycle, command, request->address, request->site};
+}
+
 static void on_request(void *context, const probe_request_t *request) {
     step_writer_t *writer = context;
     step_t *step = writer->step;
-    uint32_t command = writer->levels | RTL_REQUEST | request->size | request->write * RTL_WRITE |
-                       request->user * RTL_USER | request->physical * RTL_PHYSICAL;
-    step->access = (rtl_access_t){request->cycle, command, request->address, request->site};
+    step->access = access_of(writer, request);
     step->words = (request->address % 4 + request->size + 3) / 4;
     if (request->write)
         record_data(step, request->data);
     writer->next_run = step_runs(step);
+}
+
+static void record_entries_of(const machine_t *machine, step_t *step, vaddr_t address) {
+    page_walk_t walk = bare_peek_walk(machine, address);
+    for (uint32_t level = 0; level < walk.level_count; level++)
+        step_entries(step)[step->entries++] = walk.levels[level];
+}
+
+static void record_entries(const machine_t *machine, step_t *step) {
+    vaddr_t first = step->access.address, last = first + (step->access.command & RTL_SIZE) - 1;
+    record_entries_of(machine, step, first);
+    if (page_base(last) != page_base(first))
+        record_entries_of(machine, step, last);
 }
 
 static void on_response(void *context, const probe_response_t *response) {
@@ -117,7 +133,9 @@ static void on_response(void *context, const probe_response_t *response) {
     }
     last->status |= RTL_DONE | response->fault * RTL_FAULT;
     step->runs = last + 1 - step_runs(step);
-    assert((uint8_t *)(last + 1) - (uint8_t *)step <= LARGEST_STEP);
+    if (writer->tables && !(step->access.command & RTL_PHYSICAL))
+        record_entries(writer->tables, step);
+    assert((uint8_t *)step_next(step) - (uint8_t *)step <= LARGEST_STEP);
     writer->next_run = NULL;
     close_step(writer);
 }
@@ -135,19 +153,31 @@ static void on_control(void *context, uint64_t cycle, control_t control, uint32_
     }
 }
 
-void step_writer_init(step_writer_t *writer, uint32_t lanes, block_t *first,
-                      block_exchange_t *exchange, void *context) {
+static void on_reset(void *context, const probe_request_t *interrupted, uint32_t after) {
+    step_writer_t *writer = context;
+    close_idle_step(writer);
+    writer->block->interrupted = interrupted ? access_of(writer, interrupted) : (rtl_access_t){0};
+    writer->block->interrupted_after = interrupted ? after : 0;
+    hand_over(writer, BLOCK_BEFORE_RESET);
+    writer->levels = RTL_OUT_OF_RESET;
+    open_step(writer);
+}
+
+void step_writer_init(step_writer_t *writer, const machine_t *machine, bool with_entries,
+                      block_t *first, block_exchange_t *exchange, void *context) {
     *writer = (step_writer_t){.probe = {.context = writer,
                                         .pins = on_pins,
                                         .idle = on_idle,
                                         .request = on_request,
                                         .response = on_response,
-                                        .control = on_control},
+                                        .control = on_control,
+                                        .reset = on_reset},
+                              .tables = with_entries ? machine : NULL,
                               .exchange = exchange,
                               .context = context,
                               .block = first,
                               .levels = RTL_OUT_OF_RESET,
-                              .lane_bits = 0x01010101U >> (32 - 8 * lanes)};
+                              .wires = UINT32_MAX >> (32 - 8 * machine_config(machine)->lanes)};
     first->used = 0;
     open_step(writer);
 }
@@ -155,6 +185,6 @@ void step_writer_init(step_writer_t *writer, uint32_t lanes, block_t *first,
 block_t *step_writer_finish(step_writer_t *writer) {
     assert(!writer->next_run);
     close_idle_step(writer);
-    writer->block->last = true;
+    writer->block->ending = BLOCK_LAST;
     return writer->block;
 }

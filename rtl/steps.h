@@ -2,10 +2,10 @@
  *
  * A step is some idle cycles and then at most one request. Steps lie end to end in a block:
  *
- *     +--------+--------------------------+---------------------------+
- *     | step_t | data: one uint32_t for   | run_t for each stretch of |
- *     |        | each aligned word        | the request's cycles      |
- *     +--------+--------------------------+---------------------------+ */
+ *     +--------+------------------------+---------------------------+-------------------------+
+ *     | step_t | data: one uint32_t for | run_t for each stretch of | the table entries that  |
+ *     |        | each aligned word      | the request's cycles      | map it, if wanted       |
+ *     +--------+------------------------+---------------------------+-------------------------+ */
 #pragma once
 #include "mmu/machine.h"
 #include "rtl/bridge/abi.h"
@@ -18,8 +18,25 @@ typedef struct {
     uint16_t count;
 } run_t;
 
-static inline run_t run_of_outputs(const rtl_outputs_t *outputs) {
-    return (run_t){outputs->d, outputs->place, 0, outputs->status & ~RTL_WORD, 1};
+static inline run_t run_of_half(rtl_half_t half) {
+    return (run_t){half.d, half.place, 0, half.status & ~RTL_WORD, 1};
+}
+
+static inline bool halves_differ(rtl_half_t a, rtl_half_t b) {
+    return (a.d ^ b.d) | (a.place ^ b.place) | (a.status ^ b.status);
+}
+
+/* The fewest half cycles that last so long. */
+static inline uint64_t half_cycles_in(picoseconds_t time, uint64_t clock_hz) {
+    const uint64_t half_second = 500000000000;
+    return (time * clock_hz + half_second - 1) / half_second;
+}
+
+/* A bit for each byte that is not 0. The sum carries any of a byte's low seven bits into its top
+ * one, and the product gathers bit 8N into bit 24 + N. */
+static inline uint32_t nonzero_lanes(uint32_t wires) {
+    uint32_t any = (((wires & 0x7f7f7f7f) + 0x7f7f7f7f) | wires) >> 7 & 0x01010101;
+    return any * 0x01020408 >> 24;
 }
 
 /* The run as a probe would show it, with Z in the lanes that nothing drives. */
@@ -54,18 +71,25 @@ typedef struct {
     uint16_t words, runs;
     bool fault;
     uint8_t error_code;
+    uint8_t entries;
 } step_t;
 
 enum {
     /* Large enough that waking a thread for each costs little, and small enough for its cache. */
     BLOCK_BYTES = 256 << 10,
     /* A byte a transfer, each with up to six states of the pins, and two walks. */
-    LARGEST_STEP = sizeof(step_t) + PAGE_BYTES + 8 + (PAGE_BYTES + 32) * 6 * sizeof(run_t),
+    LARGEST_STEP = sizeof(step_t) + PAGE_BYTES + 8 + (PAGE_BYTES + 32) * 6 * sizeof(run_t) +
+                   4 * sizeof(page_walk_level_t),
 };
+
+/* Unless a block is just full, the machine stands still while the checker has it. */
+typedef enum { BLOCK_FULL, BLOCK_BEFORE_RESET, BLOCK_LAST } block_ending_t;
 
 typedef struct {
     size_t used;
-    bool last;     /* no block follows */
+    block_ending_t ending;
+    rtl_access_t interrupted; /* the request that the reset cuts short, which only the RTL gets */
+    uint32_t interrupted_after;
     bool differed; /* set by the checker: the run may as well stop */
     _Alignas(64) uint8_t bytes[BLOCK_BYTES + LARGEST_STEP];
 } block_t;
@@ -79,6 +103,10 @@ static inline run_t *step_runs(const step_t *step) {
     return (run_t *)(step_data(step) + ((step->words + 1U) & ~1U));
 }
 
+static inline page_walk_level_t *step_entries(const step_t *step) {
+    return (page_walk_level_t *)(step_runs(step) + step->runs);
+}
+
 static inline step_t *step_next(const step_t *step) {
-    return (step_t *)(step_runs(step) + step->runs);
+    return (step_t *)(step_entries(step) + step->entries);
 }

@@ -9,7 +9,7 @@
 #include <time.h>
 
 #include "mmu/kernel/process.h"
-#include "mmu/traffic.h"
+#include "mmu/traffic/traffic.h"
 #include "rtl/lockstep.h"
 #include "waveforms/recorder.h"
 
@@ -18,7 +18,7 @@ enum { CYCLES = 10000000, FEW_CYCLES = 1000000, ROUNDS = 3 };
 typedef void workload_t(machine_t *machine, uint32_t cycles);
 
 static void random_traffic(machine_t *machine, uint32_t cycles) {
-    traffic_run(machine, 1, cycles, false);
+    traffic_run(machine, (traffic_options_t){.seed = 1, .cycles = cycles});
 }
 
 /* The mix of a managed program: a word of stack or heap for about every other instruction. */
@@ -53,13 +53,18 @@ static bool tapped_step(rtl_simulation_t *simulation, const rtl_inputs_t *in, rt
     return tap->model->bridge->step(tap->model->simulation, in, out);
 }
 
+static bool tapped_finish(rtl_simulation_t *simulation) {
+    const rtl_model_t *model = ((tap_t *)simulation)->model;
+    return model->bridge->finish(model->simulation);
+}
+
 static rtl_model_t *open_model(const machine_config_t *config) {
-    g_autoptr(GArray) sources = rtl_sources_gather(NULL, NULL);
+    g_autoptr(rtl_design_t) design = rtl_design_gather(&(rtl_request_t){0}, NULL);
     g_autofree char *cache = rtl_cache_folder();
     g_autoptr(GError) error = NULL;
-    rtl_build_t build = {.sources = sources, .cache_folder = cache};
+    rtl_build_t build = {.design = design, .cache_folder = cache};
     rtl_model_t *model = rtl_model_open(config, RTL_BOARD_BY_SIZE, &build, &error);
-    if (!model)
+    if (!model || !rtl_model_power_on(model, 0, false, &error))
         g_error("%s", error->message);
     return model;
 }
@@ -70,13 +75,14 @@ static gint64 time_lockstep(const job_t *job, GArray *inputs) {
     g_autoptr(rtl_model_t) model = open_model(config);
     tap_t tap = {model, inputs};
     rtl_model_t tapped = *model;
-    tapped.bridge = &(rtl_bridge_t){.step = tapped_step};
+    tapped.bridge = &(rtl_bridge_t){.step = tapped_step, .finish = tapped_finish};
     tapped.simulation = (rtl_simulation_t *)&tap;
 
     message_t why;
     machine_t *machine = machine_create(config, &why);
     gint64 start = g_get_monotonic_time();
-    lockstep_t *lockstep = lockstep_start(machine, inputs ? &tapped : model, MATCH_CYCLES, NULL);
+    lockstep_t *lockstep = lockstep_start(machine, inputs ? &tapped : model,
+                                          (lockstep_options_t){.match = MATCH_CYCLES}, NULL);
     job->workload(machine, job->cycles);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
     gint64 time = g_get_monotonic_time() - start;

@@ -3,13 +3,14 @@
 
 #include "cli/quantity.h"
 #include "cli/workloads/foresight.h"
+#include "cli/workloads/operation_text.h"
 #include "cli/workloads/script.h"
 #include "cli/workloads/workload.h"
-#include "mmu/bare.h"
+#include "mmu/traffic/coherence.h"
 
 enum { MOST_PROCESSES = 255 };
 
-typedef enum { MAP, PROTECT, UNMAP, READ, WRITE, INVLPG, SWITCH, EXPECT } verb_t;
+typedef enum { MAP, PROTECT, UNMAP, OPERATE, SWITCH, EXPECT } verb_t;
 
 /* Those before TOTAL_FAULTS are about the last access, and take no number. */
 typedef enum {
@@ -24,8 +25,10 @@ typedef enum {
     TOTAL_SWAP_INS,
     TOTAL_SWAP_OUTS,
     LAST_VALUE,
+    LAST_ERROR,
 } subject_t;
-#define SUBJECT_NAMES "hit|miss|fault|present|violation|faults|hits|misses|swap_ins|swap_outs|value"
+#define SUBJECT_NAMES \
+    "hit|miss|fault|present|violation|faults|hits|misses|swap_ins|swap_outs|value|error"
 
 typedef struct {
     verb_t verb;
@@ -34,17 +37,21 @@ typedef struct {
     uint32_t size;
     unsigned choice; /* a protection_t or a subject_t */
     uint64_t value;
+    operation_t operation;
 } step_t;
 
 typedef struct {
     workload_t base;
     GArray *steps;
     bool has_access, has_read; /* while parsing: what an `expect` may ask about */
+    bool is_bare;              /* there is no kernel, and the script makes its own tables */
+    coherence_t *coherence;    /* while a stale entry could pass for a fault of the RTL's */
     uint32_t space;
     process_t *processes[MOST_PROCESSES + 1];
     foresight_t *foresight;
     struct {
         uint64_t value;
+        uint32_t error_code;
         bool missed, faulted, refused;
         const step_t *unexpected; /* refused, and not yet claimed by an `expect` */
     } last;
@@ -58,24 +65,29 @@ static bool add(memory_script_t *script, step_t step) {
     return true;
 }
 
-static bool parse_address(const char *word, step_t *step, GError **error) {
-    uint64_t address = 0;
-    bool parsed = quantity_parse(QUANTITY_NUMBER, word, 0, UINT32_MAX, &address, error);
-    step->address = (vaddr_t)address;
-    return parsed;
+static bool needs_kernel(const memory_script_t *script, GError **error) {
+    return !script->is_bare || FAIL(error, "this command needs the kernel, and the script is bare");
 }
 
-static bool parse_size(const char *word, uint64_t most, step_t *step, GError **error) {
-    uint64_t size = sizeof(uint32_t);
-    bool parsed = !word || quantity_parse(QUANTITY_SIZE, word, 1, most, &size, error);
-    step->size = (uint32_t)size;
-    return parsed;
+static bool needs_no_kernel(const memory_script_t *script, GError **error) {
+    return script->is_bare ||
+           FAIL(error,
+                "this would upset the kernel; start the script with 'bare' to do without it");
+}
+
+static bool parse_bare(void *context, G_GNUC_UNUSED char **words, G_GNUC_UNUSED uint32_t line,
+                       GError **error) {
+    memory_script_t *script = context;
+    script->is_bare = true;
+    return script->steps->len == 0 || FAIL(error, "'bare' must be the first command");
 }
 
 static bool parse_pages(memory_script_t *script, char **words, step_t step, GError **error) {
     static const protection_t protections[] = {PROTECT_READ_WRITE, PROTECT_READ, PROTECT_NONE};
     unsigned choice = 0;
-    if (!parse_address(words[0], &step, error) || !parse_size(words[1], USER_END, &step, error) ||
+    if (!needs_kernel(script, error) ||
+        !word_parse(QUANTITY_NUMBER, words[0], 0, UINT32_MAX, &step.address, error) ||
+        !word_parse(QUANTITY_SIZE, words[1], 1, USER_END, &step.size, error) ||
         (words[2] && !choice_parse("rw|r|none", words[2], &choice, error)))
         return false;
     if (page_offset(step.address) || page_offset(step.size))
@@ -99,37 +111,30 @@ static bool parse_unmap(void *script, char **words, uint32_t line, GError **erro
     return parse_pages(script, words, (step_t){.verb = UNMAP, .line = line}, error);
 }
 
-static bool add_access(memory_script_t *script, step_t step) {
-    script->has_access = true;
-    script->has_read = step.verb == READ;
-    foresight_note(script->foresight, script->space, step.address, step.size);
+static bool parse_operation(void *context, char **words, uint32_t line, GError **error) {
+    memory_script_t *script = context;
+    step_t step = {.verb = OPERATE, .line = line};
+    const operation_t *operation = &step.operation;
+    if (!operation_parse(words - 1, &step.operation, error))
+        return false;
+    operation_kind_t kind = operation->kind;
+    if ((kind == OPERATION_ENTRY || kind == OPERATION_CR3 || kind == OPERATION_RESET) &&
+        !needs_no_kernel(script, error))
+        return false;
+    if (kind == OPERATION_ACCESS) {
+        script->has_access = true;
+        script->has_read = !operation->write;
+    }
+    if (operation_translates(operation) && !script->is_bare)
+        foresight_note(script->foresight, script->space, operation->address, operation->size);
     return add(script, step);
-}
-
-static bool parse_read(void *script, char **words, uint32_t line, GError **error) {
-    step_t step = {.verb = READ, .line = line};
-    return parse_address(words[0], &step, error) &&
-           parse_size(words[1], sizeof step.value, &step, error) && add_access(script, step);
-}
-
-static bool parse_write(void *script, char **words, uint32_t line, GError **error) {
-    step_t step = {.verb = WRITE, .line = line};
-    return parse_address(words[0], &step, error) &&
-           parse_size(words[2], sizeof step.value, &step, error) &&
-           quantity_parse(QUANTITY_NUMBER, words[1], 0, UINT64_MAX >> (64 - 8 * step.size),
-                          &step.value, error) &&
-           add_access(script, step);
-}
-
-static bool parse_invlpg(void *script, char **words, uint32_t line, GError **error) {
-    step_t step = {.verb = INVLPG, .line = line};
-    return parse_address(words[0], &step, error) && add(script, step);
 }
 
 static bool parse_switch(void *context, char **words, uint32_t line, GError **error) {
     memory_script_t *script = context;
     step_t step = {.verb = SWITCH, .line = line};
-    if (!quantity_parse(QUANTITY_NUMBER, words[0], 1, MOST_PROCESSES, &step.value, error))
+    if (!needs_kernel(script, error) ||
+        !quantity_parse(QUANTITY_NUMBER, words[0], 1, MOST_PROCESSES, &step.value, error))
         return false;
     script->space = (uint32_t)step.value;
     return add(script, step);
@@ -146,7 +151,9 @@ static bool parse_expect(void *context, char **words, uint32_t line, GError **er
         return FAIL(error, "this expectation takes %s number", takes_number ? "one" : "no");
     if (step.choice == LAST_VALUE && !script->has_read)
         return FAIL(error, "this expectation must follow a read");
-    if (!takes_number && !script->has_access)
+    if (step.choice == LAST_ERROR && !needs_no_kernel(script, error))
+        return false;
+    if ((!takes_number || step.choice == LAST_ERROR) && !script->has_access)
         return FAIL(error, "this expectation must follow a read or a write");
     return (!takes_number ||
             quantity_parse(QUANTITY_NUMBER, words[0], 0, UINT64_MAX, &step.value, error)) &&
@@ -158,11 +165,20 @@ static bool open_script(workload_t *workload, GError **error) {
         {"map", "ADDRESS SIZE [rw|r|none]", 2, 3, parse_map},
         {"protect", "ADDRESS SIZE rw|r|none", 3, 3, parse_protect},
         {"unmap", "ADDRESS SIZE", 2, 2, parse_unmap},
-        {"read", "ADDRESS [SIZE]", 1, 2, parse_read},
-        {"write", "ADDRESS VALUE [SIZE]", 2, 3, parse_write},
-        {"invlpg", "ADDRESS", 1, 1, parse_invlpg},
+        {"read", "ADDRESS [SIZE]", 1, 2, parse_operation},
+        {"write", "ADDRESS VALUE [SIZE]", 2, 3, parse_operation},
+        {"invlpg", "ADDRESS", 1, 1, parse_operation},
         {"switch", "PROCESS", 1, 1, parse_switch},
         {"expect", "WHAT [NUMBER]", 1, 2, parse_expect},
+        {"supervisor", "read|write ...", 2, 4, parse_operation},
+        {"physical", "read|write ...", 2, 4, parse_operation},
+        {"wp", "0|1", 1, 1, parse_operation},
+        {"idle", "CYCLES", 1, 1, parse_operation},
+        {"sleep", "CYCLES", 1, 1, parse_operation},
+        {"bare", "", 0, 0, parse_bare},
+        {"entry", "TABLE INDEX VALUE [FLAG...]", 3, 11, parse_operation},
+        {"cr3", "ADDRESS", 1, 1, parse_operation},
+        {"reset", "[CYCLES ACCESS]", 0, 6, parse_operation},
         {0},
     };
     memory_script_t *script = (memory_script_t *)workload;
@@ -183,22 +199,55 @@ static void report_unexpected_violation(memory_script_t *script) {
         COMPLAIN(script, step,
                  "the %s of 0x%08x is an access violation; if that is meant, follow it "
                  "with 'expect violation'",
-                 step->verb == READ ? "read" : "write", step->address);
+                 step->operation.write ? "write" : "read", step->operation.address);
 }
 
-static void access_memory(memory_script_t *script, const step_t *step) {
+static cpu_status_t access_with_kernel(memory_script_t *script, const operation_t *access,
+                                       uint8_t data[static PAGE_BYTES]) {
+    operation_fill(access, data);
+    cpu_status_t status = (access->accessor == ACCESSOR_USER ? cpu_access : cpu_supervisor_access)(
+        machine_port(script->base.machine), access->write ? CPU_WRITE : CPU_READ, access->address,
+        data, access->size);
+    foresight_tell(script->foresight, script->processes[script->space], access->address,
+                   access->size);
+    return status;
+}
+
+static void warn_of_stale_entry(memory_script_t *script, const step_t *step) {
+    if (coherence_demand(script->coherence, &step->operation).kind == OPERATION_NONE)
+        return;
+    say_at(script->base.options->files[0], step->line,
+           "this page's entry has changed with no flush, so a correct TLB of another design may "
+           "give other results from here on");
+    g_clear_pointer(&script->coherence, coherence_destroy);
+}
+
+static void operate(memory_script_t *script, const step_t *step) {
     machine_t *machine = script->base.machine;
+    const operation_t *operation = &step->operation;
     machine_stats_t before = machine_stats(machine);
-    uint64_t data = GUINT64_TO_LE(step->value);
-    cpu_status_t status =
-        cpu_access(machine_port(machine), step->verb == READ ? CPU_READ : CPU_WRITE, step->address,
-                   &data, step->size);
+    uint8_t data[PAGE_BYTES];
+    memset(data, 0, sizeof script->last.value);
+    cpu_status_t status = CPU_OK;
+    probe_response_t response = {0};
+    if (script->coherence)
+        warn_of_stale_entry(script, step);
+    if (operation_translates(operation) && !script->is_bare)
+        status = access_with_kernel(script, operation, data);
+    else
+        response = operation_perform(machine, operation, data);
+    if (script->coherence)
+        coherence_note(script->coherence, operation);
+    if (operation->kind != OPERATION_ACCESS)
+        return;
+
     machine_stats_t after = machine_stats(machine);
-    foresight_tell(script->foresight, script->processes[script->space], step->address, step->size);
-    script->last.value = GUINT64_FROM_LE(data);
+    memcpy(&script->last.value, data, sizeof script->last.value);
+    script->last.value = GUINT64_FROM_LE(script->last.value);
+    script->last.error_code = response.error_code;
     script->last.missed = after.tlb_misses > before.tlb_misses;
     script->last.faulted = after.page_faults > before.page_faults;
-    script->last.refused = status != CPU_OK;
+    script->last.refused = status != CPU_OK || response.fault;
     script->last.unexpected = status != CPU_OK && status != CPU_HALTED ? step : NULL;
 }
 
@@ -230,6 +279,12 @@ static void expect(memory_script_t *script, const step_t *step) {
     else if (step->choice < LAST_VALUE && totals[step->choice] != step->value)
         COMPLAIN(script, step, "expected %" PRIu64 " %s, got %" PRIu64, step->value,
                  names[step->choice], totals[step->choice]);
+    else if (step->choice == LAST_ERROR && !script->last.refused)
+        COMPLAIN(script, step, "expected error code 0x%" PRIx64 ", but there was no page fault",
+                 step->value);
+    else if (step->choice == LAST_ERROR && script->last.error_code != step->value)
+        COMPLAIN(script, step, "expected error code 0x%" PRIx64 ", got 0x%x", step->value,
+                 script->last.error_code);
     else if (step->choice == LAST_VALUE && script->last.refused)
         COMPLAIN(script, step, "expected 0x%" PRIx64 ", but the read was refused", step->value);
     else if (step->choice == LAST_VALUE && script->last.value != step->value)
@@ -275,9 +330,7 @@ static bool perform(memory_script_t *script, const step_t *step, GError **error)
     case PROTECT:
     case UNMAP: return change_pages(script->processes[script->space], step, error);
     case SWITCH: return switch_to(script, (uint32_t)step->value, error);
-    case READ:
-    case WRITE: access_memory(script, step); break;
-    case INVLPG: bare_invlpg(script->base.machine, step->address); break;
+    case OPERATE: operate(script, step); break;
     case EXPECT: expect(script, step); break;
     }
     return true;
@@ -285,7 +338,9 @@ static bool perform(memory_script_t *script, const step_t *step, GError **error)
 
 static ending_t run(workload_t *workload, GError **error) {
     memory_script_t *script = (memory_script_t *)workload;
-    bool going = switch_to(script, 1, error);
+    if (script->is_bare && workload->options->match == OPTION_MATCH_RESULTS)
+        script->coherence = coherence_create(workload->machine);
+    bool going = script->is_bare || switch_to(script, 1, error);
     for (guint i = 0; going && i < script->steps->len && !machine_halted(workload->machine); i++) {
         const step_t *step = &g_array_index(script->steps, step_t, i);
         going = perform(script, step, error);
@@ -300,6 +355,7 @@ static void close_script(workload_t *workload) {
     memory_script_t *script = (memory_script_t *)workload;
     g_clear_pointer(&script->steps, g_array_unref);
     foresight_destroy(script->foresight);
+    coherence_destroy(script->coherence);
 }
 
 const workload_kind_t memory_script_workload = {

@@ -44,7 +44,8 @@ static bool parse_line(const script_command_t *commands, void *script, char **wo
             continue;
         unsigned count = g_strv_length(words + 1);
         if (count < command->least || count > command->most)
-            return FAIL(error, "expected '%s %s'", command->name, command->operands);
+            return FAIL(error, "expected '%s%s%s'", command->name, *command->operands ? " " : "",
+                        command->operands);
         return command->parse(script, words + 1, line, error);
     }
     return FAIL(error, "'%.40s' is not one of the commands: %s", words[0], names->str);

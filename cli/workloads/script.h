@@ -7,7 +7,7 @@ typedef struct {
     const char *name;
     const char *operands; /* for the message when there are too few or too many */
     unsigned least, most;
-    /* `words` follow the name, and end with NULL. */
+    /* `words` follow the name, which is words[-1], and end with NULL. */
     bool (*parse)(void *script, char **words, uint32_t line, GError **error);
 } script_command_t;
 

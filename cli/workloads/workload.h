@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/status.h"
+#include "mmu/traffic/coverage.h"
 #include "runtime/base/step.h"
 #include "waveforms/site.h"
 
@@ -16,7 +17,10 @@ typedef struct {
     void (*on_method)(void *context, bool inside);
     /* The 22 pins of a pin script's lone chip, after each step and each change of its own. */
     void (*on_pins)(void *context, picoseconds_t time, wires_t pins, uint32_t site);
-    step_fn *on_step;     /* of a program; may be NULL */
+    step_fn *on_step; /* of a program; may be NULL */
+    /* Of random traffic: each operation, and at the end its coverage, which is then not printed. */
+    void (*on_operation)(void *context, const operation_t *operation);
+    traffic_coverage_t *coverage;
     FILE *output, *error; /* for a program to write to; NULL for the standard streams */
 } workload_watch_t;
 

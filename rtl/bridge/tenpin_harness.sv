@@ -10,7 +10,10 @@ module tenpin_harness #(
     parameter int HoldCycles = 1,
     parameter int TlbSets = 16,
     parameter int TlbWays = 4,
-    parameter int TlbLru = 0
+    parameter int TlbLru = 0,
+    // The chips' two access times, in half cycles. With 0, the data is good at once.
+    parameter int AddressAccess = 0,
+    parameter int StrobeAccess = 0
 ) (
     input  logic        clk_i,
     input  logic [20:0] command_i,
@@ -24,7 +27,7 @@ module tenpin_harness #(
     output logic [31:0] rdata_o,
     output logic [31:0] address_o
 );
-  logic [20:0] command_q;
+  logic [20:0] command_q = '0;
   logic [31:0] address_q, wdata_q;
   logic [19:0] operand_q;
 
@@ -83,6 +86,36 @@ module tenpin_harness #(
       .bus_controller_drives_o(controller_drives),
       .bus_chip_drives_o      (chip_drives)
   );
+
+  // Verilated chips answer at once. Real ones do not, so tenpin_top inverts these wires on their
+  // way to the controller, and a design that samples D too soon reads wrong data.
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [8*Lanes-1:0] unsettled;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  if (AddressAccess == 0) begin : g_instant
+    assign unsettled = '0;
+  end else begin : g_access_time
+    // Each `wait` is the number of half cycles after this one that must still pass.
+    logic [9:0] a_q = '0;
+    logic [21:0] rank_q = '0;
+    logic [Lanes-1:0] drives_q = '0;
+    int a_wait, a_wait_q = 0;
+
+    assign a_wait = a != a_q ? AddressAccess - 1 : a_wait_q;
+    always @(posedge clk_i or negedge clk_i) begin
+      {a_q, rank_q, drives_q} <= {a, rank, chip_drives};
+      a_wait_q <= a_wait > 0 ? a_wait - 1 : 0;
+    end
+
+    for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+      int rd_wait, rd_wait_q = 0;
+
+      assign rd_wait = !drives_q[lane] || rank != rank_q ? StrobeAccess - 1 : rd_wait_q;
+      always @(posedge clk_i or negedge clk_i) rd_wait_q <= rd_wait > 0 ? rd_wait - 1 : 0;
+      assign unsettled[8*lane+:8] = {8{chip_drives[lane] && (a_wait > 0 || rd_wait > 0)}};
+    end
+  end
 
   logic [Lanes-1:0] driven;
   logic contention;

@@ -59,7 +59,7 @@ module tenpin_top #(
   logic [31:0] mem_wdata, mem_rdata;
 
   logic [Lanes-1:0] select;
-  logic [8*Lanes-1:0] controller_d, to_chips, from_chips;
+  logic [8*Lanes-1:0] controller_d, to_chips, from_chips, to_controller;
   logic controller_d_oe;
 
   tenpin_mmu #(
@@ -100,7 +100,7 @@ module tenpin_top #(
       .wr_o    (bus_wr_o),
       .d_o     (controller_d),
       .d_oe_o  (controller_d_oe),
-      .d_i     (from_chips)
+      .d_i     (to_controller)
   );
 
   assign bus_controller_drives_o = controller_d_oe ? select : '0;
@@ -108,6 +108,12 @@ module tenpin_top #(
     assign to_chips[8*lane+:8] = bus_controller_drives_o[lane] ? controller_d[8*lane+:8] : '0;
   end
   assign bus_d_o = to_chips | from_chips;
+
+`ifdef TENPIN_COMPARE  // As with real chips, the data is wrong until their access time has passed.
+  assign to_controller = from_chips ^ tenpin_harness.unsettled;
+`else
+  assign to_controller = from_chips;
+`endif
 
   if (Dense != 0) begin : g_dense
     tenpin_board_dense #(

@@ -113,7 +113,7 @@ static void the_input_is_never_the_output(void **state) {
 }
 
 TEST(a_file_of_rtl_is_never_the_output) {
-    const char *module = scratch_file("tenpin_tlb.sv", "// mine");
+    const char *module = scratch_file("tenpin_tlb.sv", "module tenpin_tlb; endmodule");
     ASSERT_TENPIN_SAYS(125, "overwritten", "compare", WORKLOAD, "--rtl", scratch_name("."),
                        "--stats", module);
 }

@@ -21,6 +21,7 @@ static void assert_cases(const char *name, const script_case_t *cases, size_t co
 
 TEST(the_examples_meet_their_expectations) {
     ASSERT_TENPIN_RUNS("run", "examples/paging/two_processes.mem");
+    ASSERT_TENPIN_RUNS("run", "examples/paging/own_tables.mem");
     ASSERT_TENPIN_RUNS("run", "examples/pins/one_chip.pins");
     ASSERT_TENPIN_RUNS("run", "examples/pins/short_pulse.pins");
 }
@@ -86,6 +87,31 @@ TEST(memory_scripts_expect_and_complain) {
     assert_cases("a.mem", cases, G_N_ELEMENTS(cases));
 }
 
+TEST(memory_scripts_reach_past_the_user_and_the_kernel) {
+    static const script_case_t cases[] = {
+        {MAPPED "supervisor write 0x10ffe 0x11223344\nexpect fault\nread 0x11000 2\nexpect 0x1122",
+         0, ""},
+        {"physical write 0x1fff0 7\nsupervisor read 0x8001fff0\nexpect 7\nread 0x8001fff0\n"
+         "expect violation",
+         0, ""},
+        {"bare\nphysical write 0 5 4K\nphysical read 0 4K\nexpect 5\nidle 3\nsleep 1K", 0, ""},
+        {"bare\nread 0\nexpect error 6", 1, ":3: expected error code 0x6, got 0x4"},
+        {"bare\nentry 0 0 0 present large\nsupervisor read 8\nexpect error 0", 1, "no page fault"},
+        {"bare\nentry 0 0 0x87\nread 8\nentry 0 0 0 invlpg=0\nread 8\nexpect violation", 0, ""},
+        {"bare\nentry 0 0 0x87\nread 8\nentry 0 0 0\nread 8\nexpect hit", 0, ""},
+        {"bare\nreset 3 physical write 8 1\nphysical read 8\nexpect 0", 0, ""},
+        {"cr3 0x1000", 125, ":1: this would upset the kernel"},
+        {"bare\n" MAPPED, 125, ":2: this command needs the kernel"},
+        {"read 0\nbare", 125, ":2: 'bare' must be the first"},
+        {"bare\nentry 0x1004 0 0", 125, "multiple of 4K"},
+        {"bare\nentry 0 0 0 presnt", 125, "'presnt' is not one of: present, writable"},
+        {"physical read 0xffe", 125, "within one frame"},
+        {"supervisor peek 0", 125, "expected 'read ADDRESS"},
+        {"bare\nreset 3", 125, "expected 'read ADDRESS"},
+    };
+    assert_cases("a.mem", cases, G_N_ELEMENTS(cases));
+}
+
 TEST(pin_scripts_expect_and_complain) {
     static const script_case_t cases[] = {
         {WRITTEN "SET\trd = 1\r\nwait 0.04 us\r\nexpect D=0X5A d1=1 D4-D7=0b0101", 0, ""},
@@ -120,6 +146,7 @@ int main(void) {
         cmocka_unit_test(beladys_string_gives_the_textbook_faults),
         cmocka_unit_test(the_page_level_is_an_answer_key),
         cmocka_unit_test(memory_scripts_expect_and_complain),
+        cmocka_unit_test(memory_scripts_reach_past_the_user_and_the_kernel),
         cmocka_unit_test(pin_scripts_expect_and_complain),
         cmocka_unit_test(a_pin_script_is_traced_with_the_chips_own_changes),
     };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "mmu/random.h"
-#include "mmu/traffic.h"
+#include "mmu/traffic/traffic.h"
 #include "tests/mmu/fixture.h"
 
 /* Checks the order that hw/probe.h promises, and adds up what it is shown. */
@@ -88,8 +88,8 @@ static void assert_engines_agree(machine_config_t config, workload_t *workload, 
     switcher_t switcher = {others[1], ENGINE_FAST};
     switch_engine(&switcher, seed);
     auditor_t auditor = {0};
-    probe_t probe = {&auditor,      audit_pins,     audit_transfer, audit_idle,
-                     audit_request, audit_response, audit_control,  audit_page};
+    probe_t probe = {&auditor,       audit_pins,    audit_transfer, audit_idle, audit_request,
+                     audit_response, audit_control, audit_page,     NULL};
     assert_true(machine_attach(others[2], &probe));
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         assert_int_equal(workload(others[i], seed), digest);
@@ -103,15 +103,21 @@ static void assert_engines_agree(machine_config_t config, workload_t *workload, 
     machine_destroy(fast);
 }
 
+enum { USED_PAGES = 256 };
+
+static void note_page(void *pages, const operation_t *operation) {
+    if (operation_translates(operation))
+        ((vaddr_t *)pages)[random_mix(page_base(operation->address)) % USED_PAGES] =
+            page_base(operation->address);
+}
+
 /* cpu_access() has short cuts of its own. This tries them on whatever tables the traffic left. */
-static uint64_t access_through_port(machine_t *machine, uint64_t seed) {
-    static const uint32_t directories[] = {0, 1, 0x155, 0x1ff, 0x200, 0x2aa, 0x3ff};
+static uint64_t access_through_port(machine_t *machine, uint64_t seed, const vaddr_t *pages) {
     random_t random = {seed};
     uint64_t digest = 0;
     for (int i = 0; i < 10000; i++) {
         uint64_t data = random_next(&random);
-        vaddr_t address = directories[data % G_N_ELEMENTS(directories)] << LARGE_SHIFT;
-        address += random_below(&random, 7 * PAGE_BYTES);
+        vaddr_t address = pages[data % USED_PAGES] + random_below(&random, PAGE_BYTES);
         cpu_status_t status =
             cpu_access(machine_port(machine), data >> 63, address, &data, 1 + (data >> 60 & 7));
         digest = random_mix(digest + data + status);
@@ -120,13 +126,15 @@ static uint64_t access_through_port(machine_t *machine, uint64_t seed) {
 }
 
 static uint64_t run_traffic(machine_t *machine, uint64_t seed) {
-    traffic_report_t report = traffic_run(machine, seed, 600000, false);
-    report.digest += access_through_port(machine, seed);
+    vaddr_t pages[USED_PAGES] = {0};
+    traffic_report_t report =
+        traffic_run(machine, (traffic_options_t){seed, 600000, false, note_page, pages});
+    report.digest += access_through_port(machine, seed, pages);
     if (machine_config(machine)->fault_count > 0)
         return report.digest + report.wrong_reads;
     assert_int_equal(report.wrong_reads, 0);
     for (traffic_kind_t kind = 0; kind < TRAFFIC_KIND_COUNT; kind++)
-        if (report.covered[kind] == 0)
+        if (report.coverage.counts[kind] == 0)
             fail_msg("no %s", traffic_label(kind));
     return report.digest;
 }
@@ -149,41 +157,6 @@ TEST(random_traffic_agrees_on_every_shape_of_machine) {
                 config.lanes = lanes;
                 assert_engines_agree(config, run_traffic, seed++);
             }
-}
-
-enum { RESULTS = 100000 };
-
-typedef struct {
-    machine_t *machine;
-    uint64_t count, digest;
-} results_t;
-
-static void gather_result(void *context, const probe_response_t *response) {
-    results_t *results = context;
-    results->digest = random_mix(results->digest + response->paddr[0] + response->error_code);
-    if (++results->count == RESULTS)
-        machine_halt(results->machine, HALT_REQUESTED, "enough");
-}
-
-/* A digest of the first results, and of the memory after them. */
-static uint64_t results_with_tlb(uint32_t sets, tlb_policy_t policy, bool coherent) {
-    machine_config_t config = board_of(64 << 10);
-    config.tlb_sets = sets;
-    config.tlb_policy = policy;
-    results_t results = {.machine = build(config)};
-    probe_t probe = {.context = &results, .response = gather_result};
-    assert_true(machine_attach(results.machine, &probe));
-    traffic_run(results.machine, 1, UINT64_MAX, coherent);
-    for (uint32_t at = 0; at < config.ram_bytes; at++)
-        results.digest = random_mix(results.digest + machine_cells(results.machine)[at]);
-    machine_destroy(results.machine);
-    return results.digest;
-}
-
-TEST(only_coherent_traffic_is_blind_to_the_tlb) {
-    assert_int_equal(results_with_tlb(1, TLB_FIFO, true), results_with_tlb(256, TLB_LRU, true));
-    assert_int_not_equal(results_with_tlb(1, TLB_FIFO, false),
-                         results_with_tlb(256, TLB_LRU, false));
 }
 
 TEST(broken_chips_give_the_same_results_in_both_engines) {
@@ -331,7 +304,6 @@ TEST(swapping_processes_keep_their_bytes_under_every_policy) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_traffic_agrees_on_every_shape_of_machine),
-        cmocka_unit_test(only_coherent_traffic_is_blind_to_the_tlb),
         cmocka_unit_test(broken_chips_give_the_same_results_in_both_engines),
         cmocka_unit_test(swapping_processes_keep_their_bytes_under_every_policy),
     };

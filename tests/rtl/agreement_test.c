@@ -25,6 +25,7 @@ TEST(every_cycle_of_the_kernel_is_compared) {
     g_auto(outcome_t) run = tenpin_with(line, stats);
     assert_int_equal(compared, read_stat(stats, "cycles"));
     assert_all_agree("examples/paging/two_processes.mem --ram 16M");
+    assert_all_agree("examples/paging/own_tables.mem --ram 16M");
     assert_all_agree("examples/traces/copy.lackey --ram 16M");
 }
 

@@ -20,6 +20,8 @@ const char *design_folder(void) {
 
 void design_put(const char *folder, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    assert_int_equal(g_mkdir_with_parents(parent, 0777), 0);
     assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
@@ -47,6 +49,15 @@ outcome_t tenpin_with(const char *words, const char *last) {
     g_strv_builder_add_many(builder, last, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     return spawn(NULL, (const char *const *)argv);
+}
+
+void assert_verdict(const char *design, const char *workload, const char *level, const char *said) {
+    g_autofree char *line =
+        g_strdup_printf("compare %s --ram 16M --match %s --rtl", workload, level);
+    g_auto(outcome_t) run = tenpin_with(line, design);
+    assert_status(run, said ? 1 : 0);
+    assert_contains(run.err, said ? "mismatch" : "agrees");
+    assert_contains(run.err, said ? said : "");
 }
 
 static json_t *figures(const char *command, const char *words) {

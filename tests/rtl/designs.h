@@ -18,6 +18,9 @@ const char *design_with(const char *module, const char *from, const char *to);
  */
 outcome_t tenpin_with(const char *words, const char *last);
 
+/* Compares on a board of 16M. `said` is a part of the mismatch, or NULL if the design must pass. */
+void assert_verdict(const char *design, const char *workload, const char *level, const char *said);
+
 /* Asserts that both engines and `compare` give the same figures for this workload and machine, with
  * no mismatch. Returns the number of cycles compared. */
 int64_t assert_all_agree(const char *words);

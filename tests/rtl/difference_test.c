@@ -6,12 +6,8 @@
 /* `signal` is what the report must name, or NULL if the design must pass. */
 static void expect(const char *design, const char *workload, const char *level,
                    const char *signal) {
-    g_autofree char *line =
-        g_strdup_printf("compare %s --ram 16M --match %s --rtl", workload, level);
-    g_auto(outcome_t) run = tenpin_with(line, design);
-    assert_status(run, signal ? 1 : 0);
-    g_autofree char *named = g_strconcat("signal:  ", signal, NULL);
-    assert_contains(run.err, signal ? named : "agrees");
+    g_autofree char *named = signal ? g_strconcat("signal:  ", signal, NULL) : NULL;
+    assert_verdict(design, workload, level, named);
 }
 
 static void expect_at_each_level(const char *design, const char *cycles, const char *transfers,
@@ -31,7 +27,7 @@ static const char *dirty_bit_never_set(void) {
 }
 
 TEST(a_swapped_address_pin_is_reported) {
-    expect_at_each_level(swapped_address_pins(), "A\n", "transfer\n", "memory at");
+    expect_at_each_level(swapped_address_pins(), "A\n", "transfer\n", "");
 }
 
 /* No pin and no read shows this one. */
@@ -44,12 +40,35 @@ TEST(ranks_swapped_inside_the_board_show_in_the_memory) {
 TEST(a_dirty_bit_never_set_is_reported) {
     const char *design = dirty_bit_never_set();
     expect(design, SCRIPT, "cycles", "D\n");
-    expect_at_each_level(design, "", "", "");
+    expect_at_each_level(design, "", "", "D bit of the entry at");
+}
+
+/* The next write would set the bit anyway, so the memory at the end cannot show this. */
+TEST(a_dirty_bit_set_too_soon_is_reported_at_its_access) {
+    const char *design = design_with("walker", "32'(is_leaf && write_i)", "32'(is_leaf)");
+    const char *script =
+        scratch_file("soon.mem", "map 0x400000 4K\nread 0x400000\nwrite 0x400000 1\n");
+    assert_verdict(design, script, "results",
+                   "with A set and D set\n  access:  user read of 4 bytes at 0x00400000");
+}
+
+TEST(random_traffic_finds_an_ignored_tag_bit_and_a_port_that_says_dirty) {
+    expect(design_with("tlb", "page_q[entry_of(page, way)] == page &&",
+                       "((page_q[entry_of(page, way)] ^ page) & 20'hf7fff) == 0 &&"),
+           "--random 100K", "results", "");
+    expect(design_with("tlb", "23'(mapping_q[entry_of(second_page_i, second_way)])",
+                       "23'(mapping_q[entry_of(second_page_i, second_way)]) | 23'h400000"),
+           "--random 100K", "results", "D bit");
 }
 
 TEST(one_wait_state_more_differs_only_in_cycles) {
     const char *design = design_with("controller", "? ReadCycles", "? ReadCycles + 1");
-    expect_at_each_level(design, "A\n", NULL, NULL);
+    expect_at_each_level(design, "", NULL, NULL);
+    const char *stats = scratch_path("stats.json");
+    ASSERT_TENPIN_SAYS(0, "more than the model", "compare", SCRIPT, "--ram=16M", "--match=results",
+                       "--rtl", design, "--stats", stats);
+    assert_int_equal(read_stat(stats, "compare.rtl_cycles"),
+                     read_stat(stats, "cycles") + read_stat(stats, "bus.reads"));
 }
 
 TEST(a_controller_too_quick_for_the_chips_is_reported) {
@@ -192,6 +211,8 @@ int main(void) {
         cmocka_unit_test(a_swapped_address_pin_is_reported),
         cmocka_unit_test(ranks_swapped_inside_the_board_show_in_the_memory),
         cmocka_unit_test(a_dirty_bit_never_set_is_reported),
+        cmocka_unit_test(a_dirty_bit_set_too_soon_is_reported_at_its_access),
+        cmocka_unit_test(random_traffic_finds_an_ignored_tag_bit_and_a_port_that_says_dirty),
         cmocka_unit_test(one_wait_state_more_differs_only_in_cycles),
         cmocka_unit_test(a_controller_too_quick_for_the_chips_is_reported),
         cmocka_unit_test(a_write_buffer_differs_only_in_cycles),

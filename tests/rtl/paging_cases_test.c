@@ -11,11 +11,14 @@ TEST(every_combination_of_bits_agrees_with_the_rtl) {
     message_t refusal;
     machine_t *machine = machine_create(&config, &refusal);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) sources = rtl_sources_gather(NULL, &error);
+    g_autoptr(rtl_design_t) design = rtl_design_gather(&(rtl_request_t){0}, &error);
     g_autofree char *cache = rtl_cache_folder();
-    rtl_build_t build = {.sources = sources, .cache_folder = cache};
+    rtl_build_t build = {.design = design, .cache_folder = cache};
     g_autoptr(rtl_model_t) model = rtl_model_open(&config, RTL_BOARD_DENSE, &build, &error);
-    lockstep_t *lockstep = model ? lockstep_start(machine, model, MATCH_CYCLES, &error) : NULL;
+    lockstep_t *lockstep =
+        model && rtl_model_power_on(model, 0, false, &error)
+            ? lockstep_start(machine, model, (lockstep_options_t){.match = MATCH_CYCLES}, &error)
+            : NULL;
     if (!lockstep)
         fail_msg("%s", error->message);
 

@@ -1,4 +1,4 @@
-// Verilator starts every register at 0, which would hide a missing reset. Here they start as X:
+// Verilator has only 0 and 1. Here registers start as X, which shows a missing reset in every run:
 // after one cycle of reset, a walk, a TLB hit and a fault must show no X and give the right data.
 module reset_bench #(
     parameter int Lanes = 2

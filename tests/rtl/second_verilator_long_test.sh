@@ -14,9 +14,10 @@ if [ -z "${SECOND_VERILATOR:-}" ]; then
     fi
 fi
 export TENPIN_VERILATOR="$SECOND_VERILATOR"
+PATH=$(dirname "$SECOND_VERILATOR"):$PATH # for its verilator_coverage
 "$TENPIN_VERILATOR" --version | grep -F 'Verilator 5.052'
 
 rtl/lint.sh
-for test in agreement build difference paging_cases; do
+for test in agreement build difference paging_cases project realism regression; do
     "build/tests/rtl/${test}_test"
 done

@@ -117,7 +117,7 @@ TEST(names_are_mapped) {
 
 TEST(tenpins_own_traces_agree) {
     static const char *const options[][2] = {
-        {"--lanes", "1"}, {"--clock", "133MHz"}, {"--from", "1001"}, {"--chip", "41"}};
+        {"--lanes", "1"}, {"--clock", "133MHz"}, {"--from", "1001"}, {"--chip", "1"}};
     const char *trace = scratch_path("t.vcd");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         ASSERT_TENPIN_RUNS("trace", "--random", "50K", "-o", trace, options[i][0], options[i][1]);

@@ -1,15 +1,16 @@
-/* rtl/build.h: turns RTL into a shared object with Verilator, and caches it by content.
+/* rtl/design/build.h: turns a design into a shared object with Verilator, and caches it by content.
  *
- * The environment may name the tools, as TENPIN_VERILATOR and TENPIN_CXX, and add to the flags that
- * compile the model, as TENPIN_CXXFLAGS. Any number of processes may share a cache. */
+ * TENPIN_CXXFLAGS adds to the flags that compile the model. Any number of processes may share a
+ * cache. */
 #pragma once
-#include "rtl/sources.h"
+#include "rtl/design/design.h"
 
 typedef struct {
-    const GArray *sources; /* from rtl_sources_gather() */
+    const rtl_design_t *design;
     const char *cache_folder;
     const char *shipped_folder; /* models built with the product; may be NULL */
     void (*on_build)(void);     /* told that the model is in neither folder; may be NULL */
+    bool counts_coverage;
 } rtl_build_t;
 
 /* The path of the model, which is built first if need be. The caller frees it. `parameters` are the

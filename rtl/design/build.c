@@ -1,23 +1,27 @@
-#include "rtl/build.h"
+#include "rtl/design/build.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "rtl/design/preprocess.h"
+#include "rtl/design/tool.h"
 #include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"
 
 // clang-format off
-/* With --x-initial fast every register and cell starts as 0. Of two modules with one name,
- * Verilator would quietly take the first, which may be an old copy. */
+/* With `unique`, the bridge chooses what registers start with, and what an X is. Of two modules
+ * with one name, Verilator would quietly take the first, which may be an old copy. */
 static const char *const verilator_flags[] = {
-    "--cc", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--assert", "--no-timing",
-    "--unroll-count", "256", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-MODDUP",
-    "--top-module", "tenpin_harness", "--prefix", "Vmodel", "--Mdir", ".", NULL};
+    "--cc", "-O3", "--x-assign", "unique", "--x-initial", "unique", "--assert", "--no-timing",
+    "--timescale", "1ns/1ps", "--unroll-count", "256", "-D" COMPARE_MACRO,
+    "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-MODDUP",
+    "--top-module", "tenpin_harness", "--prefix", "Vmodel", "--Mdir", ".", "cells.vlt", NULL};
 static const char *const compiler_flags[] = {
     "-fPIC", "-fvisibility=hidden", "-fno-stack-protector", "-w", "-pthread",
-    "-DVM_SC=0", "-DVM_COVERAGE=0", "-DVM_TRACE=0", NULL};
+    "-DVM_SC=0", "-DVM_TRACE=0", NULL};
 /* Loading as one vector what was just stored as scalars stalls the host. */
 static const char *const model_flags[] = {
     "-O3", "-fno-tree-slp-vectorize", "-shared", "unit.cpp", "library.o", "-latomic", NULL};
@@ -32,11 +36,6 @@ typedef struct {
 } job_t;
 
 typedef bool (*make_t)(job_t *job, GError **error); /* leaves "product" in the job's folder */
-
-static const char *setting(const char *name, const char *otherwise) {
-    const char *value = g_getenv(name);
-    return value && *value ? value : otherwise;
-}
 
 static void hash_text(GChecksum *sum, const char *text) {
     g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
@@ -57,53 +56,21 @@ static void hash_sources(GChecksum *sum, const GArray *sources, bool bridge_only
     }
 }
 
-/* Runs a tool in the job's folder, and returns all that it printed. Takes the builder. */
-static char *run(const job_t *job, GStrvBuilder *command, GError **error) {
-    g_auto(GStrv) argv = g_strv_builder_end(command);
-    g_strv_builder_unref(command);
-    g_autofree char *found = g_find_program_in_path(argv[0]);
-    if (!found) {
-        g_set_error(error, TENPIN_ERROR, 0, "building the RTL needs %s, which is not installed",
-                    argv[0]);
-        return NULL;
-    }
-    g_free(argv[0]);
-    argv[0] = g_canonicalize_filename(found, NULL);
-
-    g_autofree char *out = NULL, *err = NULL;
-    int status;
-    if (!g_spawn_sync(job->folder, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status,
-                      error))
-        return NULL;
-    if (g_spawn_check_wait_status(status, NULL))
-        return g_strdup(g_strchomp(out));
-    g_set_error(error, TENPIN_ERROR, 0, "%s could not build the RTL:\n%s", found, g_strchomp(err));
-    return NULL;
-}
-
 static bool succeeds(const job_t *job, GStrvBuilder *command, GError **error) {
-    g_autofree char *output = run(job, command, error);
+    g_autofree char *output = tool_run(job->folder, command, error);
     return output != NULL;
 }
 
-static GStrvBuilder *command_of(const char *program, const char *const *arguments) {
-    GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add(command, program);
-    g_strv_builder_addv(command, (const char **)arguments);
-    return command;
-}
-
-static void add_joined(GStrvBuilder *command, const char *first, const char *second) {
-    g_autofree char *argument = g_strconcat(first, second, NULL);
-    g_strv_builder_add(command, argument);
+static const char *coverage_flag(const job_t *job) {
+    return job->build->counts_coverage ? "-DVM_COVERAGE=1" : "-DVM_COVERAGE=0";
 }
 
 static GStrvBuilder *compiler_command(const job_t *job) {
-    GStrvBuilder *command = command_of(job->compiler, compiler_flags);
+    GStrvBuilder *command = tool_command(job->compiler, compiler_flags);
+    g_strv_builder_add_many(command, coverage_flag(job), "-isystem", NULL);
+    tool_add_joined(command, job->verilator_root, "/include");
     g_strv_builder_add(command, "-isystem");
-    add_joined(command, job->verilator_root, "/include");
-    g_strv_builder_add(command, "-isystem");
-    add_joined(command, job->verilator_root, "/include/vltstd");
+    tool_add_joined(command, job->verilator_root, "/include/vltstd");
     g_strv_builder_add_many(command, "-o", "product", NULL);
     return command;
 }
@@ -134,45 +101,121 @@ static bool make_library(job_t *job, GError **error) {
 
 /* Verilator's own library takes longer to compile than a model, so all models share it. */
 static char *library_path(job_t *job, GError **error) {
-    g_autofree char *version =
-        run(job, command_of(job->verilator, (const char *[]){"--version", NULL}), error);
+    g_autofree char *version = tool_run(
+        job->folder, tool_command(job->verilator, (const char *[]){"--version", NULL}), error);
     if (!version)
         return NULL;
-    job->verilator_root =
-        run(job, command_of(job->verilator, (const char *[]){"--getenv", "VERILATOR_ROOT", NULL}),
-            error);
+    job->verilator_root = tool_run(
+        job->folder,
+        tool_command(job->verilator, (const char *[]){"--getenv", "VERILATOR_ROOT", NULL}), error);
     if (!job->verilator_root)
         return NULL;
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    hash_texts(sum, (const char *[]){version, job->compiler, NULL});
+    hash_texts(sum, (const char *[]){version, job->compiler, coverage_flag(job), NULL});
     hash_texts(sum, compiler_flags);
-    hash_sources(sum, job->build->sources, true);
+    hash_sources(sum, job->build->design->sources, true);
     return g_strdup_printf("%s/verilated-%.32s.o", job->build->cache_folder,
                            g_checksum_get_string(sum));
 }
 
-static bool verilate(const job_t *job, GError **error) {
-    GStrvBuilder *command = command_of(job->verilator, verilator_flags);
+static bool is_verilog(const rtl_source_t *source) {
+    return g_str_has_suffix(source->name, ".sv") || g_str_has_suffix(source->name, ".v");
+}
+
+static const rtl_source_t *source_at(const job_t *job, guint index) {
+    return &g_array_index(job->build->design->sources, rtl_source_t, index);
+}
+
+static bool verilate_once(const job_t *job, GError **error) {
+    GStrvBuilder *command = tool_command(job->verilator, verilator_flags);
+    if (job->build->counts_coverage)
+        g_strv_builder_add_many(command, "--coverage-line", "--coverage-toggle", NULL);
     for (const char *const *parameter = job->parameters; *parameter; parameter++)
-        add_joined(command, "-G", *parameter);
-    g_strv_builder_add(command, "cells.vlt");
-    for (guint i = 0; i < job->build->sources->len; i++) {
-        const char *name = g_array_index(job->build->sources, rtl_source_t, i).name;
-        if (g_str_has_suffix(name, ".sv") || g_str_has_suffix(name, ".v"))
-            add_joined(command, "./", name);
-    }
+        tool_add_joined(command, "-G", *parameter);
+    for (guint i = 0; i < job->build->design->sources->len; i++)
+        if (is_verilog(source_at(job, i)))
+            g_strv_builder_add(command, source_at(job, i)->name);
     return succeeds(job, command, error);
 }
 
-/* One translation unit compiles sooner than many, and lets the bridge inline the model. */
+typedef struct {
+    const rtl_source_t *source; /* NULL unless it is a .v file */
+    uint64_t line;
+} error_place_t;
+
+static error_place_t place_of_first_error(const job_t *job, const GError *error) {
+    g_autoptr(GRegex) place = g_regex_new("%Error[-\\w]*: ([^:\n]+):(\\d+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(place, error->message, 0, &match))
+        return (error_place_t){0};
+    g_autofree char *label = g_match_info_fetch(match, 1), *line = g_match_info_fetch(match, 2);
+    g_autofree char *marker = g_strdup_printf("\"%s\" 0\n", label);
+    for (guint i = 0; i < job->build->design->sources->len; i++) {
+        size_t length = 0;
+        const char *text = g_bytes_get_data(source_at(job, i)->text, &length);
+        if (g_str_has_suffix(source_at(job, i)->name, ".v") &&
+            g_strstr_len(text, (gssize)length, marker))
+            return (error_place_t){source_at(job, i), g_ascii_strtoull(line, NULL, 10)};
+    }
+    return (error_place_t){0};
+}
+
+static bool rewrite_as_verilog_2005(const job_t *job, const rtl_source_t *source) {
+    size_t length = 0;
+    const char *text = g_bytes_get_data(source->text, &length);
+    char *wrapped =
+        g_strdup_printf("`begin_keywords \"1364-2005\"\n%.*s`end_keywords\n", (int)length, text);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(wrapped, strlen(wrapped));
+    return rtl_source_write(&(rtl_source_t){source->name, bytes, source->kind}, job->folder, NULL);
+}
+
+/* Some .v files hold SystemVerilog, and others use its keywords, such as `bit`, as names. So one
+ * with an error is tried again as Verilog-2005, and the reading that got further is reported. */
+static bool verilate(const job_t *job, GError **error) {
+    g_autoptr(GPtrArray) rewritten = g_ptr_array_new();
+    error_place_t before = {0};
+    g_autoptr(GError) reported = NULL, failure = NULL;
+    while (!verilate_once(job, &failure)) {
+        error_place_t place = place_of_first_error(job, failure);
+        if (!place.source || place.source != before.source || place.line > before.line) {
+            g_clear_error(&reported);
+            reported = g_error_copy(failure);
+        }
+        g_clear_error(&failure);
+        if (!place.source || g_ptr_array_find(rewritten, place.source, NULL) ||
+            !rewrite_as_verilog_2005(job, place.source)) {
+            g_propagate_error(error, g_steal_pointer(&reported));
+            return false;
+        }
+        g_ptr_array_add(rewritten, (void *)place.source);
+        before = place;
+    }
+    return true;
+}
+
+/* One translation unit compiles sooner than many, and lets the bridge inline the model.
+ *
+ * Verilator's code would give every cell of the dense board a random value, as it does registers.
+ * That statement is left out, so the cells stay 0 and take no host memory until they are used. */
 static bool write_unit(const job_t *job, GError **error) {
     g_autoptr(GDir) listing = g_dir_open(job->folder, 0, error);
     if (!listing)
         return false;
+    g_autoptr(GRegex) first_values = g_regex_new(
+        "\\S*g_dense__DOT__u_board__DOT__cells(\\[__Vi\\d\\])+\\s*=\\s*VL_\\w*RAND_RESET[^;]*",
+        G_REGEX_RAW, 0, NULL);
     g_autoptr(GString) unit = g_string_new(NULL);
-    for (const char *name; (name = g_dir_read_name(listing));)
-        if (g_pattern_match_simple("Vmodel*.cpp", name))
-            g_string_append_printf(unit, "#include \"%s\"\n", name);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        if (!g_pattern_match_simple("Vmodel*.cpp", name))
+            continue;
+        g_autofree char *path = g_build_filename(job->folder, name, NULL), *text = NULL;
+        if (!g_file_get_contents(path, &text, NULL, error))
+            return false;
+        g_autofree char *kept =
+            strstr(name, "Slow") ? g_regex_replace_literal(first_values, text, -1, 0, "", 0, NULL)
+                                 : NULL;
+        g_string_append(unit, kept ? kept : text);
+    }
     g_string_append(unit, "#include \"bridge.cpp\"\n");
     g_autofree char *path = g_build_filename(job->folder, "unit.cpp", NULL);
     return g_file_set_contents_full(path, unit->str, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
@@ -191,7 +234,7 @@ static bool make_model(job_t *job, GError **error) {
 }
 
 static bool build_in_folder(job_t *job, int locks, const char *model, GError **error) {
-    const GArray *sources = job->build->sources;
+    const GArray *sources = job->build->design->sources;
     for (guint i = 0; i < sources->len; i++)
         if (!rtl_source_write(&g_array_index(sources, rtl_source_t, i), job->folder, error))
             return false;
@@ -223,21 +266,22 @@ static bool build_model(job_t *job, const char *model, GError **error) {
 /* The tools' versions are no part of the name, so that a model once built runs without them. */
 static char *model_name(const job_t *job) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    hash_texts(sum, (const char *[]){job->verilator, job->compiler, job->extra_flags, NULL});
+    hash_texts(sum, (const char *[]){job->verilator, job->compiler, job->extra_flags,
+                                     coverage_flag(job), NULL});
     hash_texts(sum, verilator_flags);
     hash_texts(sum, model_flags);
     hash_texts(sum, compiler_flags);
     hash_texts(sum, job->parameters);
-    hash_sources(sum, job->build->sources, false);
+    hash_sources(sum, job->build->design->sources, false);
     return g_strdup_printf("model-%.32s.so", g_checksum_get_string(sum));
 }
 
 char *rtl_build(const rtl_build_t *build, const char *const *parameters, GError **error) {
     job_t job = {.build = build,
                  .parameters = parameters,
-                 .verilator = setting("TENPIN_VERILATOR", "verilator"),
-                 .compiler = setting("TENPIN_CXX", "c++"),
-                 .extra_flags = setting("TENPIN_CXXFLAGS", "")};
+                 .verilator = tool_verilator(),
+                 .compiler = tool_setting("TENPIN_CXX", "c++"),
+                 .extra_flags = tool_setting("TENPIN_CXXFLAGS", "")};
     g_autofree char *name = model_name(&job);
     if (build->shipped_folder) {
         g_autofree char *shipped = g_build_filename(build->shipped_folder, name, NULL);

@@ -1,4 +1,4 @@
-#include "rtl/sources.h"
+#include "rtl/design/sources.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,6 +19,7 @@
     X(BRIDGE, "rtl/bridge/", cells, ".vlt")         \
     X(BRIDGE, "rtl/bridge/", abi, ".h")             \
     X(BRIDGE, "rtl/bridge/", bridge, ".cpp")        \
+    X(BRIDGE, "rtl/bridge/", manners, ".h")         \
     X(BRIDGE, "rtl/bridge/", library, ".cpp")
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the three strings are joined
@@ -38,65 +39,15 @@ static void clear_source(void *element) {
     g_bytes_unref(source->text);
 }
 
-bool rtl_is_source(const char *name) {
-    return name[0] != '.' && (g_str_has_suffix(name, ".sv") || g_str_has_suffix(name, ".v") ||
-                              g_str_has_suffix(name, ".svh") || g_str_has_suffix(name, ".vh"));
-}
-
-static bool overlay_file(GArray *sources, const char *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    GBytes *text = file_read(path, error);
-    if (!text)
-        return false;
-    rtl_source_t theirs = {g_strdup(name), text, RTL_SOURCE_ADDITION, false};
-    for (guint i = 0; i < sources->len; i++) {
-        const rtl_source_t *ours = &g_array_index(sources, rtl_source_t, i);
-        if (strcmp(ours->name, name) == 0) {
-            theirs.kind = RTL_SOURCE_REPLACEMENT;
-            theirs.is_changed = !g_bytes_equal(ours->text, text);
-            g_array_remove_index(sources, i);
-            break;
-        }
-    }
-    g_array_append_val(sources, theirs);
-    return true;
-}
-
-/* Additions come first, because a package must be read before the modules that import it. */
-static int reading_order(const void *left, const void *right) {
-    const rtl_source_t *a = left, *b = right;
-    int order = (b->kind == RTL_SOURCE_ADDITION) - (a->kind == RTL_SOURCE_ADDITION);
-    return order ? order : strcmp(a->name, b->name);
-}
-
-static bool overlay_folder(GArray *sources, const char *folder, GError **error) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
-    if (!listing)
-        return false;
-    for (const char *name; (name = g_dir_read_name(listing));)
-        if (rtl_is_source(name) && !overlay_file(sources, folder, name, error))
-            return false;
-    for (guint i = 0; i < sources->len; i++)
-        if (g_array_index(sources, rtl_source_t, i).kind == RTL_SOURCE_REPLACEMENT)
-            return true;
-    return FAIL(error,
-                "%s replaces none of the RTL: a file must have the name that 'tenpin rtl-export' "
-                "gives it, such as tenpin_tlb.sv",
-                folder);
-}
-
-GArray *rtl_sources_gather(const char *user_folder, GError **error) {
-    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(rtl_source_t));
+GArray *rtl_own_sources(void) {
+    GArray *sources = g_array_new(false, false, sizeof(rtl_source_t));
     g_array_set_clear_func(sources, clear_source);
     for (size_t i = 0; i < G_N_ELEMENTS(embedded); i++) {
         GBytes *text = g_bytes_new_static(embedded[i].text, strlen(embedded[i].text));
-        rtl_source_t ours = {g_strdup(embedded[i].name), text, embedded[i].kind, false};
+        rtl_source_t ours = {g_strdup(embedded[i].name), text, embedded[i].kind};
         g_array_append_val(sources, ours);
     }
-    if (user_folder && !overlay_folder(sources, user_folder, error))
-        return NULL;
-    g_array_sort(sources, reading_order);
-    return g_steal_pointer(&sources);
+    return sources;
 }
 
 bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **error) {
@@ -127,7 +78,7 @@ static bool can_export(const rtl_source_t *source, const char *folder, GError **
 
 static bool each_module(bool (*action)(const rtl_source_t *, const char *, GError **),
                         const char *folder, GError **error) {
-    g_autoptr(GArray) sources = rtl_sources_gather(NULL, NULL);
+    g_autoptr(GArray) sources = rtl_own_sources();
     for (guint i = 0; i < sources->len; i++) {
         const rtl_source_t *source = &g_array_index(sources, rtl_source_t, i);
         if (source->kind == RTL_SOURCE_MODULE && !action(source, folder, error))

@@ -1,0 +1,6 @@
+/* cli/compare/regression.h: --seeds. Each seed runs in a process of its own, since a design's
+ * simulation and a workload's output both belong to a whole process. */
+#pragma once
+#include "cli/compare/reports.h"
+
+int regression_run(const options_t *options, rtl_model_t *model, reports_t *reports);

@@ -1,0 +1,18 @@
+/* rtl/memory_check.h: the RTL's cells beside the model's. Whatever reads the machine may be called
+ * only while it stands still. */
+#pragma once
+#include "rtl/model.h"
+#include "rtl/verdict.h"
+
+/* Each of these returns whether the two agree. If not, and `verdict` is not NULL, it says how. */
+
+/* In the table entries that the step recorded. */
+bool memory_entries_agree(const rtl_model_t *rtl, const step_t *step, rtl_verdict_t *verdict);
+
+bool memory_frame_agrees(const rtl_model_t *rtl, const machine_t *machine, uint32_t frame,
+                         rtl_verdict_t *verdict);
+
+bool memory_agrees(const rtl_model_t *rtl, const machine_t *machine, rtl_verdict_t *verdict);
+
+/* Gives the RTL's cells at one place of the bus the model's values, or 0 if `machine` is NULL. */
+void memory_restore(const rtl_model_t *rtl, const machine_t *machine, uint32_t place);
