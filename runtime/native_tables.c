@@ -1,8 +1,6 @@
 #include "runtime/native_tables.h"
 
-#include "runtime/compile/delegate.h"
-#include "runtime/natives/async_call.h"
-#include "runtime/natives/isolation.h"
+#include "runtime/natives/native.h"
 #include "runtime/types/names.h"
 
 GHashTable *index_natives(const library_t *library) {
@@ -14,8 +12,6 @@ GHashTable *index_natives(const library_t *library) {
 }
 
 NATIVE(missing_native) {
-    if (method->owner->assembly->in_library)
-        refuse_outside_world(rt, method);
     if (method->flags & METHOD_PINVOKE)
         runtime_stop(rt, RUNTIME_FAILED,
                      "%s is in a native library, which a program on Tenpin cannot call",
@@ -25,14 +21,13 @@ NATIVE(missing_native) {
 }
 
 native_fn *find_native(runtime_t *rt, method_t *method, const char *key) {
-    if (is_delegate_member(rt, method) && !strcmp(method->name, "BeginInvoke"))
-        return begin_invoke;
-    if (is_delegate_member(rt, method) && !strcmp(method->name, "EndInvoke"))
-        return end_invoke;
     const native_t *native = key ? g_hash_table_lookup(rt->natives, key) : NULL;
     if (native)
         return native->function;
     bool has_no_il = (method->impl_flags & METHOD_BY_RUNTIME) == METHOD_BY_RUNTIME ||
                      method->impl_flags & METHOD_INTERNAL_CALL || method->flags & METHOD_PINVOKE;
-    return has_no_il ? missing_native : NULL;
+    if (!has_no_il)
+        return NULL;
+    native_fn *unlisted = rt->library->unlisted_native(rt, method);
+    return unlisted ? unlisted : missing_native;
 }

@@ -14,12 +14,12 @@
 #include "runtime/memory/access.h"
 #include "runtime/memory/unmanaged.h"
 #include "runtime/native_tables.h"
-#include "runtime/natives/environment.h"
 #include "runtime/reflection/emit.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/pool.h"
 #include "runtime/threads/wait_handle.h"
 #include "runtime/types/loader.h"
+#include "runtime/world/environment.h"
 #include "runtime/x86_64/backend.h"
 
 /* The state that needs the machine is made later, by prepare(). */
@@ -33,20 +33,21 @@ runtime_t *runtime_create(process_t *process, const runtime_options_t *options) 
     monitors_create(rt);
     waitables_create(rt);
     pool_create(rt);
-    rt->intrinsics = index_intrinsics();
-    rt->domain.data = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    rt->intrinsics = index_intrinsics(rt->library);
     environment_create(rt);
     emitted_create(rt);
     rt->associations = g_ptr_array_new();
     rt->shown_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     rt->pinned = g_hash_table_new(NULL, NULL);
     rt->natives = index_natives(rt->library);
+    rt->library->create(rt);
     return rt;
 }
 
 void runtime_destroy(runtime_t *runtime) {
     if (!runtime)
         return;
+    runtime->library->destroy(runtime);
     g_hash_table_unref(runtime->natives);
     g_hash_table_unref(runtime->pinned);
     g_hash_table_unref(runtime->shown_names);
@@ -58,7 +59,6 @@ void runtime_destroy(runtime_t *runtime) {
 #if HAS_NATIVE_BACKEND
     backend_destroy(runtime);
 #endif
-    g_hash_table_unref(runtime->domain.data);
     g_hash_table_unref(runtime->intrinsics);
     waitables_destroy(runtime);
     monitors_destroy(runtime);

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "runtime/execute/domain.h"
-#include "runtime/files/sandbox.h"
 #include "runtime/inspect/inspect.h"
+#include "runtime/library/mono/installation.h"
 #include "runtime/types/loader.h"
+#include "runtime/world/environment.h"
 #include "waveforms/io/cache.h"
 
 /* A shorter name tells nothing, and numbers in memory would spell it by chance. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "cli/quantity.h"
-#include "runtime/types/library.h"
-#include "runtime/types/shim.h"
+#include "runtime/library/mono/installation.h"
+#include "runtime/library/mono/shim.h"
 
 #define GET_THE_SDK                                                                            \
     "install the .NET SDK (the package dotnet-sdk-10.0, or dotnet-sdk from conda-forge), and " \

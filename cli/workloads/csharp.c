@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 #include "cli/signals.h"
-#include "runtime/types/library.h"
+#include "runtime/library/mono/installation.h"
 #include "waveforms/io/cache.h"
 #include "waveforms/io/file.h"
 

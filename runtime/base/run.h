@@ -26,7 +26,7 @@ typedef struct {
     const char *assembly_path;
     const char *const *arguments;   /* for Main; ends with NULL; may be NULL */
     const char *const *references;  /* assemblies not beside it; ends with NULL; may be NULL */
-    const char *library_path;       /* as for library_find(); may be NULL */
+    const char *library_path;       /* the class library's folder; may be NULL */
     const char *const *folders;     /* the host's that it may use; ends with NULL; may be NULL */
     const char *const *environment; /* NAME=VALUE; ends with NULL; may be NULL */
     FILE *input, *output, *error;

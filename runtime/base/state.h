@@ -42,12 +42,6 @@ typedef struct {
     uint32_t entry, receiver, target, method;
 } delegate_layout_t;
 
-/* See execute/domain.h. Each address is that of a static, or 0 until it is needed. */
-typedef struct {
-    vaddr_t object, setup, context, process_guid;
-    GHashTable *data; /* by name */
-} domain_t;
-
 typedef struct {
     int code; /* Environment.ExitCode */
     bool is_exiting;
@@ -95,7 +89,6 @@ struct runtime {
     finalizer_t finalizer;
     GHashTable *intrinsics;            /* of binding_t, by key */
     delegate_layout_t delegate_layout; /* lazy */
-    domain_t domain;
     program_exit_t exit;
     struct backend *backend;       /* lazy */
     char **variables;              /* the guest's environment */
@@ -108,6 +101,7 @@ struct runtime {
     GHashTable *pinned;      /* the objects that inspection found pinned, at `pinned_cycle` */
     uint64_t pinned_cycle;
     GHashTable *natives; /* of native_t, by key */
+    void *library_state; /* the library's own */
 
     GPtrArray *chunks; /* see runtime_allocate() */
     char *chunk_next;

@@ -20,10 +20,12 @@ static uint64_t construct_delegate(runtime_t *rt, word_t *args, method_t *method
     return 0;
 }
 
-GHashTable *index_intrinsics(void) {
+GHashTable *index_intrinsics(const library_t *library) {
     GHashTable *by_key = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const intrinsic_t *intrinsic = INTRINSICS; intrinsic->key; intrinsic++)
-        g_hash_table_insert(by_key, (char *)intrinsic->key, (binding_t *)&intrinsic->binding);
+    const intrinsic_t *const tables[] = {INTRINSICS, library->intrinsics};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const intrinsic_t *intrinsic = tables[i]; intrinsic->key; intrinsic++)
+            g_hash_table_insert(by_key, (char *)intrinsic->key, (binding_t *)&intrinsic->binding);
     return by_key;
 }
 

@@ -2,16 +2,17 @@
 
 #include "runtime/code/code.h"
 #include "runtime/compile/thunks.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/object.h"
 #include "runtime/types/loader.h"
 
 const delegate_layout_t *delegate_layout(runtime_t *rt) {
     if (!rt->delegate_layout.entry)
         rt->delegate_layout = (delegate_layout_t){
-            .entry = known_offset(rt, "System.Delegate:method_ptr"),
-            .receiver = known_offset(rt, "System.Delegate:invoke_impl"),
-            .target = known_offset(rt, "System.Delegate:m_target"),
-            .method = known_offset(rt, "System.Delegate:method"),
+            .entry = known_offset(rt, rt->library->delegate_fields.entry),
+            .receiver = known_offset(rt, rt->library->delegate_fields.receiver),
+            .target = known_offset(rt, rt->library->delegate_fields.target),
+            .method = known_offset(rt, rt->library->delegate_fields.method),
         };
     return &rt->delegate_layout;
 }

@@ -5,7 +5,7 @@
  *   open               null               the method or its virtual thunk, with ENTRY_DROP_FIRST
  *   multicast          the delegate       the delegate type's multicast thunk
  *
- * The entry is the library's field method_ptr, and the receiver its invoke_impl. */
+ * The library says which of its fields hold them. */
 #pragma once
 #include "runtime/types/type.h"
 

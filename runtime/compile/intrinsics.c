@@ -3,8 +3,10 @@
  * a string or a span, which any JIT would inline. */
 #include "runtime/compile/binding.h"
 #include "runtime/compile/lowering.h"
+#include "runtime/library/library.h"
 
-#define INTRINSIC(name) static bool name(lowering_t *l, G_GNUC_UNUSED method_t *method)
+#define INTRINSIC(name) static SHARED_INTRINSIC(name)
+#define SHARED_INTRINSIC(name) bool name(lowering_t *l, G_GNUC_UNUSED method_t *method)
 
 static type_t *result_type(lowering_t *l, method_t *method) {
     return method_signature(l->rt, method)->result;
@@ -24,8 +26,7 @@ INTRINSIC(reinterpret) {
     return true;
 }
 
-/* The library moves between an enum and an integer of any size this way. */
-INTRINSIC(move_unchecked) {
+SHARED_INTRINSIC(lower_move_unchecked) {
     type_t *from = underlying_type(l->rt, first_type_argument(method));
     if (type_storage(l->rt, result_type(l, method)) == STORAGE_I8 && is_word(peek(l, 0)->kind))
         lower_conversion(l, ELEMENT_I8, from->element == ELEMENT_U4);
@@ -33,12 +34,12 @@ INTRINSIC(move_unchecked) {
     return reinterpret(l, method);
 }
 
-INTRINSIC(load_first_word) {
+SHARED_INTRINSIC(lower_load_first_word) {
     push_from(l, result_type(l, method), pop_address(l));
     return true;
 }
 
-INTRINSIC(store_first_word) {
+SHARED_INTRINSIC(lower_store_first_word) {
     uint32_t value = pop(l).at;
     emit_store(l, STORAGE_INTERIOR, (address_t){pop(l).at, 0}, value);
     return true;
@@ -49,7 +50,7 @@ INTRINSIC(load_length) {
     return true;
 }
 
-INTRINSIC(address_of_elements) {
+SHARED_INTRINSIC(lower_address_of_elements) {
     push_address(l, (address_t){pop(l).at, VECTOR_DATA});
     return true;
 }
@@ -87,7 +88,8 @@ INTRINSIC(span_element) {
     uint32_t length = scratch(l, 1);
     emit_load(l, STORAGE_I4, length, (address_t){span, span_offset(l, method, "_length")});
     emit(l, IR_CHECK_INDEX, 0, peek(l, 0)->at, length, 0);
-    emit_load(l, STORAGE_I4, span, (address_t){span, span_offset(l, method, "_pointer")});
+    emit_load(l, STORAGE_I4, span,
+              (address_t){span, span_offset(l, method, l->rt->library->span_pointer_field)});
     peek(l, 1)->kind = STORAGE_INTERIOR;
     add_elements(l, method->owner->arguments->items[0]);
     return true;
@@ -124,19 +126,11 @@ INTRINSIC(square_root) {
     return true;
 }
 
-#define REPLACES(function) \
-    { .intrinsic = (function), .replaces_body = true }
-#define INLINES(function) \
-    { .intrinsic = (function) }
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers:"
 #define UNSAFE "System.Runtime.CompilerServices.Unsafe:"
 
 const intrinsic_t INTRINSICS[] = {
-    {"System.Array:GetRawSzArrayData()", REPLACES(address_of_elements)},
-    {"System.Array:UnsafeMov(!!0)", REPLACES(move_unchecked)},
     {"System.Array:get_Length()", REPLACES(load_length)},
-    {"System.ByReference`1:.ctor(T&)", REPLACES(store_first_word)},
-    {"System.ByReference`1:get_Value()", REPLACES(load_first_word)},
     {"System.Math:Sqrt(double)", REPLACES(square_root)},
     {"System.ReadOnlySpan`1:get_Item(int)", INLINES(span_element)},
     {"System.ReadOnlySpan`1:get_Length()", INLINES(span_length)},

@@ -1,6 +1,7 @@
 #include "runtime/compile/thunks.h"
 
 #include "runtime/base/scope.h"
+#include "runtime/library/library.h"
 #include "runtime/types/loader.h"
 
 /* Makes IL. The open scope owns it. */
@@ -71,7 +72,7 @@ method_t *virtual_thunk(runtime_t *rt, method_t *method) {
 
 static il_source_t *multicast_source(runtime_t *rt, method_t *invoke) {
     enum { BRANCH_BYTES = 5 };
-    il_operand_t list = {.field = known_field(rt, "System.MulticastDelegate:delegates")};
+    il_operand_t list = {.field = known_field(rt, rt->library->delegate_fields.list)};
     bool has_result = method_signature(rt, invoke)->result->element != ELEMENT_VOID;
     il_writer_t *writer = il_begin(rt);
     /* result = delegates[i](arguments) */

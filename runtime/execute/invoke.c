@@ -99,3 +99,8 @@ vaddr_t construct(runtime_t *rt, const char *constructor, const word_t *argument
     scope_close(rt, scope);
     return object;
 }
+
+bool stack_has_room(const runtime_t *rt) {
+    enum { ROOM_BYTES = 64 * 1024 }; /* what Microsoft's 32-bit CLR asks for */
+    return rt->thread->frame->registers[REGISTER_SP] - rt->thread->stack_limit >= ROOM_BYTES;
+}

@@ -22,6 +22,9 @@ vaddr_t run_activation(runtime_t *rt, frame_t *base);
 /* A new frame after the thread's innermost, with its fp and sp. */
 frame_t *start_host_frame(runtime_t *rt, const body_t *body);
 
+/* As RuntimeHelpers.TryEnsureSufficientExecutionStack, for the running thread. */
+bool stack_has_room(const runtime_t *rt);
+
 /* `arguments` are words as the evaluation stack holds them, with `this` first, and need not be
  * roots. `result` may be NULL. Returns the exception that the method threw, or null. */
 vaddr_t try_invoke(runtime_t *rt, method_t *method, const word_t *arguments, word_t *result);

@@ -1,8 +1,8 @@
 #include "runtime/execute/program.h"
 
-#include "runtime/execute/domain.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/text.h"
 #include "runtime/threads/finalizer.h"
 #include "runtime/threads/managed.h"
@@ -31,10 +31,11 @@ void shut_down(runtime_t *rt) {
     if (!rt->exit.is_exiting) {
         rt->exit.is_exiting = true;
         rt->thread->alerts = 0;
-        raise_exit_event(rt);
+        rt->library->raise_exit_event(rt);
         rt->exit.is_shutting_down = true;
         scheduler_freeze(rt);
-        finalize_at_exit(rt);
+        if (rt->library->finalizes_at_exit)
+            finalize_at_exit(rt);
     }
     runtime_exit(rt, rt->exit.code);
 }
@@ -44,7 +45,7 @@ static void outlive_foreground_threads(runtime_t *rt) {
     finish_managed_thread(rt, STATE_STOPPED);
     wait_for_foreground_threads(rt);
     if (rt->thread->object)
-        change_thread_state(rt, internal_thread(rt, rt->thread->object), 0, STATE_STOPPED);
+        rt->library->change_thread_state(rt, rt->thread->object, 0, STATE_STOPPED);
 }
 
 void run_main_thread(runtime_t *rt) {

@@ -5,6 +5,6 @@
 /* The entry of the main thread. */
 void run_main_thread(runtime_t *rt);
 
-/* Raises ProcessExit, stops the other threads, runs the finalizers that remain, and ends the run.
- */
+/* Raises ProcessExit, stops the other threads, runs the finalizers that remain if the library
+ * expects that, and ends the run. */
 _Noreturn void shut_down(runtime_t *rt);

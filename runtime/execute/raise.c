@@ -1,8 +1,8 @@
 /* execute/raise.c: the exceptions that the runtime makes, and the failures that end a run. */
 #include "runtime/execute/calls.h"
-#include "runtime/execute/domain.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -37,8 +37,7 @@ void raise_default(runtime_t *rt, const char *class_name) {
 }
 
 void raise_null_reference(runtime_t *rt) {
-    raise_with(rt, "System.NullReferenceException",
-               "Object reference not set to an instance of an object");
+    raise_with(rt, "System.NullReferenceException", rt->library->null_reference_message);
 }
 
 void raise_index_out_of_range(runtime_t *rt) {
@@ -59,15 +58,14 @@ void report_unhandled(runtime_t *rt, vaddr_t exception) {
     scope_root(rt, &exception);
     bool is_first = !rt->thread->has_failed;
     rt->thread->has_failed = true;
-    bool had_handlers = is_first && raise_unhandled_event(rt, exception);
+    bool had_handlers = is_first && rt->library->raise_unhandled_event(rt, exception);
     const char *text = type_name(rt, object_type(rt, exception));
     word_t arguments[] = {exception};
     method_t *to_string = bind_virtual(rt, known_method(rt, "System.Object:ToString()"), arguments);
     vaddr_t string = 0;
     if (!try_invoke(rt, to_string, arguments, &string) && string)
         text = string_to_utf8(rt, string);
-    runtime_stop(rt, RUNTIME_UNHANDLED, "%s%s",
-                 had_handlers ? "[ERROR] FATAL UNHANDLED EXCEPTION: " : "Unhandled Exception:\n",
+    runtime_stop(rt, RUNTIME_UNHANDLED, "%s%s", rt->library->unhandled_headings[had_handlers],
                  text);
 }
 

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 
-#include "runtime/natives/native.h"
-
 static void check_output(runtime_t *rt, bool written) {
     if (!written)
         runtime_stop(rt, RUNTIME_FAILED, "cannot write the program's output: %s",
@@ -51,15 +49,3 @@ int64_t console_write(runtime_t *rt, word_t handle, const uint8_t *bytes, uint32
     check_output(rt, fwrite(bytes, 1, size, stream) == size);
     return size;
 }
-
-NATIVE(error_handle) {
-    return STANDARD_ERROR;
-}
-
-const native_t CONSOLE_NATIVES[] = {
-    {"System.ConsoleDriver:Isatty(intptr)", native_zero},
-    {"System.IO.MonoIO:get_ConsoleError()", error_handle},
-    {"System.IO.MonoIO:get_ConsoleInput()", native_zero},
-    {"System.IO.MonoIO:get_ConsoleOutput()", native_one},
-    {0},
-};

@@ -6,9 +6,10 @@
 #include <unistd.h>
 
 #include "runtime/base/scope.h"
-#include "runtime/execute/domain.h"
 #include "runtime/files/times.h"
+#include "runtime/library/library.h"
 #include "runtime/types/loader.h"
+#include "runtime/world/environment.h"
 
 #define WORK_FOLDER "/sandbox"
 
@@ -85,7 +86,7 @@ static void sandbox_create(runtime_t *rt) {
     sandbox->current = sandbox->work
                            ? g_canonicalize_filename(within(sandbox->work, current), WORK_FOLDER)
                            : g_strdup(current);
-    add_mount(sandbox, GUEST_LIBRARY_FOLDER, rt->loader->library, true);
+    add_mount(sandbox, rt->library->guest_folder, rt->loader->library, true);
     g_autofree char *home = g_path_get_dirname(rt->options.assembly_path);
     add_mount(sandbox, GUEST_PROGRAM_FOLDER, home, true)->only =
         g_path_get_basename(rt->options.assembly_path);

@@ -1,6 +1,6 @@
 /* files/sandbox.h: the guest's paths, and the host files that they may reach.
  *
- *     /usr/lib/mono/4.5    the class library, to read
+ *     the library's folder the class library, to read; see guest_folder in library/library.h
  *     /app                 the program's own assembly, to read, and nothing that lies beside it
  *     /sandbox             the host folder that holds both the working folder and every --dir
  *     each --dir           also at its absolute path on the host
@@ -18,8 +18,6 @@
 #include "runtime/base/state.h"
 
 void sandbox_destroy(runtime_t *rt);
-
-#define GUEST_LIBRARY_FOLDER "/usr/lib/mono/4.5"
 
 enum { REFUSED = EXDEV };
 

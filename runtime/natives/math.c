@@ -1,4 +1,4 @@
-/* natives/math.c: Math, MathF, and the digits of a double, all from the host's C library. */
+/* natives/math.c: the functions of Math and MathF that every library has, from the host's. */
 #include <math.h>
 
 #include "runtime/natives/native.h"
@@ -9,7 +9,7 @@
     X(Cbrt, cbrt) X(Ceiling, ceil) X(Cos, cos) X(Cosh, cosh) X(Exp, exp) X(Floor, floor) \
     X(Log, log) X(Log10, log10) X(Sin, sin) X(Sinh, sinh) X(Tan, tan) X(Tanh, tanh) \
     X(Abs, fabs) X(Round, nearbyint) X(Sqrt, sqrt)
-#define BINARY_FUNCTIONS(X) X(Atan2, atan2) X(FMod, fmod) X(Pow, pow)
+#define BINARY_FUNCTIONS(X) X(Atan2, atan2) X(Pow, pow)
 // clang-format on
 
 #define DEFINE_UNARY(name, function)                            \
@@ -43,23 +43,6 @@ NATIVE(float_modf) {
     return float_result(fraction);
 }
 
-/* The library passes a printf format, always "%.Ne". We take the N and nothing else from it. */
-NATIVE(double_to_string) {
-    enum { MOST_DIGITS = 99 };
-    const char *given = read_c_string(rt, non_null(rt, args[2], "format"));
-    unsigned digits = (unsigned)g_ascii_strtoull(given + strcspn(given, "0123456789"), NULL, 10);
-    char format[16];
-    char text[2 * MOST_DIGITS];
-    g_snprintf(format, sizeof format, "%%.%ue", MIN(digits, MOST_DIGITS));
-    uint32_t length =
-        (uint32_t)strlen(g_ascii_formatd(text, sizeof text, format, double_argument(args)));
-    if (args[4]) {
-        text[MIN(length, args[4] - 1)] = 0;
-        memory_write(rt, args[3], text, MIN(length + 1, args[4]));
-    }
-    return length;
-}
-
 #define LIST_UNARY(name, function)                        \
     {"System.Math:" #name "(double)", double_##function}, \
         {"System.MathF:" #name "(float)", float_##function},
@@ -72,7 +55,6 @@ const native_t MATH_NATIVES[] = {
     UNARY_FUNCTIONS(LIST_UNARY)
     BINARY_FUNCTIONS(LIST_BINARY)
     // clang-format on
-    {"Interop/Sys:DoubleToString(double,byte*,byte*,int)", double_to_string},
     {"System.Math:Abs(float)", float_fabs},
     {"System.Math:ModF(double,double*)", double_modf},
     {"System.MathF:ModF(float,float*)", float_modf},

@@ -1,4 +1,5 @@
-/* natives/native.h: the class library's internal calls and P/Invokes, written in C.
+/* natives/native.h: how a method of a class library is written in C. This folder holds the natives
+ * that suit any library, and each library's folder holds its own.
  *
  * A native takes its arguments in registers, as words with `this` first, and has no guest frame.
  * The references among them are roots, so `args[i]` is good again after a collection, while a copy
@@ -10,9 +11,12 @@
 #include "runtime/objects/text.h"
 #include "runtime/types/loader.h"
 
-#define NATIVE(name)                                                              \
-    static uint64_t name(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args, \
-                         G_GNUC_UNUSED method_t *method)
+#define NATIVE(name) static SHARED_NATIVE(name)
+
+/* One that a header declares, for the tables of other files. */
+#define SHARED_NATIVE(name)                                                \
+    uint64_t name(G_GNUC_UNUSED runtime_t *rt, G_GNUC_UNUSED word_t *args, \
+                  G_GNUC_UNUSED method_t *method)
 
 /* For natives whose true answer on this machine is a constant, or that have nothing to do. */
 native_fn native_zero, native_one;

@@ -2,6 +2,7 @@
 
 #include "runtime/base/scope.h"
 #include "runtime/base/stepping.h"
+#include "runtime/library/library.h"
 #include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
 
@@ -235,7 +236,7 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value) {
 
 static uint32_t type_handle_offset(runtime_t *rt) {
     if (!rt->loader->type_handle_offset)
-        rt->loader->type_handle_offset = known_offset(rt, "System.Type:_impl");
+        rt->loader->type_handle_offset = known_offset(rt, rt->library->type_handle_field);
     return rt->loader->type_handle_offset;
 }
 
@@ -285,4 +286,10 @@ vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter) {
     if (!object)
         raise_exception(rt, "System.ArgumentNullException", "%s", parameter);
     return object;
+}
+
+vaddr_t keep_in_static(runtime_t *rt, vaddr_t object) {
+    vaddr_t slot = gc_new_static(rt);
+    store_reference(rt, slot, object);
+    return slot;
 }

@@ -70,6 +70,9 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value);
 vaddr_t reflect_type(runtime_t *rt, type_t *type); /* null for NULL */
 type_t *reflected_type(runtime_t *rt, vaddr_t object);
 
+/* Returns a new static that holds the object. */
+vaddr_t keep_in_static(runtime_t *rt, vaddr_t object);
+
 /* Raises ArgumentNullException for null. */
 vaddr_t non_null(runtime_t *rt, vaddr_t object, const char *parameter);
 

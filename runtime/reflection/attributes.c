@@ -1,9 +1,9 @@
 #include "runtime/reflection/attributes.h"
 
+#include "runtime/library/library.h"
 #include "runtime/reflection/calls.h"
 #include "runtime/reflection/objects.h"
 #include "runtime/reflection/values.h"
-#include "runtime/types/shim.h"
 
 static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     const metadata_t *metadata = &assembly->image.metadata;
@@ -17,16 +17,18 @@ static attribute_reader_t open_attribute(runtime_t *rt, assembly_t *assembly, ui
     return reader;
 }
 
-/* A current .NET has attributes that the library lacks. They must not hide the others. */
+/* A program for a newer platform may have attributes that the library lacks. They must not hide the
+ * others. */
 static bool is_newer_than_library(runtime_t *rt, const metadata_t *metadata, uint32_t row) {
     token_t constructor = metadata_value(metadata, ATTRIBUTE_CONSTRUCTOR, row);
     token_t type = metadata_value(metadata, MEMBER_REF_CLASS, token_row(constructor));
     token_t scope = metadata_value(metadata, TYPE_REF_SCOPE, token_row(type));
     return token_table(constructor) == TABLE_MEMBER_REF && token_table(type) == TABLE_TYPE_REF &&
-           token_table(scope) == TABLE_ASSEMBLY_REF && shim_covers(metadata, token_row(scope)) &&
-           !shim_find_type(rt, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope)),
-                           metadata_string(metadata, TYPE_REF_NAMESPACE, token_row(type)),
-                           metadata_string(metadata, TYPE_REF_NAME, token_row(type)));
+           token_table(scope) == TABLE_ASSEMBLY_REF && shim_takes(rt, metadata, token_row(scope)) &&
+           !rt->library->shim->find_type(
+               rt, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope)),
+               metadata_string(metadata, TYPE_REF_NAMESPACE, token_row(type)),
+               metadata_string(metadata, TYPE_REF_NAME, token_row(type)));
 }
 
 typedef struct {

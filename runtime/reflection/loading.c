@@ -1,10 +1,10 @@
 #include "runtime/reflection/loading.h"
 
-#include "runtime/execute/domain.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/library/library.h"
 #include "runtime/objects/text.h"
 #include "runtime/reflection/assembly_names.h"
+#include "runtime/world/environment.h"
 
 const char *assembly_file_name(const assembly_t *assembly) {
     if (!assembly->path)

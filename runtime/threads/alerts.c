@@ -1,8 +1,7 @@
 #include "runtime/threads/alerts.h"
 
 #include "runtime/code/frame.h"
-#include "runtime/objects/object.h"
-#include "runtime/threads/managed.h"
+#include "runtime/library/library.h"
 
 static bool may_be_aborted(const thread_t *thread) {
     if (!(thread->alerts & ALERT_ABORT) || thread->raising || !thread->frame)
@@ -21,12 +20,8 @@ bool alert_is_due(const thread_t *thread) {
     return thread->alerts & ALERT_INTERRUPT || may_be_aborted(thread);
 }
 
-static vaddr_t abort_exception(runtime_t *rt) {
-    return get_field(rt, internal_thread(rt, rt->thread->object), INTERNAL_THREAD "abort_exc");
-}
-
 bool is_abort(runtime_t *rt, vaddr_t exception) {
-    return rt->thread->alerts & ALERT_ABORT && exception == abort_exception(rt);
+    return rt->thread->alerts & ALERT_ABORT && exception == rt->library->abort_exception(rt);
 }
 
 void attend_at_safepoint(runtime_t *rt) {
@@ -35,7 +30,7 @@ void attend_at_safepoint(runtime_t *rt) {
         thread_wait(rt, (wait_t){.awaited = &thread->alerts, .reason = "Thread.Resume"},
                     WAIT_FOREVER);
     if (may_be_aborted(thread))
-        throw_exception(rt, abort_exception(rt));
+        throw_exception(rt, rt->library->abort_exception(rt));
 }
 
 bool unless_alerted(runtime_t *rt, wake_t cause) {

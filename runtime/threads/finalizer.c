@@ -1,7 +1,7 @@
 #include "runtime/threads/finalizer.h"
 
 #include "runtime/objects/object.h"
-#include "runtime/threads/managed.h"
+#include "runtime/threads/thread.h"
 #include "runtime/types/loader.h"
 
 /* As on Microsoft's CLR, the end of a program waits this long for each finalizer, and for all. */

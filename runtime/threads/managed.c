@@ -1,49 +1,45 @@
 #include "runtime/threads/managed.h"
 
-#include "runtime/base/scope.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/text.h"
+#include "runtime/threads/alerts.h"
 #include "runtime/threads/wait_handle.h"
-#include "runtime/types/loader.h"
 
-enum { PRIORITY_NORMAL = 2, APARTMENT_MULTITHREADED = 1, APARTMENT_UNKNOWN = 2 };
-
-void construct_internal_thread(runtime_t *rt, vaddr_t object, uint32_t id, word_t state) {
-    scope_t scope = scope_open(rt);
-    scope_root(rt, &object);
-    vaddr_t internal = new_object(rt, known_type(rt, "System.Threading.InternalThread"));
-    scope_close(rt, scope);
-    set_field(rt, internal, INTERNAL_THREAD "managed_id", id);
-    store_sized(rt, internal + known_offset(rt, INTERNAL_THREAD "thread_id"), sizeof(uint64_t), id);
-    set_field(rt, internal, INTERNAL_THREAD "state", state);
-    set_field(rt, internal, INTERNAL_THREAD "priority", PRIORITY_NORMAL);
-    set_field(rt, internal, INTERNAL_THREAD "apartment_state",
-              state & STATE_UNSTARTED ? APARTMENT_UNKNOWN : APARTMENT_MULTITHREADED);
-    set_field(rt, object, "System.Threading.Thread:internal_thread", internal);
+thread_t *start_managed_thread(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
+                               uint32_t size) {
+    size = size ? size : rt->options.stack_size;
+    thread_t *thread = thread_start(rt, id, entry, size);
+    if (!thread)
+        raise_exception(rt, "System.OutOfMemoryException",
+                        "There is no room for another stack of %uKB beside the heap and the %u "
+                        "threads that are alive. A smaller --stack-size allows more.",
+                        size >> 10, rt->threads->len);
+    return thread;
 }
 
-vaddr_t internal_thread(runtime_t *rt, vaddr_t object) {
-    return get_field(rt, object, "System.Threading.Thread:internal_thread");
+void name_thread(runtime_t *rt, thread_t *thread, vaddr_t name) {
+    const char *text = string_to_utf8(rt, name);
+    g_free(thread->name);
+    thread->name = g_strdup(text);
 }
 
-void change_thread_state(runtime_t *rt, vaddr_t internal, word_t set, word_t cleared) {
-    word_t state = get_field(rt, internal, INTERNAL_THREAD "state");
-    set_field(rt, internal, INTERNAL_THREAD "state", (state & ~cleared) | set);
+word_t scheduled_state(const thread_t *thread) {
+    return (thread->wait.is_alertable ? STATE_WAITING : 0) |
+           (thread->alerts & ALERT_ABORT ? STATE_ABORT_REQUESTED : 0) |
+           (thread->alerts & ALERT_SUSPEND ? STATE_SUSPENDED : 0);
 }
 
-vaddr_t current_thread_object(runtime_t *rt) {
-    thread_t *thread = rt->thread;
-    if (thread->object)
-        return thread->object;
-    vaddr_t object = new_object(rt, known_type(rt, "System.Threading.Thread"));
-    scope_t scope = scope_open(rt);
-    scope_root(rt, &object);
-    construct_internal_thread(rt, object, thread->id, thread->is_background ? STATE_BACKGROUND : 0);
-    if (thread->name) {
-        vaddr_t name = string_from_c(rt, thread->name);
-        set_field(rt, internal_thread(rt, object), THREAD_NAME_FIELD, name);
-    }
-    scope_close(rt, scope);
-    return thread->object = object;
+bool join_thread(runtime_t *rt, const thread_t *thread, int32_t milliseconds) {
+    if (!thread || !milliseconds)
+        return !thread;
+    wait_t wait = {
+        .awaited = thread, .reason = "the end of", .holder = &thread->id, .is_alertable = true};
+    return unless_alerted(rt, thread_wait(rt, wait, milliseconds_to_cycles(rt, milliseconds)));
+}
+
+void sleep_thread(runtime_t *rt, int32_t milliseconds) {
+    wait_t wait = {.reason = "the end of an endless Thread.Sleep", .is_alertable = true};
+    unless_alerted(rt, thread_wait(rt, wait, milliseconds_to_cycles(rt, milliseconds)));
 }
 
 void finish_managed_thread(runtime_t *rt, word_t final_state) {
@@ -51,6 +47,6 @@ void finish_managed_thread(runtime_t *rt, word_t final_state) {
     thread->alerts = 0;
     abandon_mutexes(rt);
     if (thread->object)
-        change_thread_state(rt, internal_thread(rt, thread->object), final_state, STATE_BACKGROUND);
+        rt->library->change_thread_state(rt, thread->object, final_state, STATE_BACKGROUND);
     thread_wake_all(rt, thread);
 }

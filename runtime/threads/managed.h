@@ -1,13 +1,8 @@
-/* threads/managed.h: a thread as the program sees it: a Thread, which holds an InternalThread. */
+/* threads/managed.h: a thread as the program sees it, through System.Threading.Thread. */
 #pragma once
 #include "runtime/threads/thread.h"
 
-#define INTERNAL_THREAD "System.Threading.InternalThread:"
-
-/* The library leaves its InternalThread's fields to the runtime. This one holds the name. */
-#define THREAD_NAME_FIELD INTERNAL_THREAD "root_domain_thread"
-
-/* System.Threading.ThreadState. The InternalThread keeps the bits that its thread_t cannot tell. */
+/* System.Threading.ThreadState. */
 enum {
     STATE_BACKGROUND = 4,
     STATE_UNSTARTED = 8,
@@ -18,14 +13,21 @@ enum {
     STATE_ABORTED = 256,
 };
 
-/* Gives a new Thread its InternalThread. May collect garbage. */
-void construct_internal_thread(runtime_t *rt, vaddr_t object, uint32_t id, word_t state);
+/* As thread_start(), but raises OutOfMemoryException where that fails. A size of 0 is the usual. */
+thread_t *start_managed_thread(runtime_t *rt, uint32_t id, void (*entry)(runtime_t *rt),
+                               uint32_t size);
 
-vaddr_t internal_thread(runtime_t *rt, vaddr_t object);
-void change_thread_state(runtime_t *rt, vaddr_t internal, word_t set, word_t cleared);
+/* From a string, or null. */
+void name_thread(runtime_t *rt, thread_t *thread, vaddr_t name);
 
-/* The running thread's Thread, which is made on first use. */
-vaddr_t current_thread_object(runtime_t *rt);
+/* The bits of ThreadState that only the scheduler knows. */
+word_t scheduled_state(const thread_t *thread);
+
+/* As Thread.Join. NULL stands for a thread that has ended. */
+bool join_thread(runtime_t *rt, const thread_t *thread, int32_t milliseconds);
+
+/* As Thread.Sleep. */
+void sleep_thread(runtime_t *rt, int32_t milliseconds);
 
 /* The running thread is over for the program: it abandons its mutexes, and Join returns. */
 void finish_managed_thread(runtime_t *rt, word_t final_state);

@@ -1,6 +1,6 @@
 #include "runtime/threads/pool.h"
 
-#include "runtime/objects/object.h"
+#include "runtime/library/library.h"
 #include "runtime/threads/managed.h"
 #include "runtime/types/loader.h"
 
@@ -23,30 +23,27 @@ void pool_create(runtime_t *rt) {
 static void answer_request(runtime_t *rt, pool_t *pool) {
     pool->requests--;
     pool->busy++;
-    run_abortable(
-        rt, known_method(rt, "System.Threading._ThreadPoolWaitCallback:PerformWaitCallback()"),
-        NULL, NULL);
+    run_abortable(rt, known_method(rt, rt->library->pool_callback), NULL, NULL);
     pool->busy--;
     /* An idle worker must not keep the program alive, whatever its last work did. */
     if (!rt->thread->is_background) {
-        change_thread_state(rt, internal_thread(rt, rt->thread->object), STATE_BACKGROUND, 0);
+        rt->library->change_thread_state(rt, rt->thread->object, STATE_BACKGROUND, 0);
         thread_set_background(rt, rt->thread, true);
     }
 }
 
 static void work(runtime_t *rt) {
     pool_t *pool = rt->pool;
-    vaddr_t internal = internal_thread(rt, current_thread_object(rt));
-    set_field(rt, internal, INTERNAL_THREAD "threadpool_thread", true);
+    rt->library->start_pool_worker(rt);
     while (pool->workers <= pool->most) {
         if (pool->requests) {
             answer_request(rt, pool);
             continue;
         }
-        uint64_t patience = pool->workers > pool->least
-                                ? milliseconds_to_cycles(rt, IDLE_MILLISECONDS)
-                                : WAIT_FOREVER;
-        if (thread_wait(rt, (wait_t){.awaited = pool}, patience) != WOKEN && !pool->requests)
+        uint64_t longest_idle = pool->workers > pool->least
+                                    ? milliseconds_to_cycles(rt, IDLE_MILLISECONDS)
+                                    : WAIT_FOREVER;
+        if (thread_wait(rt, (wait_t){.awaited = pool}, longest_idle) != WOKEN && !pool->requests)
             break;
     }
     pool->workers--;

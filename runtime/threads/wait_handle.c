@@ -179,6 +179,12 @@ bool mutex_release(runtime_t *rt, uint32_t handle) {
     return true;
 }
 
+bool waitable_signal(runtime_t *rt, uint32_t handle) {
+    uint32_t previous = 0;
+    return event_set(rt, handle, true) || mutex_release(rt, handle) ||
+           semaphore_release(rt, handle, 1, &previous);
+}
+
 void abandon_mutexes(runtime_t *rt) {
     const GPtrArray *objects = rt->waitables->objects;
     for (guint i = 0; rt->thread->mutexes && i < objects->len; i++) {

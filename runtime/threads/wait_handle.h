@@ -27,6 +27,9 @@ bool event_set(runtime_t *rt, uint32_t handle, bool is_set);
 bool semaphore_release(runtime_t *rt, uint32_t handle, uint32_t count, uint32_t *previous);
 bool mutex_release(runtime_t *rt, uint32_t handle);
 
+/* Sets an event, or releases a mutex or a semaphore once, whichever it is. */
+bool waitable_signal(runtime_t *rt, uint32_t handle);
+
 /* Of the running thread. */
 void abandon_mutexes(runtime_t *rt);
 

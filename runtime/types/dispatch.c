@@ -1,5 +1,6 @@
 #include "runtime/types/dispatch.h"
 
+#include "runtime/library/library.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
 #include "runtime/types/resolve.h"
@@ -181,19 +182,6 @@ static method_t *interface_implementation(runtime_t *rt, type_t *type, method_t 
     return default_implementation(rt, type, wanted);
 }
 
-/* The library gives vectors their generic interfaces through methods of System.Array. */
-static method_t *vector_implementation(runtime_t *rt, const method_t *wanted) {
-    const char *interface = wanted->owner->name;
-    int length = g_str_has_prefix(interface, "IList") ? 0 : (int)strcspn(interface, "`");
-    const char *name =
-        runtime_keep(rt, g_strdup_printf("InternalArray__%.*s%s%s", length, interface,
-                                         length ? "_" : "", wanted->name));
-    method_t *method = find_method(rt, known_type(rt, "System.Array"), name, -1);
-    if (method && method_arguments(rt, method)->count)
-        return instantiate_method(rt, method, wanted->owner->arguments);
-    return method;
-}
-
 /* An interface or a Nullable is assignable to types whose slots it does not have. */
 static method_t *slot_implementation(runtime_t *rt, type_t *type, method_t *method) {
     const method_table_t *table = type_method_table(rt, type);
@@ -228,7 +216,7 @@ static method_t *search_override(runtime_t *rt, type_t *type, method_t *method) 
     if (!type_is_interface(method->owner))
         found = slot_implementation(rt, type, method);
     else if (type->element == ELEMENT_VECTOR && method->owner->arguments->count)
-        return vector_implementation(rt, method);
+        return rt->library->vector_implementation(rt, method);
     else
         found = interface_implementation(rt, type, method);
     if (!found || method_arguments(rt, found)->count != method_arguments(rt, method)->count)

@@ -4,8 +4,7 @@
 #include <sys/stat.h>
 
 #include "runtime/base/host_room.h"
-#include "runtime/types/library.h"
-#include "runtime/types/shim.h"
+#include "runtime/library/library.h"
 
 #define TOO_MANY_IMAGES "the program's assemblies together are over the limit of 60MB"
 
@@ -33,7 +32,7 @@ void loader_create(runtime_t *rt) {
     rt->loader = RUNTIME_NEW(rt, loader_t, 1);
     *rt->loader = (loader_t){
         .assemblies = g_ptr_array_new(),
-        .library = runtime_keep(rt, library_find(rt->options.library_path)),
+        .library = runtime_keep(rt, rt->library->find_folder(rt->options.library_path)),
         .next_image = IMAGE_BASE,
         .known_types = g_hash_table_new(g_str_hash, g_str_equal),
         .known_fields = g_hash_table_new(g_str_hash, g_str_equal),
@@ -51,10 +50,6 @@ static bool has_addresses_for(const loader_t *loader, uint64_t image_bytes) {
 
 /* Returns NULL, or why the file cannot be used. */
 static const char *open_image(runtime_t *rt, assembly_t *assembly) {
-    if (!assembly->path)
-        return has_addresses_for(rt->loader, shim_image().size)
-                   ? image_open(&assembly->image, shim_image())
-                   : TOO_MANY_IMAGES;
     struct stat status;
     if (stat(assembly->path, &status) != 0)
         return g_strerror(errno);
@@ -95,13 +90,23 @@ static assembly_t *map_assembly(runtime_t *rt, assembly_t *assembly) {
     return assembly;
 }
 
-/* A NULL path stands for the shim. */
 static assembly_t *load_assembly(runtime_t *rt, const char *path, bool in_library) {
     assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
     *assembly = (assembly_t){.path = path, .in_library = in_library};
     const char *problem = open_image(rt, assembly);
     if (problem)
-        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path ? path : SHIM_NAME, problem);
+        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", path, problem);
+    return map_assembly(rt, assembly);
+}
+
+assembly_t *load_built_in(runtime_t *rt, const char *name, blob_t bytes) {
+    assembly_t *assembly = RUNTIME_NEW(rt, assembly_t, 1);
+    assembly->in_library = true;
+    const char *problem = has_addresses_for(rt->loader, bytes.size)
+                              ? image_open(&assembly->image, bytes)
+                              : TOO_MANY_IMAGES;
+    if (problem)
+        runtime_stop(rt, RUNTIME_FAILED, "cannot load %s: %s", name, problem);
     return map_assembly(rt, assembly);
 }
 
@@ -123,8 +128,7 @@ static assembly_t *loaded_from(const loader_t *loader, const char *path) {
     return NULL;
 }
 
-/* Loads FOLDER/NAME.dll or .exe, if there is one. */
-static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name, bool in_library) {
+assembly_t *load_from_folder(runtime_t *rt, const char *folder, const char *name, bool in_library) {
     static const char *const EXTENSIONS[] = {"dll", "exe"};
     for (size_t i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
         char *path = g_strdup_printf("%s/%s.%s", folder, name, EXTENSIONS[i]);
@@ -141,17 +145,8 @@ static assembly_t *load_from(runtime_t *rt, const char *folder, const char *name
 void loader_start(runtime_t *rt) {
     loader_t *loader = rt->loader;
     loader->beside = runtime_keep(rt, g_path_get_dirname(rt->options.assembly_path));
-    loader->facades = runtime_keep(rt, g_build_filename(loader->library, "Facades", NULL));
     loader->program = load_assembly(rt, rt->options.assembly_path, false);
-    loader->core = load_from(rt, loader->library, "mscorlib", true);
-    if (!loader->core)
-        runtime_stop(rt, RUNTIME_FAILED,
-                     "there is no mscorlib.dll in %s: install Mono's class library, or name its "
-                     "folder with --class-library",
-                     loader->library);
-    if (!library_is_supported(&loader->core->image.metadata))
-        runtime_stop(rt, RUNTIME_FAILED, "%s is not the core library of Mono 6.8 or 6.12",
-                     loader->core->path);
+    loader->core = rt->library->load_core(rt);
     for (const char *const *path = rt->options.references; path && *path; path++)
         load_assembly(rt, *path, false);
 }
@@ -163,17 +158,8 @@ assembly_t *find_assembly(runtime_t *rt, const char *name) {
         if (!g_ascii_strcasecmp(loaded->name, name))
             return loaded;
     }
-    if (!strcmp(name, SHIM_NAME))
-        return load_assembly(rt, NULL, true);
     /* The name comes from the guest, so it must not lead out of the folders. */
-    if (strchr(name, '/'))
-        return NULL;
-    assembly_t *found = load_from(rt, loader->library, name, true);
-    if (!found)
-        found = load_from(rt, loader->beside, name, false);
-    if (!found)
-        found = load_from(rt, loader->facades, name, true);
-    return found;
+    return strchr(name, '/') ? NULL : rt->library->load_named(rt, name);
 }
 
 assembly_t *referenced_assembly(runtime_t *rt, assembly_t *assembly, uint32_t row) {

@@ -26,8 +26,8 @@ enum { KNOWN_GUESSES = 509 };
 typedef struct loader {
     GPtrArray *assemblies;
     assembly_t *core, *program;
-    const char *library;          /* the host folder of the class library */
-    const char *facades, *beside; /* its folder of facades, and the program's folder */
+    const char *library; /* the host folder of the class library */
+    const char *beside;  /* the program's folder */
     vaddr_t next_image;
     type_t *builtins[ELEMENT_METHOD_PARAMETER];
     GHashTable *lists, *constructed, *method_instances; /* sets, for identity */
@@ -49,6 +49,12 @@ void loader_start(runtime_t *rt);
 
 /* Among those loaded, the references given, the program's folder and the library; or NULL. */
 assembly_t *find_assembly(runtime_t *rt, const char *name);
+
+/* Loads FOLDER/NAME.dll or .exe, if there is one; or NULL. */
+assembly_t *load_from_folder(runtime_t *rt, const char *folder, const char *name, bool in_library);
+
+/* Loads a part of the library that is built into Tenpin. The bytes must outlive the runtime. */
+assembly_t *load_built_in(runtime_t *rt, const char *name, blob_t bytes);
 
 /* Loads a copy of a file that image_open() accepts. */
 assembly_t *load_assembly_bytes(runtime_t *rt, blob_t bytes);
@@ -76,8 +82,8 @@ void loader_leave(runtime_t *rt);
 _Noreturn void raise_bad_image(runtime_t *rt, const assembly_t *assembly, const char *what);
 
 /* Parts of the core library, by name. One that is missing ends the run, as an unsupported library.
- *   known_type("System.Array/RawData")
- *   known_field("System.Delegate:m_target")
+ *   known_type("System.Environment/SpecialFolder")
+ *   known_field("System.String:Empty")
  *   known_method("System.String:Concat(string,string)"), spelt as by method_key() */
 type_t *known_type(runtime_t *rt, const char *name);
 field_t *known_field(runtime_t *rt, const char *name);

@@ -1,5 +1,6 @@
 /* types/members.c: the fields and methods that a type declares. */
 #include "runtime/base/host_room.h"
+#include "runtime/library/library.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/resolve.h"
 
@@ -97,18 +98,6 @@ method_t *find_method(runtime_t *rt, type_t *type, const char *name, int paramet
     return NULL;
 }
 
-/* The library declares three fields as IntPtr that the collector must follow. */
-static type_t *retyped_field(runtime_t *rt, const field_t *field) {
-    const type_t *owner = field->owner;
-    if (type_is_core(rt, owner, "System", "ByReference`1"))
-        return byref_type(rt, owner->arguments->items[0]);
-    if (owner->element == ELEMENT_TYPED_REFERENCE && !strcmp(field->name, "Value"))
-        return byref_type(rt, builtin_type(rt, ELEMENT_U1));
-    if (type_is_core(rt, owner, "System", "Delegate") && !strcmp(field->name, "invoke_impl"))
-        return builtin_type(rt, ELEMENT_OBJECT); /* see compile/delegate.h */
-    return NULL;
-}
-
 type_t *declared_field_type(runtime_t *rt, const field_t *field) {
     const type_t *owner = field->owner;
     blob_t blob = blob_from(metadata_blob(type_metadata(owner), FIELD_SIGNATURE, field->row), 1);
@@ -117,7 +106,7 @@ type_t *declared_field_type(runtime_t *rt, const field_t *field) {
 
 type_t *field_type(runtime_t *rt, field_t *field) {
     if (!field->type)
-        field->type = retyped_field(rt, field);
+        field->type = rt->library->retyped_field(rt, field);
     if (!field->type)
         field->type = declared_field_type(rt, field);
     return field->type;

@@ -3,7 +3,8 @@
 #pragma once
 #include "runtime/types/type.h"
 
-/* int, string[], System.Collections.Generic.List`1<int>, System.Array/RawData, T, !!0 */
+/* int, string[], System.Collections.Generic.List`1<int>, System.Environment/SpecialFolder, T, !!0
+ */
 const char *type_name(runtime_t *rt, type_t *type);
 
 const char *element_keyword(element_t element); /* or NULL */

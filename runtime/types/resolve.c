@@ -1,13 +1,17 @@
 #include "runtime/types/resolve.h"
 
+#include "runtime/library/library.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
-#include "runtime/types/shim.h"
 
 static uint32_t checked_row(runtime_t *rt, const assembly_t *assembly, token_t token) {
     if (!metadata_has(&assembly->image.metadata, token))
         raise_bad_image(rt, assembly, "a token that is out of range");
     return token_row(token);
+}
+
+static type_t *additions_to(runtime_t *rt, const type_t *type) {
+    return rt->library->shim ? rt->library->shim->additions(rt, type) : NULL;
 }
 
 static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
@@ -23,17 +27,17 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
         loader_leave(rt);
         home = outer->assembly;
         type = find_nested_type(rt, outer, name);
-        type_t *additions = type ? NULL : shim_additions(rt, outer);
+        type_t *additions = type ? NULL : additions_to(rt, outer);
         type = additions ? find_nested_type(rt, additions, name) : type;
         space = type ? space : type_name(rt, outer);
     } else if (token_table(scope) == TABLE_ASSEMBLY_REF &&
-               shim_covers(metadata, token_row(scope))) {
+               shim_takes(rt, metadata, token_row(scope))) {
         const char *home_name = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
-        type = shim_find_type(rt, home_name, space, name);
+        type = rt->library->shim->find_type(rt, home_name, space, name);
         if (!type)
             raise_exception(rt, "System.TypeLoadException",
-                            "Could not load type '%s.%s' from assembly '%s'." SHIM_LIMIT, space,
-                            name, home_name);
+                            "Could not load type '%s.%s' from assembly '%s'.%s", space, name,
+                            home_name, rt->library->lack_note);
     } else {
         if (token_table(scope) == TABLE_ASSEMBLY_REF)
             home = referenced_assembly(rt, assembly, token_row(scope));
@@ -42,7 +46,8 @@ static type_t *import_type(runtime_t *rt, assembly_t *assembly, uint32_t row) {
     if (!type)
         raise_exception(rt, "System.TypeLoadException",
                         "Could not load type '%s%s%s' from assembly '%s'.%s", space,
-                        *space ? "." : "", name, home->name, home->in_library ? SHIM_LIMIT : "");
+                        *space ? "." : "", name, home->name,
+                        home->in_library ? rt->library->lack_note : "");
     return type;
 }
 
@@ -85,8 +90,8 @@ static type_t *list_owner(runtime_t *rt, assembly_t *assembly, column_t list, ui
     return owner;
 }
 
-static const char *limit_of(const type_t *owner) {
-    return owner->definition && owner->assembly->in_library ? SHIM_LIMIT : "";
+static const char *lack_note(const runtime_t *rt, const type_t *owner) {
+    return owner->definition && owner->assembly->in_library ? rt->library->lack_note : "";
 }
 
 /* A reference spells a signature in terms of its owner's own parameters, so the search goes up two
@@ -119,7 +124,7 @@ static field_t *import_field(runtime_t *rt, assembly_t *assembly, uint32_t row,
                 return field_in(rt, field, at.actual);
     }
     raise_exception(rt, "System.MissingFieldException", "Field not found: %s.%s.%s",
-                    type_name(rt, owner), name, limit_of(owner));
+                    type_name(rt, owner), name, lack_note(rt, owner));
 }
 
 field_t *resolve_field(runtime_t *rt, assembly_t *assembly, token_t token,
@@ -163,7 +168,7 @@ static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row
             return method;
     }
     for (type_t *type = owner; type; type = type_base(rt, type)) {
-        type_t *additions = shim_additions(rt, type);
+        type_t *additions = additions_to(rt, type);
         if (!additions || !owner->definition ||
             additions->arguments->count != owner->definition->arguments->count)
             continue;
@@ -175,7 +180,7 @@ static method_t *import_method(runtime_t *rt, assembly_t *assembly, uint32_t row
     }
     raise_exception(rt, "System.MissingMethodException", "Method not found: %s %s.%s(%s).%s",
                     type_name(rt, wanted->result), type_name(rt, owner), name,
-                    type_list_name(rt, wanted->parameters), limit_of(owner));
+                    type_list_name(rt, wanted->parameters), lack_note(rt, owner));
 }
 
 static method_t *resolve_method_spec(runtime_t *rt, assembly_t *assembly, uint32_t row,

@@ -1,6 +1,7 @@
 #include "runtime/types/type_object.h"
 
 #include "runtime/base/host_room.h"
+#include "runtime/library/library.h"
 #include "runtime/memory/access.h"
 #include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
@@ -143,7 +144,7 @@ static void describe_instances(runtime_t *rt, type_t *type) {
         type->element_size = MAX(type_size(rt, type->inner), 1);
         type->pointers = value_pointers(rt, type->inner);
         type->holds_ephemerons =
-            type_is_core(rt, type->inner, "System.Runtime.CompilerServices", "Ephemeron");
+            rt->library->is_ephemeron && rt->library->is_ephemeron(rt, type->inner);
     } else if (type->element == ELEMENT_STRING) {
         type->data_offset = VECTOR_DATA;
         type->base_size = STRING_BASE_BYTES;

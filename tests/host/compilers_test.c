@@ -1,5 +1,5 @@
 /* Real programs: Mono's own compilers run on Tenpin, and make what they make on Mono. */
-#include "runtime/types/library.h"
+#include "runtime/library/mono/installation.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 

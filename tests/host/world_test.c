@@ -4,7 +4,7 @@
 #include <utime.h>
 
 #include "cli/workloads/csharp.h"
-#include "runtime/types/library.h"
+#include "runtime/library/mono/installation.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 

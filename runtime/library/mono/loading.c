@@ -1,7 +1,7 @@
 /* mono/loading.c: Assembly.Load and its kin, and the AppDomain's events for them. */
 #include "runtime/reflection/loading.h"
-#include "runtime/execute/domain.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/library/mono/hooks.h"
 #include "runtime/library/mono/reflection.h"
 
 /* Calls a method of AppDomain.CurrentDomain that takes a name first. */

@@ -91,7 +91,7 @@ provider_t provider_of(runtime_t *rt, vaddr_t object) {
     return (provider_t){member->owner->assembly, member->token};
 }
 
-uint64_t native_metadata_token(runtime_t *rt, word_t *args, G_GNUC_UNUSED method_t *method) {
+SHARED_NATIVE(native_metadata_token) {
     return provider_of(rt, args[0]).token;
 }
 

@@ -47,9 +47,3 @@ vaddr_t reflect_marshalling(runtime_t *rt, assembly_t *assembly, token_t parent)
 
 /* Fills the library's MonoAssemblyName at the address, from the Assembly row. */
 void export_assembly_name(runtime_t *rt, const image_t *image, vaddr_t address);
-
-/* ---- loading.c: as in library.h ---- */
-
-assembly_t *ask_for_type(runtime_t *rt, const char *name);
-assembly_t *ask_for_assembly(runtime_t *rt, const char *name);
-void announce_assembly(runtime_t *rt, assembly_t *assembly);
