@@ -17,7 +17,7 @@ LDLIBS += -lZydis
 endif
 
 # Private, or the product would inherit them when a sanitized test is the first to need it.
-build/sanitize/%: private VARIANT_FLAGS := -O1 -fsanitize=address,undefined \
+build/sanitize/%: private VARIANT_FLAGS := -O1 -DIS_TEST_BUILD=1 -fsanitize=address,undefined \
                                            -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # The sources of each layer, with those of the layers that it stands on.

@@ -13,6 +13,7 @@ lint-format:
 
 lint-layers:
 	@make/check-layers.sh
+	@make/check-accesses.sh
 
 lint-tidy: $(C_SOURCES:%=build/lint/%.ok)
 

@@ -64,6 +64,7 @@ void runtime_destroy(runtime_t *runtime) {
     monitors_destroy(runtime);
     symbols_destroy(runtime);
     unmanaged_destroy(runtime);
+    access_hash_destroy(runtime);
     if (runtime->scheduler) {
         scheduler_destroy(runtime);
         gc_destroy(runtime);
@@ -96,6 +97,7 @@ static bool prepare(runtime_t *rt) {
     rt->port = process_activate(rt->process);
     rt->types_at = g_new0(type_t *, (UNMANAGED_BASE - LOADER_BASE) >> GRANULE_SHIFT);
     memory_measure(rt);
+    access_hash_create(rt);
     loader_create(rt);
     code_create(rt);
     gc_create(rt);

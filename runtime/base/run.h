@@ -8,6 +8,11 @@
 
 typedef struct runtime runtime_t;
 
+/* The sanitized build sets this. It adds checks that cost too much for the product. */
+#ifndef IS_TEST_BUILD
+#define IS_TEST_BUILD 0
+#endif
+
 #ifdef __x86_64__
 #define HAS_NATIVE_BACKEND 1
 #else

@@ -76,7 +76,8 @@ struct runtime {
 
     /* What the later stages keep, in their order. runtime.c makes and frees it. A field that is
      * marked "lazy" is zero until its first use. */
-    struct unmanaged *unmanaged; /* lazy */
+    struct access_hash *access_hash; /* NULL unless a test asks for it */
+    struct unmanaged *unmanaged;     /* lazy */
     struct loader *loader;
     struct symbols *symbols;
     struct code *code;

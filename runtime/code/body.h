@@ -62,13 +62,12 @@ struct body {
     int32_t shape;
     uint32_t local_bytes;
     uint32_t host_frame_bytes; /* a frame_t with its registers */
-    /* The bytes and the cost of a call's writes. A body that must be entered step by step claims
-     * more than a page. */
+    /* The bytes that a call writes. A body that only call_method() may enter claims more than a
+     * page, which keeps it off the faster paths. */
     uint32_t entry_bytes;
-    cpu_tally_t entry_cost;
 
     /* Calls, returns and backward jumps until the interpreter offers it to the native back end. */
-    int64_t patience;
+    int64_t runs_until_hot;
     const void *native_entry; /* for calls from native code; NULL until it is translated */
     struct native_body *native;
 

@@ -11,7 +11,7 @@
 #pragma once
 #include "runtime/code/body.h"
 
-enum { FRAME_RETURN_ADDRESS = 4, FRAME_ARGUMENTS = 8 };
+enum { FRAME_RETURN_ADDRESS = 4, FRAME_ARGUMENTS = 8, LINK_WORDS = 2 };
 
 /* The call of a method in progress. Frames lie one after another in their thread's host memory. */
 typedef struct frame {
@@ -23,6 +23,12 @@ typedef struct frame {
 
 static inline frame_t *frame_after(const frame_t *frame) {
     return (frame_t *)((const char *)frame + frame->body->host_frame_bytes);
+}
+
+/* The *link* is the two words at fp: the caller's fp, and the return address above it. This is what
+ * they hold during the call that the frame is making. */
+static inline uint64_t link_to(const frame_t *caller) {
+    return caller->registers[REGISTER_FP] | (uint64_t)caller->op->immediate << 32;
 }
 
 static inline const ir_note_t *frame_note(const frame_t *frame) {

@@ -3,9 +3,11 @@
  * A frame's registers are 32-bit words. A 64-bit value takes two in a row, and a struct as many as
  * its bytes fill. The evaluation stack lives in them. frame.h has the rest of a frame.
  *
- * Costs are counted in bulk. Each op's `spent` is the tally of all the code above it, including its
- * own CIL instruction but not its own access, as if every access were direct. A back end keeps the
- * true tally less the current op's `spent`, so that only a jump has to touch it. */
+ * Costs are counted in bulk. An op's `spent` is the tally of all the code above it, with its own
+ * CIL instruction but without its own access. A back end keeps the true tally less the current op's
+ * `spent`, so that only a jump has to change it. The access of a load, a store or an IR_ELEMENT is
+ * *prepaid*: the `spent` of the next op includes the price of a hit. If the access misses, it adds
+ * the rest of its cost when it runs. */
 #pragma once
 #include "runtime/types/type.h"
 
@@ -15,13 +17,16 @@ enum { REGISTER_FP, REGISTER_SP, REGISTER_ZERO, FIRST_FREE_REGISTER };
 
 /* Integer operations, as C spells them on unsigned operands, where S() makes one signed. Each comes
  * in four forms in a row: _I4, _I4_IMM, _I8, _I8_IMM. An _IMM form takes `immediate` for b. */
-#define IR_INTEGER_OPS(X)    \
-    X(ADD, a + b)            \
-    X(SUB, a - b)            \
-    X(MUL, (a) * (b))        \
-    X(AND, (a) & (b))        \
-    X(OR, a | b)             \
-    X(XOR, a ^ b)            \
+#define IR_INTEGER_OPS(X) \
+    X(ADD, a + b)         \
+    X(SUB, a - b)         \
+    X(MUL, (a) * (b))     \
+    X(AND, (a) & (b))     \
+    X(OR, a | b)          \
+    X(XOR, a ^ b)
+
+/* The same four forms. The count, b, is one word in each of them. */
+#define IR_SHIFT_OPS(X)      \
     X(SHL, a << SHIFT(b))    \
     X(SHR, S(a) >> SHIFT(b)) \
     X(SHR_UN, a >> SHIFT(b))
@@ -105,58 +110,116 @@ enum { FORM_IMMEDIATE = 1, FORM_I8 = 2, FORM_R4 = 4, FORM_R8 = 5, CONDITION_FORM
     X(STORE_8, uint64_t, false) \
     X(STORE_REFERENCE, uint32_t, true)
 
-/* What a back end does by itself, besides the above. */
-#define IR_CONTROL_OPS(X)                                                                      \
-    X(CONST_4)       /* d = immediate */                                                       \
-    X(CONST_8)       /* d = constant */                                                        \
-    X(MOVE_BYTES)    /* `extra` bytes to d, from `immediate` bytes into a; they may overlap */ \
-    X(ELEMENT)       /* checks b against the length at a + 4; d = a + extra + b * immediate */ \
-    X(CHECK_INDEX)   /* fails unless a < b, unsigned */                                        \
-    X(CHECK_NULL)    /* fails if a is 0 */                                                     \
-    X(CHECK_TALLY)   /* settles if it is due, which bounds the cost of straight-line code */   \
-    X(JUMP)          /* to the op `extra` further on; a safepoint when that is not positive */ \
-    X(SWITCH)        /* skips MIN(a, immediate) of the jumps that follow */                    \
-    X(CALL)          /* `method`, with its arguments from a, and its result to d */            \
-    X(CALL_INDIRECT) /* the same, to the address in b, whose call shape must be `extra` */     \
-    X(RETURN)        /* `extra` words from a; step by step if `immediate` is set */            \
-    X(EXIT)          /* ends an activation, whose result is in a */
-
-/* Carried out by a C function of execute/operations.h. All of them may throw. */
-#define IR_RUNTIME_OPS(X)                                                                        \
-    X(NEW_OBJECT, new_object)         /* d = a zeroed `type` */                                  \
-    X(NEW_VECTOR, new_vector)         /* d = a `type` of length a */                             \
-    X(NEW_ARRAY, new_array)           /* d = what the constructor `method` makes from a on */    \
-    X(BOX, box)                       /* d = a, which is a `type` */                             \
-    X(UNBOX, unbox)                   /* d = the address of the `type` in the box a */           \
-    X(UNBOX_NULLABLE, unbox_nullable) /* d = the Nullable `type` that a stands for */            \
-    X(CAST, cast)                     /* throws unless a is null or a `type` */                  \
-    X(AS, as)                         /* d = a if it is a `type`, else null */                   \
-    X(CHECK_STORE, check_store)       /* throws unless the array a can hold b */                 \
-    X(CHECK_ARRAY, check_array)       /* throws unless the elements of a are exactly `type` */   \
-    X(CHECK_HANDLE, check_handle)     /* throws unless a is the handle of `type` */              \
-    X(FIND_SLOT, find_slot)           /* d = the slot of `method` for the type object a */       \
-    X(LOAD_BLOCK, load_block)         /* d = `extra` bytes at a + immediate */                   \
-    X(STORE_BLOCK, store_block)       /* the reverse, from b; marks cards unless d is 0 */       \
-    X(COPY, copy)                     /* b bytes to a from d; marks cards unless `extra` is 0 */ \
-    X(FILL, fill)                     /* b bytes at a = the low byte of d */                     \
-    X(STACK_ALLOCATE, stack_allocate) /* d = a zeroed bytes below sp */                          \
-    X(INITIALIZE, initialize)         /* runs the static constructor of `type`, once */          \
-    X(THREAD_STATIC, thread_static)   /* d = the address of this thread's `field` */             \
-    X(LITERAL, literal)               /* d = the string `literal`, interned on first use */      \
-    X(TYPE_OF, type_of)               /* d = the System.Type of `type` */                        \
-    X(NATIVE, native)                 /* `method`; from a, and `extra` words of result to a */   \
-    X(CHECK_RANGE, check_range)       /* throws unless a, read as `extra`, fits `immediate` */   \
-    X(CHECK_FINITE, check_finite)     /* throws unless the double a is finite */                 \
-    X(STEP, step)                     /* tells a tool of the step_kind_t `immediate` */          \
-    X(CHECK_ABORT, check_abort)       /* throws a again if it is aborting the thread */          \
-    X(THROW, throw)                   /* a; `immediate` says to keep its stack trace */
-
-/* The same, but each leaves the thread at another op, and maybe in another frame. */
-#define IR_TRANSFER_OPS(X)                                                               \
-    X(END_FINALLY, end_finally) /* goes on as the registers of clause `immediate` say */ \
-    X(TAIL_CALL, tail_call)     /* a CALL, or without `method` a CALL_INDIRECT, and a RETURN */
+/* The rows below say how many words the op reads from a and from b, and how many it is sure to
+ * write at d. Each is a number, or one of these. */
+enum {
+    WORDS_OF_ANY = 3,   /* it may read any register */
+    WORDS_IN_EXTRA,     /* `extra` */
+    WORDS_OF_BLOCK,     /* those that hold `extra` bytes */
+    WORDS_FILLED,       /* those that `extra` bytes fill completely */
+    WORDS_TO_BLOCK_END, /* those that hold `immediate` + `extra` bytes */
+    WORDS_OF_TYPE,      /* those of a `type` */
+    WORDS_PASSED,       /* the arguments of the call shape in `extra` */
+    WORDS_RETURNED,     /* the result of that shape */
+    WORDS_TO_NATIVE,    /* the arguments of `method` */
+    WORDS_FROM_NATIVE,  /* `extra`, if the native returns that many as its value */
+};
 
 // clang-format off
+
+/* What a back end does by itself, besides the above. */
+#define IR_CONTROL_OPS(X) \
+    /* d = immediate */ \
+    X(CONST_4, .d = 1) \
+    /* d = constant */ \
+    X(CONST_8, .d = 2) \
+    /* Moves `extra` bytes to d, from `immediate` bytes into a. They may overlap. */ \
+    X(MOVE_BYTES, .a = WORDS_TO_BLOCK_END, .d = WORDS_FILLED) \
+    /* Checks b against the length at a + 4. Then d = a + extra + b * immediate. */ \
+    X(ELEMENT, .a = 1, .b = 1, .d = 1, .access = {CPU_READ, 4}) \
+    /* Throws unless a < b, unsigned. */ \
+    X(CHECK_INDEX, .a = 1, .b = 1) \
+    /* Throws if a is 0. */ \
+    X(CHECK_NULL, .a = 1) \
+    /* Settles the tally if it is due, which bounds the cost of straight-line code. */ \
+    X(CHECK_TALLY) \
+    /* Goes to the op `extra` further on. It is a safepoint when that is not positive. */ \
+    X(JUMP, .kind = IR_KIND_JUMP) \
+    /* Skips MIN(a, immediate) of the jumps that follow. */ \
+    X(SWITCH, .a = 1) \
+    /* Calls `method`, with its arguments from a, and its result to d. */ \
+    X(CALL, .a = WORDS_PASSED, .d = WORDS_RETURNED) \
+    /* The same, to the address in b, whose call shape must be `extra`. */ \
+    X(CALL_INDIRECT, .a = WORDS_PASSED, .b = 1, .d = WORDS_RETURNED) \
+    /* Returns the words at a. If `immediate` is set, return_from_method() must do it. */ \
+    X(RETURN, .a = WORDS_IN_EXTRA) \
+    /* Ends an activation, whose result is in a. */ \
+    X(EXIT, .a = 1)
+
+/* A C function of execute/operations.h carries out each of these. All of them may throw. */
+#define IR_RUNTIME_OPS(X) \
+    /* d = a zeroed `type` */ \
+    X(NEW_OBJECT, new_object, .d = 1) \
+    /* d = a `type` of length a */ \
+    X(NEW_VECTOR, new_vector, .a = 1, .d = 1) \
+    /* d = what the constructor `method` makes from the registers from a on */ \
+    X(NEW_ARRAY, new_array, .a = WORDS_OF_ANY) \
+    /* d = a box that holds a, which is a `type` */ \
+    X(BOX, box, .a = WORDS_OF_TYPE, .d = 1) \
+    /* d = the address of the `type` in the box a */ \
+    X(UNBOX, unbox, .a = 1, .d = 1) \
+    /* d = the Nullable `type` that a stands for */ \
+    X(UNBOX_NULLABLE, unbox_nullable, .a = WORDS_OF_ANY) \
+    /* Throws unless a is null or a `type`. */ \
+    X(CAST, cast, .a = 1) \
+    /* d = a if it is a `type`, else null */ \
+    X(AS, as, .a = 1, .d = 1) \
+    /* Throws unless the array a can hold b. */ \
+    X(CHECK_STORE, check_store, .a = 1, .b = 1) \
+    /* Throws unless the elements of a are exactly `type`. */ \
+    X(CHECK_ARRAY, check_array, .a = 1) \
+    /* Throws unless a is the handle of `type`. */ \
+    X(CHECK_HANDLE, check_handle, .a = WORDS_OF_ANY) \
+    /* d = the slot of `method` for the type object a */ \
+    X(FIND_SLOT, find_slot, .a = 1, .d = 1) \
+    /* d = `extra` bytes at a + immediate */ \
+    X(LOAD_BLOCK, load_block, .a = 1, .d = WORDS_OF_BLOCK) \
+    /* The reverse, from b. It marks cards unless the field d is 0. */ \
+    X(STORE_BLOCK, store_block, .a = 1, .b = WORDS_OF_BLOCK) \
+    /* Copies b bytes to a from d. It marks cards unless `extra` is 0. */ \
+    X(COPY, copy, .a = 1, .b = 1, .reads_d = true) \
+    /* b bytes at a = the low byte of d */ \
+    X(FILL, fill, .a = 1, .b = 1, .reads_d = true) \
+    /* d = the address of a zeroed bytes below sp */ \
+    X(STACK_ALLOCATE, stack_allocate, .a = 1, .d = 1) \
+    /* Runs the static constructor of `type`, once. */ \
+    X(INITIALIZE, initialize) \
+    /* d = the address of this thread's `field` */ \
+    X(THREAD_STATIC, thread_static, .d = 1) \
+    /* d = the string `literal`, which is interned on first use */ \
+    X(LITERAL, literal, .d = 1) \
+    /* d = the System.Type of `type` */ \
+    X(TYPE_OF, type_of, .d = 1) \
+    /* Calls the native `method` with the registers from a. `extra` words of result go to a. */ \
+    X(NATIVE, native, .a = WORDS_TO_NATIVE, .d = WORDS_FROM_NATIVE) \
+    /* Throws unless a, read as the element type `extra`, fits the element type `immediate`. */ \
+    X(CHECK_RANGE, check_range, .a = 2) \
+    /* Throws unless the double a is finite. */ \
+    X(CHECK_FINITE, check_finite, .a = 2) \
+    /* Tells a tool of the step_kind_t `immediate`. */ \
+    X(STEP, step, .a = WORDS_OF_ANY) \
+    /* Throws a again if it is aborting the thread. */ \
+    X(CHECK_ABORT, check_abort, .a = 1) \
+    /* Throws a. If `immediate` is set, it keeps its stack trace. */ \
+    X(THROW, throw, .a = 1)
+
+/* The same, but each leaves the thread at another op, and maybe in another frame. */
+#define IR_TRANSFER_OPS(X) \
+    /* Goes on as the registers of clause `immediate` say. */ \
+    X(END_FINALLY, end_finally) \
+    /* A CALL, or without `method` a CALL_INDIRECT, and then a RETURN. */ \
+    X(TAIL_CALL, tail_call, .a = WORDS_OF_ANY)
+
 typedef enum {
 #define ONE(name, ...) IR_##name,
 #define INTEGER_FORMS(name, ...) \
@@ -164,8 +227,9 @@ typedef enum {
 #define FLOAT_FORMS(name, ...) IR_##name##_R4, IR_##name##_R8,
 #define SET_FORMS(name, ...) INTEGER_FORMS(SET_##name) FLOAT_FORMS(SET_##name)
 #define JUMP_FORMS(name, ...) INTEGER_FORMS(JUMP_##name) FLOAT_FORMS(JUMP_##name)
-    IR_INTEGER_OPS(INTEGER_FORMS) IR_DIVISION_OPS(INTEGER_FORMS) IR_CHECKED_OPS(INTEGER_FORMS)
-    IR_FLOAT_OPS(FLOAT_FORMS) IR_CONDITIONS(SET_FORMS) IR_CONDITIONS(JUMP_FORMS)
+    IR_INTEGER_OPS(INTEGER_FORMS) IR_SHIFT_OPS(INTEGER_FORMS) IR_DIVISION_OPS(INTEGER_FORMS)
+    IR_CHECKED_OPS(INTEGER_FORMS) IR_FLOAT_OPS(FLOAT_FORMS)
+    IR_CONDITIONS(SET_FORMS) IR_CONDITIONS(JUMP_FORMS)
     IR_UNARY_OPS(ONE) IR_LOAD_OPS(ONE) IR_STORE_OPS(ONE) IR_CONTROL_OPS(ONE) IR_RUNTIME_OPS(ONE)
     IR_TRANSFER_OPS(ONE)
 #undef ONE
@@ -182,11 +246,6 @@ typedef enum {
 #undef CONDITION
 } condition_t;
 // clang-format on
-
-/* `first_form` is an op's _I4 form. A shift's count is 32 bits in every form. */
-static inline bool is_shift(ir_opcode_t first_form) {
-    return first_form >= IR_SHL_I4 && first_form <= IR_SHR_UN_I4;
-}
 
 /* A string of an image's #US heap. */
 typedef struct {

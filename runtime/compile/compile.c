@@ -17,19 +17,18 @@ static bool is_watched(runtime_t *rt, const method_t *method) {
     return g_str_has_suffix(full, tail);
 }
 
-static void price_entry(const runtime_t *rt, body_t *body) {
+static void measure_entry(const runtime_t *rt, body_t *body) {
     uint32_t words =
         shape_arguments(body->shape) + (FRAME_ARGUMENTS + body->local_bytes) / WORD_BYTES;
-    bool stepwise = body->is_watched || body->is_synchronized || words > rt->bulk_accesses;
-    body->entry_bytes = stepwise ? 2 * PAGE_BYTES : words * WORD_BYTES;
-    body->entry_cost = rt->port->hit_cost[CPU_WRITE][WORD_BYTES] * words;
+    bool is_special = body->is_watched || body->is_synchronized || words > rt->bulk_accesses;
+    body->entry_bytes = is_special ? 2 * PAGE_BYTES : words * WORD_BYTES;
 }
 
 const body_t *compile_method(runtime_t *rt, method_t *method) {
     REPORT_STEP(rt, .kind = STEP_PREPARING);
     body_t *body = lower_method(rt, method, is_watched(rt, method));
-    price_entry(rt, body);
-    body->patience = patience_of(rt, body);
+    measure_entry(rt, body);
+    body->runs_until_hot = runs_before_hot(rt, body);
     give_addresses(rt, body);
     rt->bodies_at[(body->address - STUB_BASE) >> GRANULE_SHIFT] = body;
     rt->bodies_at[(method_stub(rt, method) - STUB_BASE) >> GRANULE_SHIFT] = body;
@@ -43,7 +42,7 @@ const body_t *compile_method(runtime_t *rt, method_t *method) {
 const body_t *entry_body(runtime_t *rt, method_t *method) {
     if (!method->entry_body) {
         method->entry_body = lower_entry(rt, method);
-        method->entry_body->patience = INT64_MAX;
+        method->entry_body->runs_until_hot = INT64_MAX;
         give_addresses(rt, method->entry_body);
     }
     return method->entry_body;

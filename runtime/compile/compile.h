@@ -9,10 +9,11 @@ const body_t *compile_method(runtime_t *rt, method_t *method);
  * leaves the result there. Never collects. */
 const body_t *entry_body(runtime_t *rt, method_t *method);
 
-/* What a body's `patience` starts at: about as many runs of a few ops as translating it costs. It
- * grows with the body, so that a long initializer that runs once is not translated for its calls.
+/* What a body's `runs_until_hot` starts at: about as many runs of a few ops as translating it
+ * costs. It grows with the body, so that a long initializer that runs once is not translated for
+ * its calls.
  */
-static inline int64_t patience_of(const runtime_t *rt, const body_t *body) {
+static inline int64_t runs_before_hot(const runtime_t *rt, const body_t *body) {
     enum { USUAL_HOT_COUNT = 400, OPS_PER_COUNT = 512 };
     if (!HAS_NATIVE_BACKEND || rt->options.only_interprets)
         return INT64_MAX;

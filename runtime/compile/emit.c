@@ -1,5 +1,7 @@
 /* compile/emit.c: appends ops, and keeps the evaluation stack that they work on. */
+#include "runtime/code/rows.h"
 #include "runtime/compile/lowering.h"
+#include "runtime/memory/access.h"
 
 ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b,
               int32_t immediate) {
@@ -12,6 +14,9 @@ ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_
     ir_note_t note = {.il_offset = l->il_offset};
     g_array_append_val(l->ops, op);
     g_array_append_val(l->notes, note);
+    const ir_row_t *row = row_of(&op);
+    if (row->access.size)
+        l->spent += price_of_hits(l->rt->port, row->access.direction, row->access.size, 1);
     return &g_array_index(l->ops, ir_op_t, l->ops->len - 1);
 }
 
@@ -56,31 +61,28 @@ void emit_move(lowering_t *l, uint32_t to, uint32_t from, uint32_t words) {
 }
 
 static const struct {
-    uint8_t size;
     ir_opcode_t load, store;
 } ACCESSES[] = {
-    [STORAGE_I1] = {1, IR_LOAD_I1, IR_STORE_1},
-    [STORAGE_U1] = {1, IR_LOAD_U1, IR_STORE_1},
-    [STORAGE_I2] = {2, IR_LOAD_I2, IR_STORE_2},
-    [STORAGE_U2] = {2, IR_LOAD_U2, IR_STORE_2},
-    [STORAGE_I4] = {4, IR_LOAD_4, IR_STORE_4},
-    [STORAGE_I8] = {8, IR_LOAD_8, IR_STORE_8},
-    [STORAGE_R4] = {4, IR_LOAD_4, IR_STORE_4},
-    [STORAGE_R8] = {8, IR_LOAD_8, IR_STORE_8},
-    [STORAGE_REFERENCE] = {4, IR_LOAD_4, IR_STORE_REFERENCE},
-    [STORAGE_INTERIOR] = {4, IR_LOAD_4, IR_STORE_4},
+    [STORAGE_I1] = {IR_LOAD_I1, IR_STORE_1},
+    [STORAGE_U1] = {IR_LOAD_U1, IR_STORE_1},
+    [STORAGE_I2] = {IR_LOAD_I2, IR_STORE_2},
+    [STORAGE_U2] = {IR_LOAD_U2, IR_STORE_2},
+    [STORAGE_I4] = {IR_LOAD_4, IR_STORE_4},
+    [STORAGE_I8] = {IR_LOAD_8, IR_STORE_8},
+    [STORAGE_R4] = {IR_LOAD_4, IR_STORE_4},
+    [STORAGE_R8] = {IR_LOAD_8, IR_STORE_8},
+    [STORAGE_REFERENCE] = {IR_LOAD_4, IR_STORE_REFERENCE},
+    [STORAGE_INTERIOR] = {IR_LOAD_4, IR_STORE_4},
 };
 
 void emit_load(lowering_t *l, storage_t storage, uint32_t to, address_t from) {
     emit(l, ACCESSES[storage].load, to, from.base, 0, from.offset);
-    l->spent += l->rt->port->hit_cost[CPU_READ][ACCESSES[storage].size];
 }
 
 void emit_store(lowering_t *l, storage_t storage, address_t to, uint32_t from) {
     if (storage == STORAGE_REFERENCE && to.base == REGISTER_FP)
         storage = STORAGE_I4; /* a stack needs no barrier */
     emit(l, ACCESSES[storage].store, 0, to.base, from, to.offset);
-    l->spent += l->rt->port->hit_cost[CPU_WRITE][ACCESSES[storage].size];
 }
 
 value_t *peek(lowering_t *l, uint32_t depth) {

@@ -1,4 +1,5 @@
 /* compile/lower_arithmetic.c: constants, operators, comparisons and conversions. */
+#include "runtime/code/rows.h"
 #include "runtime/compile/lowering.h"
 
 /* Brings the top two values to one kind of number, and returns it. */
@@ -48,7 +49,7 @@ static ir_opcode_t float_form(lowering_t *l, ir_opcode_t first_form) {
 void lower_binary(lowering_t *l, ir_opcode_t first_form) {
     /* A managed pointer plus or minus a number is one still (III.1.5). */
     bool interior = is_pointer(peek(l, 0)->kind) != is_pointer(peek(l, 1)->kind);
-    bool shifts = is_shift(first_form);
+    bool shifts = IR_ROWS[first_form].kind == IR_KIND_SHIFT;
     if (interior || shifts)
         coerce(l, 0, STORAGE_I4);
     if (interior || (shifts && peek(l, 1)->kind != STORAGE_I8))
@@ -205,6 +206,7 @@ bool lower_arithmetic(lowering_t *l) {
 #define BINARY_CASE(name, ...) \
     case CIL_##name: lower_binary(l, IR_##name##_I4); break;
         IR_INTEGER_OPS(BINARY_CASE)
+        IR_SHIFT_OPS(BINARY_CASE)
         IR_DIVISION_OPS(BINARY_CASE)
         IR_CHECKED_OPS(BINARY_CASE)
 #undef BINARY_CASE

@@ -56,7 +56,7 @@ static void name_type(lowering_t *l, type_t *type) {
         type_object(l->rt, type);
 }
 
-static void lower_direct_call(lowering_t *l, method_t *method) {
+static void lower_nonvirtual_call(lowering_t *l, method_t *method) {
     const signature_t *signature = method_signature(l->rt, method);
     const binding_t *binding = method_binding(l->rt, method);
     name_type(l, method->owner);
@@ -99,7 +99,7 @@ static void lower_virtual_call(lowering_t *l, method_t *method) {
         emit_call(l, signature, NULL, scratch(l, 1));
     } else {
         emit_load(l, STORAGE_I4, scratch(l, 1), (address_t){object, 0}); /* the null check */
-        lower_direct_call(l, method);
+        lower_nonvirtual_call(l, method);
     }
 }
 
@@ -119,7 +119,7 @@ static void lower_constrained_call(lowering_t *l, method_t *method, type_t *type
     const signature_t *signature = method_signature(l->rt, method);
     method_t *own = type->is_value_type ? dispatch_method(l->rt, type, method) : NULL;
     if (own && own->owner == type) {
-        lower_direct_call(l, own);
+        lower_nonvirtual_call(l, own);
         return;
     }
     coerce_arguments(l, signature);
@@ -197,7 +197,7 @@ static void lower_new_struct(lowering_t *l, method_t *constructor, uint32_t coun
     address_t place = temporary_for(l, type);
     emit_zeroing(l, place, align_up(type_size(l->rt, type), WORD_BYTES));
     emit(l, IR_ADD_I4_IMM, insert_words(l, count, 1), place.base, 0, place.offset);
-    lower_direct_call(l, constructor);
+    lower_nonvirtual_call(l, constructor);
     push_from(l, type, place);
 }
 
@@ -210,7 +210,7 @@ static void lower_new_instance(lowering_t *l, method_t *constructor, uint32_t co
     emit_collecting(l, IR_NEW_OBJECT, result, 0, 0)->type = type;
     emit_move(l, result + 1, result, 1);
     peek(l, count)->kind = peek(l, count + 1)->kind = STORAGE_REFERENCE;
-    lower_direct_call(l, constructor);
+    lower_nonvirtual_call(l, constructor);
 }
 
 static void lower_new(lowering_t *l, method_t *constructor) {
@@ -224,7 +224,7 @@ static void lower_new(lowering_t *l, method_t *constructor) {
     if (type_is_array(type)) {
         emit_with_arguments(l, IR_NEW_ARRAY, &factory, 0)->method = constructor;
     } else if (type->element == ELEMENT_STRING) {
-        lower_direct_call(l, string_factory(l->rt, constructor));
+        lower_nonvirtual_call(l, string_factory(l->rt, constructor));
     } else if (type_is_core(l->rt, type, "System", "ByReference`1")) {
         pop(l); /* it is the pointer, and nothing more */
         push_type(l, type);
@@ -252,7 +252,7 @@ static void lower_jump_to_method(lowering_t *l) {
     for (uint32_t i = 0; i < l->argument_count; i++)
         push_from(l, l->arguments[i].type, in_frame(l->arguments[i].offset));
     l->is_tail = true;
-    lower_direct_call(l, method_operand(l));
+    lower_nonvirtual_call(l, method_operand(l));
     lower_return(l);
 }
 
@@ -273,7 +273,7 @@ static void lower_virtual_pointer(lowering_t *l, method_t *method) {
 
 bool lower_calls(lowering_t *l) {
     switch (l->instruction.opcode) {
-    case CIL_CALL: lower_direct_call(l, constrained_target(l, callee_operand(l))); break;
+    case CIL_CALL: lower_nonvirtual_call(l, constrained_target(l, callee_operand(l))); break;
     case CIL_CALLVIRT:
         if (l->constraint)
             lower_constrained_call(l, callee_operand(l), l->constraint);

@@ -6,7 +6,6 @@
 static void emit_element(lowering_t *l, uint32_t to, uint32_t array, uint32_t index,
                          uint32_t size) {
     emit(l, IR_ELEMENT, to, array, index, (int32_t)size)->extra = VECTOR_DATA;
-    l->spent += l->rt->port->hit_cost[CPU_READ][WORD_BYTES];
 }
 
 void lower_element_address(lowering_t *l, uint32_t element_size) {

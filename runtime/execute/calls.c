@@ -55,23 +55,18 @@ static const body_t *body_for_call(runtime_t *rt, method_t *method) {
 
 typedef struct {
     const body_t *body;
-    word_t *arguments;
+    const word_t *arguments;
 } call_t;
 
 /* Finds the callee of the frame's op, and adjusts the arguments as its entry flags say. */
 static call_t prepare_call(runtime_t *rt, frame_t *frame) {
     const ir_op_t *op = frame->op;
     vaddr_t entry = op->method ? 0 : frame->registers[op->b];
-    call_t call = {body_for_call(rt, op->method ? op->method : method_at_entry(rt, entry)),
-                   &frame->registers[op->a]};
-    if (!body_takes_call(call.body, entry, op->extra))
+    const body_t *body = body_for_call(rt, op->method ? op->method : method_at_entry(rt, entry));
+    if (!body_takes_call(body, entry, op->extra))
         runtime_corrupted(rt, "%s is called with arguments that it does not take",
-                          method_name(rt, call.body->method));
-    if (entry & ENTRY_DROP_FIRST)
-        call.arguments++;
-    if (entry & ENTRY_UNBOX)
-        call.arguments[0] += BOX_DATA;
-    return call;
+                          method_name(rt, body->method));
+    return (call_t){body, adjust_arguments(&frame->registers[op->a], entry)};
 }
 
 void finish_entry(runtime_t *rt) {
@@ -85,21 +80,14 @@ void finish_entry(runtime_t *rt) {
 
 /* Writes the callee's frame below the caller's, and starts the host's half right after its. */
 static void enter(runtime_t *rt, frame_t *caller, call_t call) {
-    thread_t *thread = rt->thread;
     const body_t *body = call.body;
     uint32_t argument_bytes = shape_arguments(body->shape) * WORD_BYTES;
     watch(rt, body, true);
     vaddr_t sp = grow_stack(rt, caller->registers[REGISTER_SP],
                             (uint64_t)argument_bytes + FRAME_ARGUMENTS + body->local_bytes);
-    vaddr_t fp = sp + body->local_bytes;
-    frame_t *frame = frame_after(caller);
-    if ((char *)frame > thread->frames_end)
+    if ((char *)frame_after(caller) > rt->thread->frames_end)
         stack_overflow(rt);
-    memory_write(rt, fp + FRAME_ARGUMENTS, call.arguments, argument_bytes);
-    store_word(rt, fp + FRAME_RETURN_ADDRESS, (word_t)caller->op->immediate);
-    start_frame(frame, caller, body, fp, sp);
-    thread->frame = frame;
-    store_word(rt, fp, caller->registers[REGISTER_FP]);
+    write_call(rt, NULL, caller, body, call.arguments, sp);
     finish_entry(rt);
 }
 

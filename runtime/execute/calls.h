@@ -1,8 +1,11 @@
 /* execute/calls.h: entering and leaving methods. The functions here work on the running thread's
- * innermost frame, step by step; a back end may do the same faster when every access is direct. */
+ * innermost frame, and handle every case. A back end has a faster path for the usual one, in which
+ * every access is a hit. */
 #pragma once
 #include "runtime/code/code.h"
+#include "runtime/memory/access.h"
 #include "runtime/threads/thread.h"
+#include "runtime/types/object_layout.h"
 
 /* Carries out the frame's IR_CALL or IR_CALL_INDIRECT, compiling the callee if it must. */
 void call_method(runtime_t *rt);
@@ -28,6 +31,34 @@ static inline void start_frame(frame_t *frame, frame_t *caller, const body_t *bo
     frame->registers[REGISTER_FP] = fp;
     frame->registers[REGISTER_SP] = sp;
     frame->registers[REGISTER_ZERO] = 0;
+}
+
+/* Changes a call's arguments as the flags of its entry say. Returns those that the callee takes. */
+static inline const word_t *adjust_arguments(word_t *arguments, vaddr_t entry) {
+    arguments += !!(entry & ENTRY_DROP_FIRST);
+    if (entry & ENTRY_UNBOX)
+        arguments[0] += BOX_DATA;
+    return arguments;
+}
+
+/* The call sequence, but for the zeroing of the locals, which must follow. It returns the callee's
+ * frame, whose stack starts at `sp`. `cells` is what open_words() gave for the callee's entry_bytes
+ * at `sp`, or NULL. x86_64/calls.c has the same sequence in machine code. */
+static inline __attribute__((always_inline)) frame_t *
+write_call(runtime_t *rt, word_t *cells, frame_t *caller, const body_t *body,
+           const word_t *arguments, vaddr_t sp) {
+    frame_t *frame = frame_after(caller);
+    vaddr_t fp = sp + body->local_bytes;
+    word_t *link = cells ? cells + body->local_bytes / WORD_BYTES : NULL;
+    put_words(rt, cells ? link + 2 : NULL, fp + FRAME_ARGUMENTS, arguments,
+              shape_arguments(body->shape));
+    put_word(rt, cells ? link + 1 : NULL, fp + FRAME_RETURN_ADDRESS, (word_t)caller->op->immediate);
+    start_frame(frame, caller, body, fp, sp);
+    /* An observer may see the writes from here on, and they belong to the callee. */
+    if (!cells)
+        rt->thread->frame = frame;
+    put_word(rt, link, fp, caller->registers[REGISTER_FP]);
+    return frame;
 }
 
 /* Moves sp down and returns it, or ends the run if the stack has no such room. */

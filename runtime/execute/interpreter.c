@@ -27,9 +27,9 @@
 #define NEXT goto *HANDLERS[(++op)->opcode]
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Around every call into C. RESUME takes the cost of an access that C has now counted itself. */
+/* Around every call into C. */
 #define SUSPEND (port->tally = tally + op->spent, frame->op = op, thread->frame = frame)
-#define RESUME(counted) (tally = port->tally - op->spent - (counted))
+#define RESUME (tally = port->tally - op->spent)
 #define FAIL_IF(condition, raise) \
     if (G_UNLIKELY(condition)) {  \
         SUSPEND;                  \
@@ -41,22 +41,20 @@
         SUSPEND;       \
         return reason; \
     }
-/* Native code is of no use while even the frame's accesses are not direct. */
-#define OFFER_AND_DISPATCH                                     \
-    if (G_UNLIKELY(--((body_t *)frame->body)->patience < 0) && \
-        writable[r[REGISTER_FP] >> PAGE_SHIFT])                \
-        STOP(INTERPRETER_HOT)                                  \
+/* Native code is of no use while even the frame's page is closed. */
+#define OFFER_AND_DISPATCH                                           \
+    if (G_UNLIKELY(--((body_t *)frame->body)->runs_until_hot < 0) && \
+        is_open_for_writes(pages, r[REGISTER_FP]))                   \
+        STOP(INTERPRETER_HOT)                                        \
     DISPATCH
 
-#define LOAD(type, variable, address)                                \
-    type variable;                                                   \
-    const void *cells = cpu_direct(readable, address, sizeof(type)); \
-    if (cells) {                                                     \
-        memcpy(&(variable), cells, sizeof(type));                    \
-    } else {                                                         \
-        SUSPEND;                                                     \
-        (variable) = (type)load_indirect(rt, address, sizeof(type)); \
-        RESUME(port->hit_cost[CPU_READ][sizeof(type)]);              \
+#define LOAD(type, variable, address)                                        \
+    type variable;                                                           \
+    if (!try_hit(rt, pages, CPU_READ, address, &(variable), sizeof(type))) { \
+        SUSPEND;                                                             \
+        (variable) = (type)load_missed(rt, address, sizeof(type));           \
+        refund_hit(port, CPU_READ, sizeof(type));                            \
+        RESUME;                                                              \
     }
 
 /* Every handler of two operands: its label, their type, where b comes from, and what it does. */
@@ -118,27 +116,25 @@
         WRITE(in_register, op->d, value);                   \
         NEXT;                                               \
     }
-#define STORE_OP(name, type, marks_card)                                  \
-    do_##name : {                                                         \
-        vaddr_t address = r[op->a] + (word_t)op->immediate;               \
-        void *cells = cpu_direct(writable, address, sizeof(type));        \
-        if (cells) {                                                      \
-            memcpy(cells, &r[op->b], sizeof(type));                       \
-        } else {                                                          \
-            SUSPEND;                                                      \
-            store_indirect(rt, address, sizeof(type), READ(type, op->b)); \
-            RESUME(port->hit_cost[CPU_WRITE][sizeof(type)]);              \
-        }                                                                 \
-        if (marks_card)                                                   \
-            rt->cards[address >> CARD_SHIFT] = 1;                         \
-        NEXT;                                                             \
+#define STORE_OP(name, type, marks_card)                                        \
+    do_##name : {                                                               \
+        vaddr_t address = r[op->a] + (word_t)op->immediate;                     \
+        if (!try_hit(rt, pages, CPU_WRITE, address, &r[op->b], sizeof(type))) { \
+            SUSPEND;                                                            \
+            store_missed(rt, address, sizeof(type), READ(type, op->b));         \
+            refund_hit(port, CPU_WRITE, sizeof(type));                          \
+            RESUME;                                                             \
+        }                                                                       \
+        if (marks_card)                                                         \
+            rt->cards[address >> CARD_SHIFT] = 1;                               \
+        NEXT;                                                                   \
     }
-#define RUNTIME_OP(name, function) \
-    do_##name : SUSPEND;           \
-    operate_##function(rt, op, r); \
-    RESUME(0);                     \
+#define RUNTIME_OP(name, function, ...) \
+    do_##name : SUSPEND;                \
+    operate_##function(rt, op, r);      \
+    RESUME;                             \
     NEXT;
-#define TRANSFER_OP(name, function)                  \
+#define TRANSFER_OP(name, function, ...)             \
     do_##name : SUSPEND;                             \
     operate_##function(rt, op, r);                   \
     if (IR_##name == IR_TAIL_CALL && frame == floor) \
@@ -153,26 +149,11 @@
     INTEGER_LABELS(SET_##name)      \
     FLOAT_LABELS(SET_##name) INTEGER_LABELS(JUMP_##name) FLOAT_LABELS(JUMP_##name)
 
-/* Frames are a few words, for which calling memcpy or memset costs more than the loop. */
-static inline void copy_words(word_t *to, const word_t *from, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = from[i];
-        __asm__("");
-    }
-}
-
-static inline void zero_words(word_t *to, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = 0;
-        __asm__("");
-    }
-}
-
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
 interpreter_stop_t interpret(runtime_t *rt, const frame_t *floor) {
     // clang-format off
     static const void *const HANDLERS[IR_OPCODE_COUNT] = {
-        IR_INTEGER_OPS(INTEGER_LABELS) IR_DIVISION_OPS(INTEGER_LABELS)
+        IR_INTEGER_OPS(INTEGER_LABELS) IR_SHIFT_OPS(INTEGER_LABELS) IR_DIVISION_OPS(INTEGER_LABELS)
         IR_CHECKED_OPS(INTEGER_LABELS) IR_FLOAT_OPS(FLOAT_LABELS) IR_CONDITIONS(CONDITION_LABELS)
         IR_UNARY_OPS(ONE_LABEL) IR_LOAD_OPS(ONE_LABEL) IR_STORE_OPS(ONE_LABEL)
         IR_CONTROL_OPS(ONE_LABEL) IR_RUNTIME_OPS(ONE_LABEL) IR_TRANSFER_OPS(ONE_LABEL)
@@ -180,8 +161,7 @@ interpreter_stop_t interpret(runtime_t *rt, const frame_t *floor) {
     // clang-format on
     cpu_port_t *port = rt->port;
     thread_t *thread = rt->thread;
-    const uintptr_t *readable = port->direct[CPU_READ];
-    const uintptr_t *writable = port->direct[CPU_WRITE];
+    const open_pages_t pages = open_pages(port);
     frame_t *frame = NULL;
     const ir_op_t *op = NULL;
     cpu_tally_t tally = 0; /* less op->spent */
@@ -192,10 +172,11 @@ interpreter_stop_t interpret(runtime_t *rt, const frame_t *floor) {
 reload:
     frame = thread->frame;
     op = frame->op;
-    RESUME(0);
+    RESUME;
     DISPATCH;
 
     IR_INTEGER_OPS(INTEGER_OP)
+    IR_SHIFT_OPS(INTEGER_OP)
     IR_DIVISION_OPS(DIVISION_OP)
     IR_CHECKED_OPS(CHECKED_OP)
     IR_FLOAT_OPS(FLOAT_OP)
@@ -222,7 +203,7 @@ do_ELEMENT : {
     vaddr_t array = r[op->a];
     LOAD(uint32_t, length, array + ARRAY_LENGTH)
     if (G_UNLIKELY(r[op->b] >= length)) {
-        tally += port->hit_cost[CPU_READ][WORD_BYTES];
+        tally += price_of_hits(port, CPU_READ, WORD_BYTES, 1);
         SUSPEND;
         raise_index_out_of_range(rt);
     }
@@ -242,7 +223,7 @@ do_CHECK_TALLY:
     if (cpu_tally_due(tally + op->spent)) {
         SUSPEND;
         cpu_settle(port);
-        RESUME(0);
+        RESUME;
     }
     NEXT;
 
@@ -273,39 +254,33 @@ do_CALL_INDIRECT:
     note_dispatch(frame->body, op, entry);
     callee = body_at_entry(rt, entry);
     if (G_UNLIKELY(!callee || !body_takes_call(callee, entry, op->extra)))
-        goto call_stepwise;
+        goto call_in_full;
     goto call;
 
 do_CALL:
     entry = 0;
     callee = op->method->body;
     if (G_UNLIKELY(!callee))
-        goto call_stepwise;
+        goto call_in_full;
 
 call : {
     vaddr_t sp = r[REGISTER_SP] - callee->entry_bytes;
-    word_t *cells = memory_direct(writable, sp, callee->entry_bytes);
-    frame_t *next = frame_after(frame);
-    cpu_tally_t entered = tally + op->spent + callee->entry_cost;
-    if (G_UNLIKELY(!cells || (char *)next > thread->frames_end || cpu_tally_due(entered)))
-        goto call_stepwise;
-    uint32_t locals = callee->local_bytes / WORD_BYTES;
-    zero_words(cells, locals);
-    cells += locals;
-    cells[0] = r[REGISTER_FP];
-    cells[1] = (word_t)op->immediate;
-    copy_words(cells + 2, &r[op->a + !!(entry & ENTRY_DROP_FIRST)], shape_arguments(callee->shape));
-    if (entry & ENTRY_UNBOX)
-        cells[2] += BOX_DATA;
+    word_t *cells = open_words(pages, CPU_WRITE, sp, callee->entry_bytes);
+    cpu_tally_t entered =
+        tally + op->spent +
+        price_of_hits(port, CPU_WRITE, WORD_BYTES, callee->entry_bytes / WORD_BYTES);
+    if (G_UNLIKELY(!cells || (char *)frame_after(frame) > thread->frames_end ||
+                   cpu_tally_due(entered)))
+        goto call_in_full;
     frame->op = op;
-    start_frame(next, frame, callee, sp + locals * WORD_BYTES, sp);
-    frame = next;
+    frame = write_call(rt, cells, frame, callee, adjust_arguments(&r[op->a], entry), sp);
+    put_zeros(rt, cells, sp, callee->local_bytes / WORD_BYTES);
     op = callee->ops;
     tally = entered;
     OFFER_AND_DISPATCH;
 }
 
-call_stepwise:
+call_in_full:
     SUSPEND;
     call_method(rt);
     frame = thread->frame;
@@ -316,10 +291,11 @@ call_stepwise:
 do_RETURN : {
     frame_t *caller = frame->caller;
     const ir_op_t *call = caller->op;
-    const word_t *cells = memory_direct(readable, r[REGISTER_FP], FRAME_ARGUMENTS);
-    cpu_tally_t left = tally + op->spent + 2 * port->hit_cost[CPU_READ][WORD_BYTES];
+    const word_t *cells = open_words(pages, CPU_READ, r[REGISTER_FP], FRAME_ARGUMENTS);
+    cpu_tally_t left = tally + op->spent + price_of_hits(port, CPU_READ, WORD_BYTES, LINK_WORDS);
     if (G_LIKELY(cells && cells[0] == caller->registers[REGISTER_FP] &&
                  cells[1] == (word_t)call->immediate && !op->immediate && !cpu_tally_due(left))) {
+        hash_accesses(rt, CPU_READ, r[REGISTER_FP], cells, WORD_BYTES, LINK_WORDS);
         copy_words(&caller->registers[call->d], &r[op->a], (uint32_t)op->extra);
     } else {
         SUSPEND;

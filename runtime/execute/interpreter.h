@@ -4,7 +4,7 @@
 
 typedef enum {
     INTERPRETER_EXITED, /* at an IR_EXIT */
-    INTERPRETER_HOT,    /* before an op of a body that is out of patience */
+    INTERPRETER_HOT,    /* before an op of a body whose runs_until_hot is below 0 */
     INTERPRETER_LEFT,   /* `floor` has returned, or made a tail call */
 } interpreter_stop_t;
 

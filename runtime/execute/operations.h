@@ -5,7 +5,7 @@
 
 typedef void operation_fn(runtime_t *rt, const ir_op_t *op, word_t *registers);
 
-#define DECLARE_OPERATION(name, function) operation_fn operate_##function;
+#define DECLARE_OPERATION(name, function, ...) operation_fn operate_##function;
 IR_RUNTIME_OPS(DECLARE_OPERATION)
 IR_TRANSFER_OPS(DECLARE_OPERATION)
 #undef DECLARE_OPERATION

@@ -61,7 +61,7 @@ typedef struct heap {
     vaddr_t tombstone_slot;
     GArray *handles; /* handle_t */
     uint32_t first_free_handle;
-    GArray *finalizable, *finalizers_due; /* vaddr_t */
+    GArray *finalizable, *finalizer_queue; /* vaddr_t */
     guint next_finalizer;
 
     /* The collection under way. */
@@ -159,7 +159,7 @@ void mark_handles(runtime_t *rt);
 void clear_weak_handles(runtime_t *rt, handle_kind_t kind);
 
 /* finalization.c */
-void mark_due_finalizers(runtime_t *rt);
+void mark_finalizer_queue(runtime_t *rt);
 void queue_finalizers(runtime_t *rt); /* those of the dead, which it marks */
 
 /* compact.c. Returns the bytes that survived from generation 0. */

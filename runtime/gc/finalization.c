@@ -27,13 +27,13 @@ void gc_reregister_finalizer(runtime_t *rt, vaddr_t object) {
         gc_register_finalizer(rt, object);
 }
 
-void mark_due_finalizers(runtime_t *rt) {
+void mark_finalizer_queue(runtime_t *rt) {
     heap_t *heap = rt->heap;
     heap->root_count += heap->finalizable->len;
-    g_array_remove_range(heap->finalizers_due, 0, heap->next_finalizer);
+    g_array_remove_range(heap->finalizer_queue, 0, heap->next_finalizer);
     heap->next_finalizer = 0;
-    for (guint i = 0; i < heap->finalizers_due->len; i++)
-        mark_object(rt, g_array_index(heap->finalizers_due, vaddr_t, i));
+    for (guint i = 0; i < heap->finalizer_queue->len; i++)
+        mark_object(rt, g_array_index(heap->finalizer_queue, vaddr_t, i));
 }
 
 static void follow_all(runtime_t *rt, GArray *objects) {
@@ -57,7 +57,7 @@ static unsigned finalizer_rank(runtime_t *rt, vaddr_t object) {
 
 /* Within a rank, those from `first` on stay in the order in which they were registered. */
 static void order_finalizers(runtime_t *rt, guint first) {
-    GArray *due = rt->heap->finalizers_due;
+    GArray *due = rt->heap->finalizer_queue;
     guint count = due->len - first;
     scope_t scope = scope_open(rt);
     uint8_t *ranks = scope_allocate(rt, count);
@@ -74,30 +74,30 @@ static void order_finalizers(runtime_t *rt, guint first) {
 void queue_finalizers(runtime_t *rt) {
     heap_t *heap = rt->heap;
     guint kept = 0;
-    guint first = heap->finalizers_due->len;
+    guint first = heap->finalizer_queue->len;
     for (guint i = 0; i < heap->finalizable->len; i++) {
         vaddr_t object = g_array_index(heap->finalizable, vaddr_t, i);
         if (is_alive(rt, object)) {
             g_array_index(heap->finalizable, vaddr_t, kept++) = object;
         } else if (!take_suppression(rt, object)) {
-            TABLE_APPEND(rt, heap->finalizers_due, object);
+            TABLE_APPEND(rt, heap->finalizer_queue, object);
             mark_object(rt, object);
         }
     }
     g_array_set_size(heap->finalizable, kept);
     order_finalizers(rt, first);
     follow_all(rt, heap->finalizable);
-    follow_all(rt, heap->finalizers_due);
+    follow_all(rt, heap->finalizer_queue);
 }
 
 bool gc_has_finalizable(const runtime_t *rt) {
-    return rt->heap->next_finalizer < rt->heap->finalizers_due->len;
+    return rt->heap->next_finalizer < rt->heap->finalizer_queue->len;
 }
 
 vaddr_t gc_next_finalizable(runtime_t *rt) {
     heap_t *heap = rt->heap;
     while (gc_has_finalizable(rt)) {
-        vaddr_t object = g_array_index(heap->finalizers_due, vaddr_t, heap->next_finalizer++);
+        vaddr_t object = g_array_index(heap->finalizer_queue, vaddr_t, heap->next_finalizer++);
         if (!take_suppression(rt, object))
             return object;
     }
@@ -106,9 +106,9 @@ vaddr_t gc_next_finalizable(runtime_t *rt) {
 
 void gc_finalize_all(runtime_t *rt) {
     heap_t *heap = rt->heap;
-    guint first = heap->finalizers_due->len;
+    guint first = heap->finalizer_queue->len;
     for (guint i = 0; i < heap->finalizable->len; i++)
-        TABLE_APPEND(rt, heap->finalizers_due, g_array_index(heap->finalizable, vaddr_t, i));
+        TABLE_APPEND(rt, heap->finalizer_queue, g_array_index(heap->finalizable, vaddr_t, i));
     g_array_set_size(heap->finalizable, 0);
     order_finalizers(rt, first);
 }

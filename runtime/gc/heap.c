@@ -44,7 +44,7 @@ void gc_create(runtime_t *rt) {
         .large_free = range_set_new(HEAP_BASE, end),
         .handles = array_of(sizeof(handle_t)),
         .finalizable = array_of(sizeof(vaddr_t)),
-        .finalizers_due = array_of(sizeof(vaddr_t)),
+        .finalizer_queue = array_of(sizeof(vaddr_t)),
         .live = g_new0(uint64_t, bitmap_words),
         .referrers = g_new0(uint64_t, bitmap_words),
         .roots = array_of(sizeof(root_t)),
@@ -62,9 +62,9 @@ void gc_create(runtime_t *rt) {
 
 void gc_destroy(runtime_t *rt) {
     heap_t *heap = rt->heap;
-    GArray *arrays[] = {heap->obstacles,      heap->large,   heap->large_free, heap->finalizable,
-                        heap->finalizers_due, heap->handles, heap->roots,      heap->pins,
-                        heap->ephemerons,     heap->plugs,   heap->bricks};
+    GArray *arrays[] = {heap->obstacles,       heap->large,   heap->large_free, heap->finalizable,
+                        heap->finalizer_queue, heap->handles, heap->roots,      heap->pins,
+                        heap->ephemerons,      heap->plugs,   heap->bricks};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(heap->ephemerons_by_key);
@@ -146,12 +146,12 @@ void gc_collect(runtime_t *rt, unsigned generation) {
         finalizer_wake(rt);
 }
 
-static bool is_full_due(const heap_t *heap, uint64_t more_bytes) {
+static bool needs_full_collection(const heap_t *heap, uint64_t more_bytes) {
     return heap->latency < LATENCY_LOW && old_bytes(heap) + more_bytes > heap->full_threshold;
 }
 
-static unsigned generation_due(const heap_t *heap) {
-    if (is_full_due(heap, 0))
+static unsigned generation_to_collect(const heap_t *heap) {
+    if (needs_full_collection(heap, 0))
         return OLDEST_GENERATION;
     uint32_t middle_bytes = heap->generation_start[0] - heap->generation_start[1];
     return middle_bytes > (uint64_t)MIDDLE_BUDGET_RATIO * heap->young_budget ? 1 : 0;
@@ -211,23 +211,23 @@ static void force_collection(runtime_t *rt) {
     gc_collect(rt, (count % MIDDLE_EVERY == 0) + (count % FULL_EVERY == 0));
 }
 
-static void collect_if_due(runtime_t *rt, uint64_t size) {
+static void collect_if_needed(runtime_t *rt, uint64_t size) {
     heap_t *heap = rt->heap;
     bool large = size >= LARGE_OBJECT_BYTES;
     if (rt->stats.allocated_bytes + size <= heap->pause_end)
         return;
     if (rt->options.collect_every && ++heap->allocations_since_forced >= rt->options.collect_every)
         force_collection(rt);
-    else if (large && is_full_due(heap, size))
+    else if (large && needs_full_collection(heap, size))
         gc_collect(rt, OLDEST_GENERATION);
     else if (!large && rt->allocation_next + size > heap->young_end)
-        gc_collect(rt, generation_due(heap));
+        gc_collect(rt, generation_to_collect(heap));
 }
 
 vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
     if (size > rt->options.heap_limit)
         raise_default(rt, "System.OutOfMemoryException");
-    collect_if_due(rt, size);
+    collect_if_needed(rt, size);
     vaddr_t (*allocate)(runtime_t *, uint32_t) =
         size >= LARGE_OBJECT_BYTES ? allocate_large : allocate_small;
     vaddr_t start = allocate(rt, (uint32_t)size);
@@ -248,7 +248,7 @@ vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
 void gc_add_pressure(runtime_t *rt, int64_t bytes) {
     heap_t *heap = rt->heap;
     heap->pressure = (uint64_t)MAX((int64_t)heap->pressure + CLAMP(bytes, INT32_MIN, INT32_MAX), 0);
-    if (bytes > 0 && !heap->pause_end && is_full_due(heap, 0))
+    if (bytes > 0 && !heap->pause_end && needs_full_collection(heap, 0))
         gc_collect(rt, OLDEST_GENERATION);
 }
 

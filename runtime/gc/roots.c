@@ -112,5 +112,5 @@ void mark_roots(runtime_t *rt) {
     for (guint i = 0; i < threads->len; i++)
         mark_thread(rt, threads->pdata[i]);
     mark_handles(rt);
-    mark_due_finalizers(rt);
+    mark_finalizer_queue(rt);
 }

@@ -2,6 +2,7 @@
 
 #include "mmu/machine.h"
 #include "runtime/inspect/view.h"
+#include "runtime/memory/access.h"
 
 enum { CYCLES, INSTRUCTIONS, TRANSFERS, TLB_MISSES, BYTES, OBJECTS, BOXES, COLLECTIONS, MEASURES };
 
@@ -104,7 +105,7 @@ static void on_transfer(void *context, const probe_transfer_t *transfer) {
     if (!cost)
         return;
     cost->of[TRANSFERS]++;
-    cost->of[CYCLES] += profile->rt->port->hit_cost[transfer->write][1] >> TALLY_CYCLES_SHIFT;
+    cost->of[CYCLES] += cycles_of_transfer(profile->rt->port, transfer->write);
 }
 
 static void on_page(void *context, const probe_page_t *page) {

@@ -79,10 +79,10 @@ static void gather_the_runtimes(gatherer_t *gatherer) {
         gatherer->next = (named_root_t){.kind = "runtime", .name = "a thread's own state"};
         each_thread_root(threads->pdata[i], add_variable, gatherer);
     }
-    for (guint i = heap->next_finalizer; i < heap->finalizers_due->len; i++)
+    for (guint i = heap->next_finalizer; i < heap->finalizer_queue->len; i++)
         add_root(gatherer,
                  (named_root_t){.kind = "finalizer queue", .name = "its finalizer is due"},
-                 g_array_index(heap->finalizers_due, vaddr_t, i), 0);
+                 g_array_index(heap->finalizer_queue, vaddr_t, i), 0);
     named_root_t table = {.kind = "runtime", .name = "the table of statics and literals"};
     for (guint i = 0; i < heap->large->len; i++) {
         const large_object_t *large = &g_array_index(heap->large, large_object_t, i);

@@ -1,22 +1,23 @@
 #include "runtime/memory/access.h"
 
-static void access_indirect(runtime_t *rt, cpu_direction_t direction, vaddr_t address, void *data,
-                            uint32_t size) {
+static void access_missed(runtime_t *rt, cpu_direction_t direction, vaddr_t address, void *data,
+                          uint32_t size) {
     if (rt->port->observed)
         label_access(rt, address);
     cpu_status_t status = cpu_access(rt->port, direction, address, data, size);
     if (G_UNLIKELY(status != CPU_OK))
         handle_access_failure(rt, status, address);
+    hash_accesses(rt, direction, address, data, size, 1);
 }
 
-uint64_t load_indirect(runtime_t *rt, vaddr_t address, uint32_t size) {
+uint64_t load_missed(runtime_t *rt, vaddr_t address, uint32_t size) {
     uint64_t value = 0;
-    access_indirect(rt, CPU_READ, address, &value, size);
+    access_missed(rt, CPU_READ, address, &value, size);
     return value;
 }
 
-void store_indirect(runtime_t *rt, vaddr_t address, uint32_t size, uint64_t value) {
-    access_indirect(rt, CPU_WRITE, address, &value, size);
+void store_missed(runtime_t *rt, vaddr_t address, uint32_t size, uint64_t value) {
+    access_missed(rt, CPU_WRITE, address, &value, size);
 }
 
 void mark_cards(runtime_t *rt, vaddr_t address, uint32_t size) {
@@ -65,25 +66,28 @@ static __attribute__((noinline)) void transfer(runtime_t *rt, cpu_direction_t di
         void *cells = cpu_direct(port->direct[direction], address, run.unit);
         uint32_t done = cells ? run.unit * run.count : run.unit;
         if (!cells)
-            access_indirect(rt, direction, address, data, done);
+            access_missed(rt, direction, address, data, done);
         else if (repeat)
             memset(cells, data[0], done);
         else if (direction == CPU_READ)
             memcpy(data, cells, done);
         else
             memcpy(cells, data, done);
-        if (cells)
-            cpu_charge(port, port->hit_cost[direction][run.unit] * run.count);
+        if (cells) {
+            hash_accesses(rt, direction, address, cells, run.unit, run.count);
+            cpu_charge(port, price_of_hits(port, direction, run.unit, run.count));
+        }
         address += done;
         data += repeat ? 0 : done;
         size -= done;
     }
 }
 
-/* Most blocks are short, and lie in one open page. Returns their cells, or NULL. */
+/* Most blocks are short, and lie in one open page. Returns their cells, or NULL. A hash needs
+ * the single accesses, so then every block goes the longer way. */
 static inline void *short_block(const runtime_t *rt, cpu_direction_t direction, vaddr_t address,
                                 uint32_t size) {
-    return size - 1 < rt->bulk_accesses && size <= room_above(address)
+    return size - 1 < rt->bulk_accesses && size <= room_above(address) && !is_hashing(rt)
                ? cpu_direct(rt->port->direct[direction], address, 1)
                : NULL;
 }
@@ -140,6 +144,16 @@ void memory_fill(runtime_t *rt, vaddr_t address, uint8_t byte, uint32_t size) {
     charge_block(rt, CPU_WRITE, address, size);
 }
 
+/* Hashes a run that has just been copied to `target`. */
+static void hash_copy(runtime_t *rt, vaddr_t to, vaddr_t from, const char *target, run_t run,
+                      bool backwards) {
+    for (uint32_t i = 0; is_hashing(rt) && i < run.count; i++) {
+        uint32_t offset = (backwards ? run.count - 1 - i : i) * run.unit;
+        hash_accesses(rt, CPU_READ, from + offset, target + offset, run.unit, 1);
+        hash_accesses(rt, CPU_WRITE, to + offset, target + offset, run.unit, 1);
+    }
+}
+
 static __attribute__((noinline)) void copy_in_runs(runtime_t *rt, vaddr_t to, vaddr_t from,
                                                    uint32_t size) {
     cpu_port_t *port = rt->port;
@@ -156,6 +170,7 @@ static __attribute__((noinline)) void copy_in_runs(runtime_t *rt, vaddr_t to, va
         void *target = cpu_direct(port->direct[CPU_WRITE], to + skip, run.unit);
         if (source && target) {
             memmove(target, source, done);
+            hash_copy(rt, to + skip, from + skip, target, run, backwards);
             cpu_charge(port, run.count * (port->hit_cost[CPU_READ][run.unit] +
                                           port->hit_cost[CPU_WRITE][run.unit]));
         } else {

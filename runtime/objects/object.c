@@ -15,19 +15,8 @@ static inline void report_allocation(runtime_t *rt, vaddr_t object, const type_t
 /* Writes the header and the type pointer, then `first` and zeros to the end. */
 static inline void initialize(runtime_t *rt, vaddr_t object, const type_t *type, uint32_t size,
                               word_t first) {
-    cpu_port_t *port = rt->port;
-    vaddr_t start = object - HEADER_BYTES;
     word_t head[] = {0, type->object, first};
-    char *cells = memory_direct(port->direct[CPU_WRITE], start, size);
-    if (cells && size / WORD_BYTES <= rt->bulk_accesses) {
-        memset(cells, 0, size);
-        memcpy(cells + HEADER_BYTES, &type->object, WORD_BYTES);
-        memcpy(cells + HEADER_BYTES + WORD_BYTES, &first, WORD_BYTES);
-        cpu_charge(port, port->hit_cost[CPU_WRITE][WORD_BYTES] * (size / WORD_BYTES));
-    } else {
-        memory_write(rt, start, head, sizeof head);
-        memory_fill(rt, start + sizeof head, 0, size - sizeof head);
-    }
+    memory_write_padded(rt, object - HEADER_BYTES, head, sizeof head, size);
     report_allocation(rt, object, type, size);
 }
 

@@ -1,20 +1,41 @@
-/* x86_64/accesses.c: loads and stores. The ops' `spent` has paid for them, as direct accesses. */
-#include "runtime/objects/object.h"
-#include "runtime/x86_64/translator.h"
+/* x86_64/accesses.c: how native code finds the cells of an access, and what it pays for it. No
+ * other file of the back end knows the direct tables or a price. */
+#include "runtime/x86_64/accesses.h"
 
-bool is_in_frame(const translator_t *t, int64_t offset, unsigned size) {
-    int64_t start = offset - t->fp;
-    int64_t end = start + size;
-    /* The link is left out, so that only a store through a pointer can damage it. */
-    return t->is_direct && start % MIN(size, WORD_BYTES) == 0 &&
-           (start < 0 ? start >= -(int64_t)t->body->local_bytes && end <= 0
-                      : start >= FRAME_ARGUMENTS && end <= passed_bytes(t->body->shape));
+#include "runtime/memory/access.h"
+#include "runtime/x86_64/access_hash.h"
+
+/* ---- Finding cells ---- */
+
+/* This register points at the direct table for reads. */
+enum { TABLES = RESERVED_FOR_ACCESSES };
+
+static int64_t table_offset(const runtime_t *rt, cpu_direction_t direction) {
+    return (char *)rt->port->direct[direction] - (char *)rt->port->direct[CPU_READ];
 }
 
-void look_up_page(translator_t *t, cpu_direction_t direction) {
+static operand_t table_entry(const runtime_t *rt, cpu_direction_t direction, unsigned page_number) {
+    return indexed(TABLES, page_number, 8, table_offset(rt, direction), 8);
+}
+
+void prepare_for_accesses(assembler_t *as, const runtime_t *rt) {
+    ASM(as, MOV, r64(TABLES), pointer(rt->port->direct[CPU_READ]));
+}
+
+void find_frame_again(assembler_t *as, const runtime_t *rt) {
+    ASM(as, MOV, r32(CELLS), home(REGISTER_FP, 4));
+    ASM(as, MOV, r32(RAX), r32(CELLS));
+    ASM(as, SHR, r32(RAX), imm(PAGE_SHIFT));
+    ASM(as, MOV, r64(RAX), table_entry(rt, CPU_WRITE, RAX));
+    ASM(as, ADD, r64(CELLS), r64(RAX));
+    ASM(as, TEST, r64(RAX), r64(RAX));
+}
+
+/* Puts the entry for the page of the address in EAX in RCX, and sets ZF if the page is closed. */
+static void look_up_page(translator_t *t, cpu_direction_t direction) {
     ASM(t->as, MOV, r32(RCX), r32(RAX));
     ASM(t->as, SHR, r32(RCX), imm(PAGE_SHIFT));
-    ASM(t->as, MOV, r64(RCX), indexed(TABLES, RCX, 8, table_offset(t->rt, direction), 8));
+    ASM(t->as, MOV, r64(RCX), table_entry(t->rt, direction, RCX));
     ASM(t->as, TEST, r64(RCX), r64(RCX));
 }
 
@@ -23,7 +44,7 @@ typedef struct {
     unsigned size;
     operand_t base;
     int32_t offset;
-    code_label_t step;
+    code_label_t give_up;
     bool may_be_repeated; /* by the interpreter, which would pay for misalignment again */
 } lookup_t;
 
@@ -38,7 +59,7 @@ static void emit_address(translator_t *t, const lookup_t *lookup) {
         ASM(t->as, ADD, r32(RAX), imm(lookup->offset));
 }
 
-/* The way for a TLB miss, and for an access that is not plain. */
+/* The path of a miss. cpu_open() adds to the tally what the access costs beyond a hit. */
 static code_label_t emit_opening(translator_t *t, const lookup_t *lookup, code_label_t found) {
     assembler_t *as = t->as;
     code_label_t start = asm_begin_aside(as);
@@ -46,13 +67,13 @@ static code_label_t emit_opening(translator_t *t, const lookup_t *lookup, code_l
     ASM(as, MOV, r64(RDX), imm((int64_t)owed(t)));
     asm_call(as, asm_label_at(as, t->thunks->open[lookup->direction][holds_floats(t)]));
     asm_jump(as, IF_NOT_EQUAL, found);
-    asm_jump(as, ALWAYS, lookup->step);
+    asm_jump(as, ALWAYS, lookup->give_up);
     asm_end_aside(as);
     return start;
 }
 
 /* The address is left in EAX. */
-static operand_t find_cells(translator_t *t, lookup_t lookup) {
+static operand_t look_up(translator_t *t, lookup_t lookup) {
     assembler_t *as = t->as;
     code_label_t found = asm_label(as);
     code_label_t open = emit_opening(t, &lookup, found);
@@ -67,12 +88,12 @@ static operand_t find_cells(translator_t *t, lookup_t lookup) {
         emit_address(t, &lookup);
         if (lookup.size > 1) {
             ASM(as, TEST, gpr(RAX, 1), imm(MIN(lookup.size, WORD_BYTES) - 1));
-            asm_jump(as, IF_NOT_EQUAL, lookup.may_be_repeated ? lookup.step : open);
+            asm_jump(as, IF_NOT_EQUAL, lookup.may_be_repeated ? lookup.give_up : open);
         }
         if (lookup.size > WORD_BYTES) {
             ASM(as, LEA, r32(RCX), mem(RAX, WORD_BYTES, 4));
             ASM(as, TEST, r32(RCX), imm(PAGE_BYTES - 1));
-            asm_jump(as, IF_EQUAL, lookup.step);
+            asm_jump(as, IF_EQUAL, lookup.give_up);
         }
         look_up_page(t, lookup.direction);
     }
@@ -81,165 +102,140 @@ static operand_t find_cells(translator_t *t, lookup_t lookup) {
     return indexed(RCX, RAX, 1, 0, lookup.size);
 }
 
-operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step) {
-    return find_cells(t, (lookup_t){CPU_READ, WORD_BYTES, base, offset, step, true});
+operand_t find_cells(translator_t *t, cpu_direction_t direction, unsigned size, operand_t base,
+                     int32_t offset) {
+    return look_up(t, (lookup_t){direction, size, base, offset, interpreter_label(t), false});
 }
 
-operand_t find_first_written(translator_t *t, operand_t base, int32_t offset, code_label_t step) {
-    return find_cells(t, (lookup_t){CPU_WRITE, WORD_BYTES, base, offset, step, true});
+operand_t find_first_word(translator_t *t, cpu_direction_t direction, operand_t base,
+                          int32_t offset, code_label_t give_up) {
+    return look_up(t, (lookup_t){direction, WORD_BYTES, base, offset, give_up, true});
 }
 
-static void define_loaded(translator_t *t, operand_t cells) {
-    if (cells.size >= WORD_BYTES) {
-        define_result(t, cells);
-        return;
-    }
-    bool is_signed = t->op->opcode == IR_LOAD_I1 || t->op->opcode == IR_LOAD_I2;
-    operand_t result = result_register(t, r32(RAX), NO_OPERAND);
-    ASSEMBLE(t->as, is_signed ? ZYDIS_MNEMONIC_MOVSX : ZYDIS_MNEMONIC_MOVZX, result, cells);
-    define_value(t, t->op->d, result);
+void require_one_page(translator_t *t, unsigned address, unsigned scratch, uint32_t bytes,
+                      code_label_t otherwise) {
+    ASM(t->as, MOV, r32(scratch), r32(address));
+    ASM(t->as, AND, r32(scratch), imm(PAGE_BYTES - 1));
+    ASM(t->as, CMP, r32(scratch), imm(PAGE_BYTES - bytes));
+    asm_jump(t->as, IF_ABOVE, otherwise);
 }
 
-static void load_from_frame(translator_t *t, int32_t offset, unsigned size) {
-    operand_t cells = mem(CELLS, offset, size);
-    if (size < WORD_BYTES) {
-        define_loaded(t, cells);
-        return;
-    }
-    const copy_t *copy = find_copy(t, offset, size);
-    retain_values(t, t->here->live_out & ~t->here->defines);
-    define_value(t, t->op->d, copy ? copy->host : cells);
+operand_t find_open_block(translator_t *t, uint32_t bytes, code_label_t otherwise) {
+    require_one_page(t, RAX, RCX, bytes, otherwise);
+    look_up_page(t, CPU_WRITE);
+    asm_jump(t->as, IF_EQUAL, otherwise);
+    ASM(t->as, ADD, r64(RCX), r64(RAX));
+    return mem(RCX, 0, WORD_BYTES);
 }
 
-static void emit_load(translator_t *t, unsigned size) {
-    const ir_op_t *op = t->op;
-    operand_t base = locate_any(t, op->a, WORD_BYTES);
-    if (base.kind == OPERAND_GUEST_FRAME && is_in_frame(t, base.value + op->immediate, size)) {
-        load_from_frame(t, (int32_t)base.value + op->immediate, size);
-        return;
-    }
-    lookup_t lookup = {CPU_READ, size, base, op->immediate, interpreter_label(t), false};
-    operand_t cells = find_cells(t, lookup);
-    if (t->here->live_out & t->here->defines || !t->here->defines)
-        define_loaded(t, cells);
-    else
-        retain_values(t, ~t->here->defines);
-}
-
-void refresh_copies(translator_t *t, int32_t offset, uint32_t size, const copy_t *except) {
-    const loop_t *loop = t->here->loop;
-    for (uint32_t i = 0; loop && i < loop->copy_count; i++) {
-        const copy_t *copy = &loop->copies[i];
-        if (copy != except && copy->offset < offset + (int32_t)size &&
-            offset < copy->offset + copy->host.size)
-            move_value(t, copy->host, mem(CELLS, copy->offset, copy->host.size));
-    }
-}
-
-static void store_to_frame(translator_t *t, int32_t offset, unsigned size) {
-    detach_from_frame(t, offset, size, t->here->live_out);
-    operand_t value = locate_any(t, t->op->b, size);
-    const copy_t *exact = find_copy(t, offset, size);
-    if (exact) {
-        move_value(t, exact->host, value);
-        value = exact->host;
-    }
-    move_value(t, mem(CELLS, offset, size), value);
-    refresh_copies(t, offset, size, exact);
-}
-
-/* Any pointer may lead into the frame. The cells' own addresses tell, whatever the page tables. */
-void reload_copies_if_hit(translator_t *t, operand_t cells, uint32_t size) {
+void find_open_stack(translator_t *t, uint32_t bytes, code_label_t otherwise) {
     assembler_t *as = t->as;
-    t->root->pointer_stores++;
-    if (!t->here->loop)
-        return;
-    int64_t below = t->root->body->local_bytes + size - 1;
-    ASM(as, LEA, r64(RDX), cells);
-    ASM(as, SUB, r64(RDX), r64(CELLS));
-    ASM(as, ADD, r64(RDX), imm(below));
-    ASM(as, CMP, r64(RDX), imm(below + t->root->body->native->above));
-    code_label_t done = asm_label(as);
-    code_label_t hit = asm_begin_aside(as);
-    load_copies(t, t->here->loop);
-    asm_jump(as, ALWAYS, done);
-    asm_end_aside(as);
-    asm_jump(as, IF_BELOW, hit);
-    asm_bind(as, done);
+    require_one_page(t, RCX, CELLS, bytes, otherwise);
+    ASM(as, MOV, r32(CELLS), r32(RCX));
+    ASM(as, SHR, r32(CELLS), imm(PAGE_SHIFT));
+    ASM(as, MOV, r64(CELLS), table_entry(t->rt, CPU_WRITE, CELLS));
+    ASM(as, TEST, r64(CELLS), r64(CELLS));
+    asm_jump(as, IF_EQUAL, otherwise);
+    ASM(as, ADD, r64(CELLS), r64(RCX));
 }
 
-void mark_card(translator_t *t, int32_t offset) {
-    ASM(t->as, LEA, r32(RDX), mem(RAX, offset, 4));
-    ASM(t->as, SHR, r32(RDX), imm(CARD_SHIFT));
-    ASM(t->as, ADD, r64(RDX), FIELD(RUNTIME, runtime_t, cards));
-    ASM(t->as, MOV, mem(RDX, 0, 1), imm(1));
+/* ---- Paying ---- */
+
+static void charge(translator_t *t, cpu_direction_t direction, unsigned size, uint32_t count) {
+    bool is_prepaid = t->op && row_of(t->op)->access.size;
+    if (!is_prepaid)
+        t->state.tally_offset += price_of_hits(t->rt->port, direction, size, count);
 }
 
-static void emit_store(translator_t *t, unsigned size) {
-    const ir_op_t *op = t->op;
-    operand_t base = locate_any(t, op->a, WORD_BYTES);
-    /* The collector never looks at a stack's cards. */
-    if (base.kind == OPERAND_GUEST_FRAME && is_in_frame(t, base.value + op->immediate, size)) {
-        store_to_frame(t, (int32_t)base.value + op->immediate, size);
-        return;
+void count_accesses(translator_t *t, cpu_direction_t direction, operand_t cells, uint32_t count) {
+    charge(t, direction, cells.size, count);
+    emit_hash(t, direction, cells, count);
+}
+
+void count_read(translator_t *t, operand_t cells, operand_t value) {
+    charge(t, CPU_READ, cells.size, 1);
+    emit_hash_of_read(t, cells, value);
+}
+
+code_label_t leave_if_due_after(translator_t *t, cpu_direction_t direction, uint32_t words) {
+    return leave_if_due(t, price_of_hits(t->rt->port, direction, WORD_BYTES, words));
+}
+
+void prepay_locals(translator_t *t, code_label_t still_due) {
+    cpu_tally_t price =
+        price_of_hits(t->rt->port, CPU_WRITE, WORD_BYTES, t->body->local_bytes / WORD_BYTES);
+    code_label_t refund = asm_begin_aside(t->as);
+    t->state.tally_offset = -price;
+    set_tally_offset(t, 0);
+    asm_jump(t->as, ALWAYS, still_due);
+    asm_end_aside(t->as);
+    if (!set_tally_offset(t, -price))
+        ASM(t->as, TEST, r64(TALLY), r64(TALLY));
+    settle_if_due(t, price, refund);
+}
+
+uint64_t most_cycles_of_runtime_op(const runtime_t *rt) {
+    return MAX_CHARGED_WORDS *
+           (price_of_hits(rt->port, CPU_WRITE, WORD_BYTES, 1) >> TALLY_CYCLES_SHIFT);
+}
+
+/* ---- Reads that may not count ---- */
+
+static void peek(translator_t *t, operand_t cells, uint32_t index) {
+    emit_hash_hold(t, cells, index);
+    ASM(t->as, MOV, r32(RAX), cells);
+}
+
+void peek_word(translator_t *t, operand_t address, code_label_t give_up) {
+    peek(t, find_first_word(t, CPU_READ, address, 0, give_up), 0);
+}
+
+void peek_open_word(translator_t *t, operand_t address, uint32_t index, code_label_t otherwise) {
+    move_value(t, r32(RAX), address);
+    ASM(t->as, TEST, gpr(RAX, 1), imm(WORD_BYTES - 1));
+    asm_jump(t->as, IF_NOT_EQUAL, otherwise);
+    look_up_page(t, CPU_READ);
+    asm_jump(t->as, IF_EQUAL, otherwise);
+    peek(t, indexed(RCX, RAX, 1, 0, WORD_BYTES), index);
+}
+
+void count_peeks(translator_t *t, uint32_t count) {
+    charge(t, CPU_READ, WORD_BYTES, count);
+    emit_hash_release(t, count);
+}
+
+/* ---- Writing ---- */
+
+void write_value(translator_t *t, operand_t to, operand_t value) {
+    move_value(t, to, value);
+    count_accesses(t, CPU_WRITE, to, 1);
+}
+
+void write_registers(translator_t *t, operand_t to, uint32_t first, uint32_t words) {
+    for (uint32_t i = 0, size = 0; i < words; i += size / WORD_BYTES) {
+        size = piece_size(t, first + i, words - i);
+        move_value(t, displaced(to, i * WORD_BYTES, size), locate_any(t, first + i, size));
     }
-    detach_from_whole_frame(t, t->here->live_out);
-    operand_t value = locate_any(t, op->b, size);
-    base = locate_any(t, op->a, WORD_BYTES);
-    operand_t cells = find_cells(
-        t, (lookup_t){CPU_WRITE, size, base, op->immediate, interpreter_label(t), false});
-    move_value(t, cells, value);
-    reload_copies_if_hit(t, cells, size);
-    if (op->opcode == IR_STORE_REFERENCE)
-        mark_card(t, 0);
+    count_accesses(t, CPU_WRITE, to, words * WORD_BYTES / to.size);
 }
 
-static void emit_element(translator_t *t) {
+void write_zeros(translator_t *t, operand_t to, uint32_t bytes) {
+    enum { VECTOR_BYTES = 16, UNROLLED_BYTES = MAX_MOVED_WORDS * WORD_BYTES };
     assembler_t *as = t->as;
-    const ir_op_t *op = t->op;
-    operand_t array = locate(t, op->a, WORD_BYTES);
-    operand_t index = locate(t, op->b, WORD_BYTES);
-    code_label_t step = interpreter_label(t);
-    operand_t length = find_first_word(t, array, ARRAY_LENGTH, step);
-    index = in_register(t, index, r32(RDX));
-    ASM(as, CMP, index, length);
-    asm_jump(as, IF_ABOVE_OR_EQUAL, step);
-    unsigned scale = (unsigned)op->immediate;
-    if (scale != 1 && scale != 2 && scale != 4 && scale != 8) {
-        ASM(as, IMUL, r32(RCX), index, imm(op->immediate));
-        index = r32(RCX);
-        scale = 1;
-    } else if (index.reg == RDX) {
-        ASM(as, MOV, r32(RCX), index);
-        index = r32(RCX);
+    uint32_t done = 0;
+    if (bytes >= VECTOR_BYTES)
+        ASM(as, XORPS, xmm(0, 8), xmm(0, 8));
+    if (bytes > UNROLLED_BYTES) {
+        done = bytes & -VECTOR_BYTES;
+        ASM(as, MOV, r64(RDX), imm(-(int64_t)done));
+        code_label_t again = asm_here(as);
+        ASM(as, MOVUPS, indexed(to.reg, RDX, 1, to.value + done, VECTOR_BYTES), xmm(0, 8));
+        ASM(as, ADD, r64(RDX), imm(VECTOR_BYTES));
+        asm_jump(as, IF_NOT_EQUAL, again);
     }
-    operand_t result = result_register(t, r32(RAX), NO_OPERAND);
-    ASM(as, LEA, result, indexed(RAX, index.reg, scale, op->extra - ARRAY_LENGTH, 4));
-    define_value(t, op->d, result);
-}
-
-/* Once its static exists, the op only reads it. */
-static bool load_known_static(translator_t *t, vaddr_t slot) {
-    if (!slot)
-        return false;
-    define_result(t, find_first_word(t, resized(imm(slot), 4), 0, interpreter_label(t)));
-    t->state.skew += hit_cost(t, CPU_READ, WORD_BYTES);
-    return true;
-}
-
-bool translate_access(translator_t *t) {
-    const ir_op_t *op = t->op;
-    if (op->opcode == IR_LITERAL)
-        return load_known_static(t, op->literal->slot);
-    if (op->opcode == IR_TYPE_OF)
-        return load_known_static(t, op->type->reflection_slot);
-    if (load_size(op))
-        emit_load(t, load_size(op));
-    else if (store_size(op))
-        emit_store(t, store_size(op));
-    else if (op->opcode == IR_ELEMENT)
-        emit_element(t);
-    else
-        return false;
-    return true;
+    for (; bytes - done >= VECTOR_BYTES; done += VECTOR_BYTES)
+        ASM(as, MOVUPS, displaced(to, done, VECTOR_BYTES), xmm(0, 8));
+    for (; done < bytes; done += 8)
+        ASM(as, MOV, displaced(to, done, MIN(bytes - done, 8)), imm(0));
+    count_accesses(t, CPU_WRITE, resized(to, WORD_BYTES), bytes / WORD_BYTES);
 }

@@ -3,7 +3,7 @@
 
 #include "runtime/x86_64/translator.h"
 
-operand_t second_operand(translator_t *t, form_t form, unsigned size) {
+operand_t second_operand(translator_t *t, ir_form_t form, unsigned size) {
     return form.is_immediate ? resized(imm(t->op->immediate), size) : locate(t, t->op->b, size);
 }
 
@@ -22,7 +22,7 @@ static void emit_multiply(translator_t *t, operand_t product, operand_t factor) 
         ASM(t->as, IMUL, product, factor);
 }
 
-static void emit_integer(translator_t *t, form_t form, ZydisMnemonic mnemonic) {
+static void emit_integer(translator_t *t, ir_form_t form, ZydisMnemonic mnemonic) {
     operand_t a = locate(t, t->op->a, form.size);
     operand_t b = as_integer_source(t, second_operand(t, form, form.size), RCX);
     operand_t result = start_result(t, OPERAND_GPR, a, b);
@@ -33,7 +33,7 @@ static void emit_integer(translator_t *t, form_t form, ZydisMnemonic mnemonic) {
     define_value(t, t->op->d, result);
 }
 
-static void emit_add(translator_t *t, form_t form) {
+static void emit_add(translator_t *t, ir_form_t form) {
     operand_t a = locate_any(t, t->op->a, form.size);
     if (a.kind != OPERAND_GUEST_FRAME || !form.is_immediate) {
         emit_integer(t, form, ZYDIS_MNEMONIC_ADD);
@@ -44,7 +44,7 @@ static void emit_add(translator_t *t, form_t form) {
     define_value(t, t->op->d, a);
 }
 
-static void emit_shift(translator_t *t, form_t form, ZydisMnemonic mnemonic) {
+static void emit_shift(translator_t *t, ir_form_t form, ZydisMnemonic mnemonic) {
     operand_t a = locate(t, t->op->a, form.size);
     operand_t count = second_operand(t, form, WORD_BYTES);
     if (count.kind == OPERAND_IMMEDIATE) {
@@ -58,7 +58,8 @@ static void emit_shift(translator_t *t, form_t form, ZydisMnemonic mnemonic) {
     define_value(t, t->op->d, result);
 }
 
-static void emit_checked(translator_t *t, form_t form, ZydisMnemonic mnemonic, flags_test_t fails) {
+static void emit_checked(translator_t *t, ir_form_t form, ZydisMnemonic mnemonic,
+                         flags_test_t fails) {
     operand_t a = locate(t, t->op->a, form.size);
     operand_t b = in_register_or_memory(t, second_operand(t, form, form.size), r64(RCX));
     operand_t result = gpr(RAX, form.size);
@@ -71,7 +72,7 @@ static void emit_checked(translator_t *t, form_t form, ZydisMnemonic mnemonic, f
     define_result(t, result);
 }
 
-static void emit_float(translator_t *t, form_t form, ZydisMnemonic single, ZydisMnemonic wide) {
+static void emit_float(translator_t *t, ir_form_t form, ZydisMnemonic single, ZydisMnemonic wide) {
     operand_t a = locate(t, t->op->a, form.size);
     operand_t b = in_register_or_memory(t, locate(t, t->op->b, form.size), xmm(1, 8));
     operand_t result = start_result(t, OPERAND_XMM, a, b);
@@ -129,9 +130,8 @@ flags_test_t emit_compare(translator_t *t) {
         [CONDITION_GT_UN] = IF_ABOVE, [CONDITION_GE_UN] = IF_ABOVE_OR_EQUAL,
         [CONDITION_LT_UN] = IF_BELOW, [CONDITION_LE_UN] = IF_BELOW_OR_EQUAL,
     };
-    form_t form = form_of(t->op);
-    condition_t condition =
-        (form.first - (is_jump(t->op) ? IR_JUMP_EQ_I4 : IR_SET_EQ_I4)) / CONDITION_FORMS;
+    ir_form_t form = form_of(t->op);
+    condition_t condition = row_of(t->op)->condition;
     operand_t a = locate(t, t->op->a, form.size);
     operand_t b = second_operand(t, form, form.size);
     if (form.is_float)
@@ -149,7 +149,7 @@ static void emit_set(translator_t *t) {
 
 /* One instruction from `from_size` bytes of a. */
 static void emit_conversion(translator_t *t, ZydisMnemonic mnemonic, unsigned from_size) {
-    conversion_t conversion = conversion_of(t->op);
+    ir_conversion_t conversion = conversion_of(t->op);
     operand_t a = in_register_or_memory(t, locate(t, t->op->a, conversion.from_size),
                                         conversion.from_float ? xmm(0, 8) : r64(RAX));
     operand_t like =
@@ -164,7 +164,7 @@ static void emit_conversion(translator_t *t, ZydisMnemonic mnemonic, unsigned fr
 }
 
 static void emit_negation(translator_t *t) {
-    conversion_t conversion = conversion_of(t->op);
+    ir_conversion_t conversion = conversion_of(t->op);
     operand_t a = locate(t, t->op->a, conversion.from_size);
     operand_t result =
         start_result(t, conversion.to_float ? OPERAND_XMM : OPERAND_GPR, a, NO_OPERAND);
@@ -217,10 +217,10 @@ static bool emit_range_check(translator_t *t) {
     bool from_signed = integer_is_signed(from);
     bool to_signed = integer_is_signed(to);
     operand_t value = in_register(t, locate(t, t->op->a, from_size), r64(RAX));
-    code_label_t step = interpreter_label(t);
+    code_label_t give_up = interpreter_label(t);
     if (from_signed != to_signed && (from_signed || to_size <= from_size)) {
         ASM(as, TEST, value, value);
-        asm_jump(as, IF_SIGN, step);
+        asm_jump(as, IF_SIGN, give_up);
     }
     if (to_size < from_size) {
         operand_t copy = gpr(RCX, from_size);
@@ -229,7 +229,7 @@ static bool emit_range_check(translator_t *t) {
         ASSEMBLE(as, to_signed ? ZYDIS_MNEMONIC_SAR : ZYDIS_MNEMONIC_SHR, copy,
                  imm(8 * (from_size - to_size)));
         ASM(as, CMP, copy, value);
-        asm_jump(as, IF_NOT_EQUAL, step);
+        asm_jump(as, IF_NOT_EQUAL, give_up);
     }
     return true;
 }
@@ -242,7 +242,7 @@ static void leave_if(translator_t *t, uint32_t a, flags_test_t test, uint32_t b)
 
 bool translate_arithmetic(translator_t *t) {
 #define M(name) ZYDIS_MNEMONIC_##name
-    form_t form = form_of(t->op);
+    ir_form_t form = form_of(t->op);
     switch (form.first) {
     case IR_ADD_I4: emit_add(t, form); break;
     case IR_SUB_I4: emit_integer(t, form, M(SUB)); break;

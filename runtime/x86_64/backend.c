@@ -34,16 +34,17 @@ void run_natively(runtime_t *rt) {
     }
 }
 
-/* The cells at fp, if the frame may run as a direct one. Its calls cannot overflow either stack. */
-static void *direct_cells(const runtime_t *rt, const frame_t *frame) {
+/* The cells at fp, if the frame may run as a one-page one. Its calls cannot overflow either stack.
+ */
+static void *one_page_cells(const runtime_t *rt, const frame_t *frame) {
     const native_body_t *native = frame->body->native;
     const thread_t *thread = rt->thread;
     vaddr_t fp = frame->registers[REGISTER_FP];
-    if (!native->can_be_direct || fp - thread->stack_limit < DIRECT_CALLS_GUEST_ROOM ||
-        thread->frames_end - (const char *)frame < DIRECT_CALLS_HOST_ROOM)
+    if (!native->fits_one_page || fp - thread->stack_limit < ONE_PAGE_GUEST_ROOM ||
+        thread->frames_end - (const char *)frame < ONE_PAGE_HOST_ROOM)
         return NULL;
-    char *cells = memory_direct(rt->port->direct[CPU_WRITE], fp - native->below,
-                                native->below + native->above);
+    char *cells = (char *)open_words(open_pages(rt->port), CPU_WRITE, fp - native->below,
+                                     native->below + native->above);
     return cells ? cells + native->below : NULL;
 }
 
@@ -52,8 +53,8 @@ static const entry_point_t *entries_of(backend_t *backend, body_t *body, frame_k
     if (native->entries[kind] || backend->is_refused)
         return native->entries[kind];
     /* The other translation may be what made it hot. */
-    if (kind == FRAME_LOOKED_UP && native->can_be_direct &&
-        native->offers++ < patience_of(backend->rt, body))
+    if (kind == FRAME_LOOKED_UP && native->fits_one_page &&
+        native->offers++ < runs_before_hot(backend->rt, body))
         return NULL;
     backend->is_refused = !translate_body(backend, body, kind);
     return native->entries[kind];
@@ -75,14 +76,14 @@ static bool take_over(backend_t *backend) {
     runtime_t *rt = backend->rt;
     frame_t *frame = rt->thread->frame;
     body_t *body = (body_t *)frame->body;
-    if (body->patience >= 0 || frame == rt->thread->activation->base ||
-        !rt->port->direct[CPU_WRITE][frame->registers[REGISTER_FP] >> PAGE_SHIFT])
+    if (body->runs_until_hot >= 0 || frame == rt->thread->activation->base ||
+        !is_open_for_writes(open_pages(rt->port), frame->registers[REGISTER_FP]))
         return false;
     if (!body->native)
         body->native = measure_body(rt, body);
-    void *cells = direct_cells(rt, frame);
+    void *cells = one_page_cells(rt, frame);
     const entry_point_t *entries =
-        entries_of(backend, body, cells ? FRAME_DIRECT : FRAME_LOOKED_UP);
+        entries_of(backend, body, cells ? FRAME_IN_ONE_PAGE : FRAME_LOOKED_UP);
     const entry_point_t *entry = entries ? &entries[frame->op - body->ops] : NULL;
     if (!entry || !entry->code)
         return false;
@@ -92,8 +93,7 @@ static bool take_over(backend_t *backend) {
     handover->cells = cells;
     handover->tally = rt->port->tally - entry->owed;
     handover->code = entry->code;
-    uint64_t return_address = (uint64_t)frame->caller->op->immediate;
-    handover->link = frame->caller->registers[REGISTER_FP] | return_address << 32;
+    handover->link = link_to(frame->caller);
     if (frame->op > body->ops && is_call(frame->op - 1))
         handover->result = result_as_in_rax(frame, frame->op - 1);
     return true;
@@ -138,8 +138,8 @@ const void *dispatch_frame(backend_t *backend, reason_t reason, const level_t *l
         finish_entry(rt);
         rt->port->tally += owner->op->spent;
     }
-    for (bool must_step = reason == REASON_STEP; must_step || !take_over(backend);
-         must_step = false) {
+    for (bool must_interpret = reason == REASON_INTERPRET; must_interpret || !take_over(backend);
+         must_interpret = false) {
         interpreter_stop_t stop = interpret(rt, owner);
         if (stop == INTERPRETER_EXITED)
             return backend->thunks.finish;

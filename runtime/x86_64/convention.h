@@ -5,22 +5,23 @@
 
 /* RAX, RCX and RDX are scratch, and the rest hold values. */
 enum {
-    FRAME = RBX,   /* the frame_t */
-    CELLS = RBP,   /* the host address of the cells at the guest's fp, in a direct frame */
-    RUNTIME = R13, /* the runtime_t */
-    TABLES = R14,  /* the direct table for reads */
-    TALLY = R15,   /* the tally, less an amount that is known for each place in the code */
+    FRAME = RBX,                 /* the frame_t */
+    CELLS = RBP,                 /* in a one-page frame, the host address of the cells at fp */
+    RUNTIME = R13,               /* the runtime_t */
+    RESERVED_FOR_ACCESSES = R14, /* see accesses.c */
+    TALLY = R15,                 /* the tally, less an amount that each place in the code knows */
 };
 
-/* A body has up to two translations. A direct frame lies in one open page, with the arguments of
- * the calls that it makes, and is reached from CELLS. Any other frame is looked up each time. */
-typedef enum { FRAME_DIRECT, FRAME_LOOKED_UP, FRAME_KINDS } frame_kind_t;
+/* A body has up to two translations. A *one-page frame* lies in one open page, together with the
+ * arguments of the calls that it makes, and is reached from CELLS. In any other frame, each access
+ * is looked up. */
+typedef enum { FRAME_IN_ONE_PAGE, FRAME_LOOKED_UP, FRAME_KINDS } frame_kind_t;
 
-/* A direct frame calls only within its page, so it can check for room just once. */
+/* A one-page frame calls only within its page, so it can check for room just once. */
 enum {
-    DIRECT_CALLS_GUEST_ROOM = 2 * PAGE_BYTES,
-    MAX_DIRECT_HOST_FRAME = 1024,
-    DIRECT_CALLS_HOST_ROOM = PAGE_BYTES / FRAME_ARGUMENTS * MAX_DIRECT_HOST_FRAME,
+    ONE_PAGE_GUEST_ROOM = 2 * PAGE_BYTES,
+    MAX_NATIVE_HOST_FRAME = 1024,
+    ONE_PAGE_HOST_ROOM = PAGE_BYTES / FRAME_ARGUMENTS * MAX_NATIVE_HOST_FRAME,
 };
 
 /* A result of up to this many words returns in RAX. For a longer one, RAX points at it. */
@@ -33,10 +34,10 @@ typedef struct {
 } entry_point_t;
 
 typedef struct native_body {
-    uint32_t below, above; /* the bytes on each side of fp that a direct frame needs */
+    uint32_t below, above; /* the bytes on each side of fp that a one-page frame needs */
     bool has_prologue;     /* native code may call it */
-    bool can_be_direct;
-    uint32_t offers;                           /* of frames that cannot be direct */
+    bool fits_one_page;
+    uint32_t offers;                           /* of frames that do not lie in one page */
     const entry_point_t *entries[FRAME_KINDS]; /* by op, once translated */
 } native_body_t;
 
@@ -52,10 +53,10 @@ typedef struct {
 
 /* Why generated code calls the dispatcher. */
 typedef enum {
-    REASON_STEP,     /* the frame's op is one for the interpreter */
-    REASON_ENTRY,    /* the frame has been called, but its locals are not yet zeroed */
-    REASON_RETURNED, /* the frame, which the dispatcher called, has returned */
-    REASON_CONTINUE, /* the thread and the port are up to date */
+    REASON_INTERPRET, /* the frame's op is one for the interpreter */
+    REASON_ENTRY,     /* the frame has been called, but its locals are not yet zeroed */
+    REASON_RETURNED,  /* the frame, which the dispatcher called, has returned */
+    REASON_CONTINUE,  /* the thread and the port are up to date */
 } reason_t;
 
 /* The host's registers, as they pass to and from the dispatcher. */
@@ -77,9 +78,9 @@ typedef struct {
     const void *jump, *call, *drop, *finish;
     const void *returned; /* the return address of `call` */
 
-    const void *step;        /* for REASON_STEP: takes the op in RCX, and what is owed in RDX */
-    const void *step_within; /* the same, for the frame in RSI of a call that is in line */
-    const void *entry;       /* for REASON_ENTRY */
+    const void *interpret; /* for REASON_INTERPRET: takes the op in RCX, and what is owed in RDX */
+    const void *interpret_within; /* the same, for the frame in RSI of a call that is in line */
+    const void *entry;            /* for REASON_ENTRY */
     /* Calls the operation_fn in RAX for the op in RSI, with nothing owed. Sets ZF if the frame's
      * page has closed meanwhile. */
     const void *operate;
@@ -87,8 +88,9 @@ typedef struct {
      * frame's page has closed. */
     const void *settle;
     /* cpu_open() for the address in EAX and the size in ECX, with what is owed in RDX. Gives the
-     * page's bias in RCX, or sets ZF. By direction, and by whether it keeps the XMM registers. */
+     * page's entry in RCX, or sets ZF. By direction, and by whether it keeps the XMM registers. */
     const void *open[2][2];
+    const void *hash; /* see access_hash.h */
 } thunks_t;
 
 typedef struct backend {
@@ -113,11 +115,6 @@ bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind);
 
 static inline operand_t home(uint32_t reg, unsigned size) {
     return mem(FRAME, (int64_t)(offsetof(frame_t, registers) + reg * sizeof(word_t)), size);
-}
-
-/* From TABLES to the table for that direction. */
-static inline int64_t table_offset(const runtime_t *rt, cpu_direction_t direction) {
-    return (char *)rt->port->direct[direction] - (char *)rt->port->direct[CPU_READ];
 }
 
 /* What the caller writes: the arguments and the link. */

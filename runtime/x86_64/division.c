@@ -67,8 +67,8 @@ static void divide(translator_t *t, division_t division, operand_t a, operand_t 
 }
 
 bool translate_division(translator_t *t) {
-    form_t form = form_of(t->op);
-    if (form.first < IR_DIV_I4 || form.first > IR_REM_UN_I4)
+    ir_form_t form = form_of(t->op);
+    if (row_of(t->op)->kind != IR_KIND_DIVISION)
         return false;
     division_t division = {form.size, form.first == IR_DIV_I4 || form.first == IR_REM_I4,
                            form.first == IR_REM_I4 || form.first == IR_REM_UN_I4};

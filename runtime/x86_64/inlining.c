@@ -1,7 +1,7 @@
 /* x86_64/inlining.c: calls of short methods, in line. The guest's frame is written and read as for
  * any call. What is saved is the host's: its call, and the frame_t until something needs it. */
 #include "runtime/types/type_object.h"
-#include "runtime/x86_64/translator.h"
+#include "runtime/x86_64/accesses.h"
 
 enum {
     MAX_CALLEE_OPS = 64, /* with those of its own calls */
@@ -33,7 +33,7 @@ static bool is_seldom_made(const body_t *body, const ir_op_t *call) {
 static uint32_t weigh(const runtime_t *rt, const body_t *body, weight_t *weight) {
     weight->ops += body->op_count;
     if (weight->ops > MAX_CALLEE_OPS || body->clause_count || body->is_own ||
-        body->entry_bytes > MAX_STACK_BYTES || body->host_frame_bytes > MAX_DIRECT_HOST_FRAME ||
+        body->entry_bytes > MAX_STACK_BYTES || body->host_frame_bytes > MAX_NATIVE_HOST_FRAME ||
         never_returns(body))
         return 0;
     cpu_tally_t cost = body->ops[body->op_count - 1].spent;
@@ -43,8 +43,7 @@ static uint32_t weigh(const runtime_t *rt, const body_t *body, weight_t *weight)
             op->opcode == IR_TAIL_CALL || op->opcode == IR_CHECK_TALLY)
             return 0;
         if (operation_of(op))
-            weight->cycles += MAX_CHARGED_WORDS *
-                              (rt->port->hit_cost[CPU_WRITE][WORD_BYTES] >> TALLY_CYCLES_SHIFT);
+            weight->cycles += most_cycles_of_runtime_op(rt);
         if (!is_call(op) || is_seldom_made(body, op))
             continue;
         uint32_t stack = op->opcode == IR_CALL ? weigh(rt, op->method->body, weight) : 0;
@@ -93,7 +92,7 @@ bool emit_inline_call(translator_t *t, callee_t callee) {
     translator_t *root = t->root;
     uint32_t stack = inline_stack_bytes(t->rt, body);
     /* The root made room for the callees that it knew of when it was measured. */
-    if (!t->outer && (!t->is_direct || !stack || root->inlined_ops > MAX_ROOT_OPS ||
+    if (!t->outer && (!t->is_in_one_page || !stack || root->inlined_ops > MAX_ROOT_OPS ||
                       t->body->local_bytes + stack > t->body->native->below))
         return false;
     root->inlined_ops += body->op_count;
@@ -102,7 +101,7 @@ bool emit_inline_call(translator_t *t, callee_t callee) {
         .as = t->as,
         .thunks = t->thunks,
         .body = body,
-        .is_direct = true,
+        .is_in_one_page = true,
         .first_tracked = FIRST_FREE_REGISTER,
         .facts = g_new0(op_facts_t, body->op_count + 1),
         .root = root,
@@ -112,12 +111,9 @@ bool emit_inline_call(translator_t *t, callee_t callee) {
         .earlier_stores = root->pointer_stores,
         .is_reachable = true,
     };
-    leave_if_due(t, body->entry_cost);
-    write_arguments(t, inner.fp, callee.flags);
-    load_link(t, t, RDX);
-    ASM(t->as, MOV, mem(CELLS, inner.fp, 8), r64(RDX));
-    write_zeros(t, mem(CELLS, inner.fp - (int64_t)body->local_bytes, 8), body->local_bytes);
-    t->state.held = 0;
+    leave_if_due_after(t, CPU_WRITE, body->entry_bytes / WORD_BYTES);
+    emit_call_writes(t, inner.fp, callee.flags);
+    zero_locals(t, inner.fp, body);
 
     analyse_flow(&inner);
     for (uint32_t i = 0; i < body->op_count; i++)
@@ -131,14 +127,15 @@ bool emit_inline_call(translator_t *t, callee_t callee) {
 
 void emit_inline_return(translator_t *t) {
     translator_t *outer = t->outer;
-    if (t->root->pointer_stores != t->earlier_stores) {
+    /* Only a store through a pointer can have damaged the link. */
+    if (t->root->pointer_stores == t->earlier_stores) {
+        read_link(t, NO_OPERAND, 0);
+    } else {
         load_link(t, outer, RCX);
-        ASM(t->as, CMP, r64(RCX), mem(CELLS, t->fp, 8));
-        asm_jump(t->as, IF_NOT_EQUAL, interpreter_label(t));
+        read_link(t, r64(RCX), interpreter_label(t));
     }
     load_result(t);
-    prepare_for(t, &outer->after_call,
-                t->op->spent + 2 * hit_cost(t, CPU_READ, WORD_BYTES) - outer->op->spent);
+    prepare_for(t, &outer->after_call, t->op->spent - outer->op->spent);
     if (t->op + 1 < t->body->ops + t->body->op_count)
         asm_jump(t->as, ALWAYS, outer->after_call.label);
     t->is_reachable = false;

@@ -1,5 +1,5 @@
-/* x86_64/jumps.c: jumps and their targets. The first path to a target chooses its skew, so only
- * the later ones have to add to the tally. */
+/* x86_64/jumps.c: jumps and their targets. The first path to a target chooses its tally offset, so
+ * only the later ones have to add to the tally. */
 #include "runtime/x86_64/translator.h"
 
 static code_label_t way_into(translator_t *t, op_facts_t *target) {
@@ -9,10 +9,10 @@ static code_label_t way_into(translator_t *t, op_facts_t *target) {
 
 void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain) {
     send_home(t, target->live_in);
-    if (!target->has_skew)
-        target->skew = t->state.skew + gain;
-    target->has_skew = true;
-    set_skew(t, target->skew - gain);
+    if (!target->has_tally_offset)
+        target->tally_offset = t->state.tally_offset + gain;
+    target->has_tally_offset = true;
+    set_tally_offset(t, target->tally_offset - gain);
 }
 
 void arrive_at_target(translator_t *t) {
@@ -22,9 +22,9 @@ void arrive_at_target(translator_t *t) {
         if (!t->outer && (facts == t->facts || facts[-1].loop != facts->loop))
             load_copies(t, facts->loop);
     }
-    facts->has_skew = t->is_reachable = true;
+    facts->has_tally_offset = t->is_reachable = true;
     t->state.held = 0;
-    t->state.skew = facts->skew;
+    t->state.tally_offset = facts->tally_offset;
     asm_bind(t->as, label_of(t, &facts->label));
     if (t->outer)
         return;
@@ -70,7 +70,7 @@ static void emit_switch(translator_t *t) {
     assembler_t *as = t->as;
     uint32_t count = (uint32_t)t->op->immediate;
     op_facts_t *cases = t->here + 1;
-    /* The op after the last case may head a loop, and have a skew already. */
+    /* The op after the last case may head a loop, and have a tally offset already. */
     prepare_for(t, &cases[count], 0);
     for (uint32_t i = 0; i < count; i++)
         prepare_for(t, &cases[i], 0);
@@ -92,9 +92,9 @@ static void emit_switch(translator_t *t) {
 static void emit_end_finally(translator_t *t) {
     const ir_op_t *op = t->op;
     uint32_t registers = t->body->clauses[op->immediate].registers;
-    code_label_t step = leave_if_due(t, 0);
+    code_label_t give_up = leave_if_due(t, 0);
     ASM(t->as, CMP, home(registers + CLAUSE_EXCEPTION, 4), imm(0));
-    asm_jump(t->as, IF_NOT_EQUAL, step);
+    asm_jump(t->as, IF_NOT_EQUAL, give_up);
     for (uint32_t next = 0; (next = next_continuation(t, op, next));) {
         prepare_for(t, &t->facts[next], op->spent - t->body->ops[next].spent);
         ASM(t->as, CMP, home(registers + CLAUSE_CONTINUATION, 4), imm(next));

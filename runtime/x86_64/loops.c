@@ -70,7 +70,7 @@ static void fill_loop(const translator_t *t, loop_t *loop) {
 
 void choose_copies(translator_t *t) {
     loop_t *last = NULL;
-    for (uint32_t i = 0; t->is_direct && i < t->body->op_count; i++) {
+    for (uint32_t i = 0; t->is_in_one_page && i < t->body->op_count; i++) {
         const ir_op_t *op = &t->body->ops[i];
         if (!is_jump(op) || op->extra > 0)
             continue;

@@ -1,5 +1,5 @@
 /* x86_64/structs.c: loads and stores of whole structs, with one lookup for all of their words. */
-#include "runtime/x86_64/translator.h"
+#include "runtime/x86_64/accesses.h"
 
 /* A bit for each word at which a long or a double starts. */
 static uint64_t wide_words(runtime_t *rt, type_t *type) {
@@ -32,33 +32,6 @@ void define_struct(translator_t *t, operand_t from, uint32_t words) {
         }
         define_value(t, t->op->d + i, piece);
     }
-}
-
-void write_words(translator_t *t, operand_t to, uint32_t first, uint32_t words) {
-    for (uint32_t i = 0, size = 0; i < words; i += size / WORD_BYTES) {
-        size = piece_size(t, first + i, words - i);
-        move_value(t, displaced(to, i * WORD_BYTES, size), locate_any(t, first + i, size));
-    }
-}
-
-void write_zeros(translator_t *t, operand_t to, uint32_t bytes) {
-    enum { VECTOR_BYTES = 16, UNROLLED_BYTES = MAX_MOVED_WORDS * WORD_BYTES };
-    assembler_t *as = t->as;
-    uint32_t done = 0;
-    if (bytes >= VECTOR_BYTES)
-        ASM(as, XORPS, xmm(0, 8), xmm(0, 8));
-    if (bytes > UNROLLED_BYTES) {
-        done = bytes & -VECTOR_BYTES;
-        ASM(as, MOV, r64(RDX), imm(-(int64_t)done));
-        code_label_t again = asm_here(as);
-        ASM(as, MOVUPS, indexed(to.reg, RDX, 1, to.value + done, VECTOR_BYTES), xmm(0, 8));
-        ASM(as, ADD, r64(RDX), imm(VECTOR_BYTES));
-        asm_jump(as, IF_NOT_EQUAL, again);
-    }
-    for (; bytes - done >= VECTOR_BYTES; done += VECTOR_BYTES)
-        ASM(as, MOVUPS, displaced(to, done, VECTOR_BYTES), xmm(0, 8));
-    for (; done < bytes; done += 8)
-        ASM(as, MOV, displaced(to, done, MIN(bytes - done, 8)), imm(0));
 }
 
 /* Whole words that one op moves, or that a run of ops moves one by one. */
@@ -104,14 +77,9 @@ static bool find_block(translator_t *t, block_t *block) {
 
 static operand_t find_block_cells(translator_t *t, const block_t *block) {
     operand_t base = locate_any(t, t->op->a, WORD_BYTES);
-    code_label_t step = interpreter_label(t);
-    operand_t cells = block->direction == CPU_READ
-                          ? find_first_word(t, base, block->offset, step)
-                          : find_first_written(t, base, block->offset, step);
-    ASM(t->as, MOV, r32(RDX), r32(RAX));
-    ASM(t->as, AND, r32(RDX), imm(PAGE_BYTES - 1));
-    ASM(t->as, CMP, r32(RDX), imm(PAGE_BYTES - block->words * WORD_BYTES));
-    asm_jump(t->as, IF_ABOVE, step);
+    code_label_t give_up = interpreter_label(t);
+    operand_t cells = find_first_word(t, block->direction, base, block->offset, give_up);
+    require_one_page(t, RAX, RDX, block->words * WORD_BYTES, give_up);
     return cells;
 }
 
@@ -119,7 +87,7 @@ static void write_block(translator_t *t, operand_t cells, const block_t *block) 
     if (block->source == REGISTER_ZERO)
         write_zeros(t, cells, block->words * WORD_BYTES);
     else
-        write_words(t, cells, block->source, block->words);
+        write_registers(t, cells, block->source, block->words);
 }
 
 static void store_block(translator_t *t, const block_t *block) {
@@ -127,7 +95,7 @@ static void store_block(translator_t *t, const block_t *block) {
     detach_from_whole_frame(t, t->here->live_in);
     operand_t cells = find_block_cells(t, block);
     write_block(t, cells, block);
-    reload_copies_if_hit(t, cells, block->words * WORD_BYTES);
+    reload_copies_if_written(t, cells, block->words * WORD_BYTES);
     for (uint32_t i = 0; i < block->op_count; i++)
         if (op[i].opcode == IR_STORE_REFERENCE)
             mark_card(t, (int32_t)i * WORD_BYTES);
@@ -146,7 +114,9 @@ bool translate_struct(translator_t *t) {
     operand_t local = mem(CELLS, base.value + block.offset, WORD_BYTES);
     bool is_local = base.kind == OPERAND_GUEST_FRAME && is_in_frame(t, local.value, bytes);
     if (block.direction == CPU_READ) {
-        define_struct(t, is_local ? local : find_block_cells(t, &block), block.words);
+        operand_t cells = is_local ? local : find_block_cells(t, &block);
+        count_accesses(t, CPU_READ, cells, block.words);
+        define_struct(t, cells, block.words);
     } else if (is_local) {
         detach_from_frame(t, (int32_t)local.value, bytes, t->here->live_in);
         write_block(t, local, &block);
@@ -154,8 +124,6 @@ bool translate_struct(translator_t *t) {
     } else {
         store_block(t, &block);
     }
-    if (block.op_count == 1)
-        t->state.skew += hit_cost(t, block.direction, WORD_BYTES) * block.words;
     t->op += block.op_count - 1;
     return true;
 }

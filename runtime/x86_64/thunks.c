@@ -1,6 +1,8 @@
 /* x86_64/thunks.c: the code between translated bodies and C. */
+#include "runtime/memory/access.h"
 #include "runtime/threads/thread.h"
-#include "runtime/x86_64/convention.h"
+#include "runtime/x86_64/access_hash.h"
+#include "runtime/x86_64/accesses.h"
 
 #define HANDOVER(member) FIELD(RDI, handover_t, member)
 #define COUNT(array) ((int)G_N_ELEMENTS(array))
@@ -8,8 +10,8 @@
 static const gpr_t CALLEE_SAVED[] = {RBX, RBP, R12, R13, R14, R15};
 
 typedef struct {
-    code_label_t run, jump, call, drop, finish, returned, step, step_within, entry, operate, settle,
-        open[2][2];
+    code_label_t run, jump, call, drop, finish, returned, interpret, interpret_within, entry,
+        operate, settle, open[2][2], hash;
 } labels_t;
 
 /* Each action finds the handover's address in RDI. */
@@ -58,7 +60,7 @@ static void emit_dispatch(backend_t *backend, labels_t *labels) {
         ASM(as, PUSH, r64(CALLEE_SAVED[i]));
     ASM(as, PUSH, r64(RAX));
     ASM(as, MOV, r64(RUNTIME), r64(RDI));
-    ASM(as, MOV, r64(TABLES), pointer(backend->rt->port->direct[CPU_READ]));
+    prepare_for_accesses(as, backend->rt);
     ASM(as, XOR, r32(RCX), r32(RCX));
     ASM(as, MOV, r32(RSI), imm(REASON_CONTINUE));
     asm_jump(as, ALWAYS, dispatch);
@@ -68,14 +70,14 @@ static void emit_dispatch(backend_t *backend, labels_t *labels) {
     ASM(as, MOV, r32(RSI), imm(REASON_ENTRY));
     asm_jump(as, ALWAYS, dispatch);
 
-    labels->step = asm_here(as);
+    labels->interpret = asm_here(as);
     ASM(as, MOV, r64(RSI), r64(FRAME));
-    labels->step_within = asm_here(as);
+    labels->interpret_within = asm_here(as);
     ASM(as, ADD, r64(TALLY), r64(RDX));
     ASM(as, MOV, FIELD(RSI, frame_t, op), r64(RCX));
     ASM(as, MOV, r64(RCX), r64(FRAME));
     ASM(as, MOV, r64(FRAME), r64(RSI));
-    ASM(as, MOV, r32(RSI), imm(REASON_STEP));
+    ASM(as, MOV, r32(RSI), imm(REASON_INTERPRET));
 
     asm_bind(as, dispatch);
     ASM(as, MOV, r64(RDI), pointer(&backend->handover));
@@ -111,12 +113,7 @@ static code_label_t emit_operate(backend_t *backend) {
     ASM(as, CALL, r64(RAX));
     ASM(as, POP, r64(RAX));
     ASM(as, MOV, r64(TALLY), FIELD(CELLS, cpu_port_t, tally));
-    ASM(as, MOV, r32(CELLS), home(REGISTER_FP, 4));
-    ASM(as, MOV, r32(RAX), r32(CELLS));
-    ASM(as, SHR, r32(RAX), imm(PAGE_SHIFT));
-    ASM(as, MOV, r64(RAX), indexed(TABLES, RAX, 8, table_offset(backend->rt, CPU_WRITE), 8));
-    ASM(as, ADD, r64(CELLS), r64(RAX));
-    ASM(as, TEST, r64(RAX), r64(RAX));
+    find_frame_again(as, backend->rt);
     ASM0(as, RET);
     return start;
 }
@@ -161,7 +158,7 @@ static uintptr_t settle_early(cpu_port_t *port, G_GNUC_UNUSED uint32_t second, c
     port->tally -= ahead;
     cpu_settle(port);
     port->tally += ahead;
-    return !cpu_tally_due(port->tally) && port->direct[CPU_WRITE][fp >> PAGE_SHIFT];
+    return !cpu_tally_due(port->tally) && is_open_for_writes(open_pages(port), fp);
 }
 
 static code_label_t emit_keeping_floats(assembler_t *as, code_label_t thunk) {
@@ -189,14 +186,19 @@ bool make_thunks(backend_t *backend) {
         labels.open[direction][false] = emit_open(as, direction);
         labels.open[direction][true] = emit_keeping_floats(as, labels.open[direction][false]);
     }
+    labels.hash = is_hashing(backend->rt) ? emit_hash_thunk(as) : labels.finish;
     if (!asm_install(as))
         return false;
 #define INSTALLED(name) .name = asm_installed(as, labels.name)
     backend->thunks = (thunks_t){
-        INSTALLED(run),        INSTALLED(jump),       INSTALLED(call),       INSTALLED(drop),
-        INSTALLED(finish),     INSTALLED(returned),   INSTALLED(step),       INSTALLED(step_within),
-        INSTALLED(entry),      INSTALLED(operate),    INSTALLED(settle),     INSTALLED(open[0][0]),
-        INSTALLED(open[0][1]), INSTALLED(open[1][0]), INSTALLED(open[1][1]),
+        INSTALLED(run),        INSTALLED(jump),
+        INSTALLED(call),       INSTALLED(drop),
+        INSTALLED(finish),     INSTALLED(returned),
+        INSTALLED(interpret),  INSTALLED(interpret_within),
+        INSTALLED(entry),      INSTALLED(operate),
+        INSTALLED(settle),     INSTALLED(open[0][0]),
+        INSTALLED(open[0][1]), INSTALLED(open[1][0]),
+        INSTALLED(open[1][1]), INSTALLED(hash),
     };
     return true;
 }

@@ -1,9 +1,9 @@
 /* x86_64/translate.c: walks a body's ops, keeps the tally, and emits the ways out to C. */
 #include "runtime/x86_64/translator.h"
 
-bool set_skew(translator_t *t, cpu_tally_t skew) {
-    cpu_tally_t change = t->state.skew - skew;
-    t->state.skew = skew;
+bool set_tally_offset(translator_t *t, cpu_tally_t tally_offset) {
+    cpu_tally_t change = t->state.tally_offset - tally_offset;
+    t->state.tally_offset = tally_offset;
     if (change) {
         ASM(t->as, MOV, r64(RDX), imm((int64_t)change));
         ASM(t->as, ADD, r64(TALLY), r64(RDX));
@@ -24,21 +24,21 @@ void settle_if_due(translator_t *t, cpu_tally_t ahead, code_label_t still_due) {
 }
 
 code_label_t leave_if_due(translator_t *t, cpu_tally_t cost) {
-    if (!set_skew(t, -(t->op->spent + cost)))
+    if (!set_tally_offset(t, -(t->op->spent + cost)))
         ASM(t->as, TEST, r64(TALLY), r64(TALLY));
-    code_label_t step = interpreter_label(t);
-    settle_if_due(t, cost, step);
-    return step;
+    code_label_t give_up = interpreter_label(t);
+    settle_if_due(t, cost, give_up);
+    return give_up;
 }
 
 static void leave_at(translator_t *t, const ir_op_t *op) {
-    ASM(t->as, MOV, r64(RDX), imm((int64_t)(op->spent + t->state.skew)));
+    ASM(t->as, MOV, r64(RDX), imm((int64_t)(op->spent + t->state.tally_offset)));
     ASM(t->as, MOV, r64(RCX), pointer(op));
     emit_framing(t);
     if (t->outer)
         ASM(t->as, LEA, r64(RSI), mem(FRAME, t->frame_offset, 8));
     asm_jump(t->as, ALWAYS,
-             asm_label_at(t->as, t->outer ? t->thunks->step_within : t->thunks->step));
+             asm_label_at(t->as, t->outer ? t->thunks->interpret_within : t->thunks->interpret));
 }
 
 void leave_to_interpreter(translator_t *t) {
@@ -60,7 +60,7 @@ code_label_t interpreter_label(translator_t *t) {
 void emit_operation(translator_t *t, operation_fn *operation) {
     send_home(t, t->here->live_in);
     t->state.held = 0;
-    set_skew(t, -t->op->spent);
+    set_tally_offset(t, -t->op->spent);
     emit_framing(t);
     if (t->outer)
         ASM(t->as, ADD, r64(FRAME), imm(t->frame_offset));
@@ -71,7 +71,7 @@ void emit_operation(translator_t *t, operation_fn *operation) {
         ASM(t->as, LEA, r64(FRAME), mem(FRAME, -(int64_t)t->frame_offset, 8));
         ASM(t->as, LEA, r64(CELLS), mem(CELLS, -t->fp, 8));
     }
-    if (t->is_direct) {
+    if (t->is_in_one_page) {
         code_label_t closed = asm_begin_aside(t->as);
         leave_at(t, t->op + 1);
         asm_end_aside(t->as);
@@ -81,7 +81,7 @@ void emit_operation(translator_t *t, operation_fn *operation) {
 }
 
 operation_fn *operation_of(const ir_op_t *op) {
-#define OPERATION(name, function) [IR_##name] = operate_##function,
+#define OPERATION(name, function, ...) [IR_##name] = operate_##function,
     static operation_fn *const OPERATIONS[IR_OPCODE_COUNT] = {IR_RUNTIME_OPS(OPERATION)};
     return OPERATIONS[op->opcode];
 }
@@ -94,7 +94,7 @@ void emit_fallback(translator_t *t, code_label_t label, const state_t *before) {
     asm_bind(t->as, label);
     t->state = *before;
     emit_operation(t, operation_of(t->op));
-    set_skew(t, after.skew);
+    set_tally_offset(t, after.tally_offset);
     t->state = after;
     fetch_from_home(t);
     asm_jump(t->as, ALWAYS, done);
@@ -103,13 +103,13 @@ void emit_fallback(translator_t *t, code_label_t label, const state_t *before) {
 
 void mark_entry(translator_t *t, uint32_t index, code_label_t label) {
     t->facts[index].entry = label;
-    t->facts[index].entry_owed = t->body->ops[index].spent + t->state.skew;
+    t->facts[index].entry_owed = t->body->ops[index].spent + t->state.tally_offset;
 }
 
 static void translate_op(translator_t *t) {
-    if (translate_move(t) || translate_struct(t) || translate_access(t) || translate_jump(t) ||
-        translate_division(t) || translate_arithmetic(t) || translate_call(t) ||
-        translate_object(t))
+    if (translate_move(t) || translate_struct(t) || translate_load_or_store(t) ||
+        translate_jump(t) || translate_division(t) || translate_arithmetic(t) ||
+        translate_call(t) || translate_object(t))
         return;
     if (!operation_of(t->op) || t->op->opcode == IR_THROW) {
         leave_to_interpreter(t);
@@ -160,8 +160,8 @@ native_body_t *measure_body(runtime_t *rt, const body_t *body) {
     native->below = body->local_bytes + passed;
     native->above = passed_bytes(body->shape);
     native->has_prologue =
-        body->entry_bytes <= PAGE_BYTES && body->host_frame_bytes <= MAX_DIRECT_HOST_FRAME;
-    native->can_be_direct = native->has_prologue && !moves_sp;
+        body->entry_bytes <= PAGE_BYTES && body->host_frame_bytes <= MAX_NATIVE_HOST_FRAME;
+    native->fits_one_page = native->has_prologue && !moves_sp;
     return native;
 }
 
@@ -182,7 +182,7 @@ bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind) {
         .as = backend->assembler,
         .thunks = &backend->thunks,
         .body = body,
-        .is_direct = kind == FRAME_DIRECT,
+        .is_in_one_page = kind == FRAME_IN_ONE_PAGE,
         .first_tracked = FIRST_FREE_REGISTER + body->clause_count * CLAUSE_REGISTERS,
         .facts = g_new0(op_facts_t, body->op_count + 1),
         .loops = g_ptr_array_new_with_free_func(g_free),
@@ -191,7 +191,7 @@ bool translate_body(backend_t *backend, body_t *body, frame_kind_t kind) {
     asm_reset(t.as);
     analyse_flow(&t);
     choose_copies(&t);
-    if (body->native->has_prologue && t.is_direct == body->native->can_be_direct)
+    if (body->native->has_prologue && t.is_in_one_page == body->native->fits_one_page)
         emit_prologue(&t);
     translate_ops(&t);
     bool installed = asm_install(t.as);

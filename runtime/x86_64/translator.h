@@ -4,8 +4,12 @@
  * register is: a host register, a constant, a local that has not changed since it was read, or the
  * register's home in the frame_t. Where paths meet, every value is at home.
  *
- * A label called `step` leads to the interpreter, which then carries out the op from its start. */
+ * The pass also tracks the *tally offset*: the true tally is TALLY + the op's `spent` + that
+ * offset. A cost that is known when the code is made only changes the offset, and so takes no code.
+ *
+ * A label called `give_up` leads to the interpreter, which carries out the op from its start. */
 #pragma once
+#include "runtime/code/rows.h"
 #include "runtime/execute/operations.h"
 #include "runtime/x86_64/convention.h"
 
@@ -36,8 +40,8 @@ typedef struct {
     register_set_t uses, defines, live_in, live_out;
     const loop_t *loop; /* or NULL */
     bool is_target;     /* control comes to it other than from the op above */
-    bool has_skew;
-    cpu_tally_t skew;
+    bool has_tally_offset;
+    cpu_tally_t tally_offset;
     code_label_t label, outer_label; /* for jumps from within its loop, and for all others */
     code_label_t entry;
     cpu_tally_t entry_owed;
@@ -47,7 +51,7 @@ typedef struct {
     register_set_t wide_at_home;     /* those that last went there as the start of 8 bytes */
     register_set_t held;             /* those that are not at home */
     operand_t at[TRACKED_REGISTERS]; /* an 8-byte value is under its first register alone */
-    cpu_tally_t skew;                /* the true tally is TALLY + the op's `spent` + this */
+    cpu_tally_t tally_offset;
 } state_t;
 
 typedef struct translator {
@@ -55,7 +59,7 @@ typedef struct translator {
     assembler_t *as;
     const thunks_t *thunks;
     const body_t *body;
-    bool is_direct;
+    bool is_in_one_page;
     uint32_t first_tracked;
     op_facts_t *facts;
     GPtrArray *loops;
@@ -97,26 +101,7 @@ static inline vaddr_t usual_address(const ir_note_t *note) {
     return note->changes <= FEW_CHANGES ? note->seen : 0;
 }
 
-/* ---- flow.c: what each op reads and writes, and where control goes ---- */
-
-/* An op of one of the families that come in several forms. */
-typedef struct {
-    ir_opcode_t first; /* its family's first form; for any other op, its own opcode */
-    uint8_t size;      /* of its operands; 0 for any other op */
-    bool is_float, is_immediate;
-} form_t;
-
-typedef struct {
-    uint8_t to_size, from_size; /* in whole words; 0 for an op that is not unary */
-    bool to_float, from_float;
-} conversion_t;
-
-form_t form_of(const ir_op_t *op);
-conversion_t conversion_of(const ir_op_t *op);
-unsigned load_size(const ir_op_t *op);  /* in memory; 0 for any other op */
-unsigned store_size(const ir_op_t *op); /* likewise */
-bool is_comparison(const ir_op_t *op);
-bool is_jump(const ir_op_t *op);
+/* ---- flow.c: where control goes, and which values are live ---- */
 
 register_set_t register_span(const translator_t *t, uint32_t first, uint32_t words);
 
@@ -165,7 +150,7 @@ void send_home(translator_t *t, register_set_t registers);
 /* Copies the values that depend on those bytes of the guest's frame, which are about to change. */
 void detach_from_frame(translator_t *t, int32_t offset, uint32_t size, register_set_t wanted);
 
-/* The same for a store that may land anywhere. A direct frame lies within a page of CELLS. */
+/* The same for a store that may land anywhere. A one-page frame lies within a page of CELLS. */
 static inline void detach_from_whole_frame(translator_t *t, register_set_t wanted) {
     detach_from_frame(t, -PAGE_BYTES, 2 * PAGE_BYTES, wanted);
 }
@@ -193,12 +178,7 @@ bool translate_move(translator_t *t);
 /* ---- translate.c: the tally, and the ways out of native code ---- */
 
 static inline cpu_tally_t owed(const translator_t *t) {
-    return t->op->spent + t->state.skew;
-}
-
-static inline cpu_tally_t hit_cost(const translator_t *t, cpu_direction_t direction,
-                                   unsigned size) {
-    return t->rt->port->hit_cost[direction][size];
+    return t->op->spent + t->state.tally_offset;
 }
 
 void translate_ops(translator_t *t);
@@ -206,8 +186,8 @@ void translate_ops(translator_t *t);
 /* The operation that carries out a runtime op; NULL for any other. */
 operation_fn *operation_of(const ir_op_t *op);
 
-/* Changes TALLY to suit another skew, by way of RDX. Returns whether that took any code. */
-bool set_skew(translator_t *t, cpu_tally_t skew);
+/* Changes TALLY to suit another tally offset, by way of RDX. Returns whether that took any code. */
+bool set_tally_offset(translator_t *t, cpu_tally_t tally_offset);
 
 /* Follows an add to TALLY that has left it `ahead` of the true tally. Changes RCX and RDX. */
 void settle_if_due(translator_t *t, cpu_tally_t ahead, code_label_t still_due);
@@ -216,7 +196,8 @@ void settle_if_due(translator_t *t, cpu_tally_t ahead, code_label_t still_due);
  * Returns the interpreter_label(). */
 code_label_t leave_if_due(translator_t *t, cpu_tally_t cost);
 
-/* Hands the op to the interpreter. The label is good while no value moves and the skew stays. */
+/* Hands the op to the interpreter. The label is good while no value moves and the tally offset
+ * stays. */
 void leave_to_interpreter(translator_t *t);
 code_label_t interpreter_label(translator_t *t);
 
@@ -229,26 +210,16 @@ void emit_fallback(translator_t *t, code_label_t label, const state_t *before);
 /* Lets the dispatcher come in here, on the way to the op at `index`. */
 void mark_entry(translator_t *t, uint32_t index, code_label_t label);
 
-/* ---- accesses.c ---- */
-
-/* Finds the cells of a word that the op reads first, at a register's value plus an offset. The op
- * may still be handed over afterwards, at `step`. Changes all scratch registers. */
-operand_t find_first_word(translator_t *t, operand_t base, int32_t offset, code_label_t step);
-
-/* The same for a write. */
-operand_t find_first_written(translator_t *t, operand_t base, int32_t offset, code_label_t step);
+/* ---- loads_and_stores.c ---- */
 
 /* For bytes of the frame that have just been written; the second is for any cells at all. */
 void refresh_copies(translator_t *t, int32_t offset, uint32_t size, const copy_t *except);
-void reload_copies_if_hit(translator_t *t, operand_t cells, uint32_t size);
+void reload_copies_if_written(translator_t *t, operand_t cells, uint32_t size);
 
 /* Marks the card of the address in EAX plus `offset`. */
 void mark_card(translator_t *t, int32_t offset);
 
-/* Puts the bias of the page of the address in EAX in RCX, and sets ZF if there is none. */
-void look_up_page(translator_t *t, cpu_direction_t direction);
-
-/* Whether the bytes that far from CELLS are arguments or locals of a direct frame. */
+/* Whether the bytes that far from CELLS are arguments or locals of a one-page frame. */
 bool is_in_frame(const translator_t *t, int64_t offset, unsigned size);
 
 /* ---- structs.c ---- */
@@ -256,23 +227,17 @@ bool is_in_frame(const translator_t *t, int64_t offset, unsigned size);
 /* The op's result is those words of memory, in the pieces that its note's struct has. */
 void define_struct(translator_t *t, operand_t from, uint32_t words);
 
-/* Writes the registers' values to memory. */
-void write_words(translator_t *t, operand_t to, uint32_t first, uint32_t words);
-
-/* Writes zeros; may change XMM0 and RDX. */
-void write_zeros(translator_t *t, operand_t to, uint32_t bytes);
-
 /* ---- jumps.c ---- */
 
 void arrive_at_target(translator_t *t);
 
-/* Readies the values and the tally for a target. Going there adds `gain` to the skew. */
+/* Readies the values and the tally for a target. Going there adds `gain` to the tally offset. */
 void prepare_for(translator_t *t, op_facts_t *target, cpu_tally_t gain);
 
 /* ---- arithmetic.c ---- */
 
 /* The op's immediate or its b, as its form says. */
-operand_t second_operand(translator_t *t, form_t form, unsigned size);
+operand_t second_operand(translator_t *t, ir_form_t form, unsigned size);
 
 /* Returns the test that holds when the op's condition does. */
 flags_test_t emit_compare(translator_t *t);
@@ -287,11 +252,16 @@ typedef struct {
     vaddr_t flags;      /* of ENTRY_FLAGS */
 } callee_t;
 
-/* The callee of a direct call, or the usual one of an indirect call. */
+/* The callee of an IR_CALL, or the usual one of an indirect call. */
 callee_t likely_callee(const runtime_t *rt, const body_t *body, const ir_op_t *call);
 
-/* Writes the call's arguments for a frame whose fp is that far from CELLS. */
-void write_arguments(translator_t *t, int64_t fp, vaddr_t flags);
+/* The call sequence, for a callee whose fp is that far from CELLS. The first writes the arguments
+ * and the link, and leaves the link in RDX and the caller's fp in EAX. */
+void emit_call_writes(translator_t *t, int64_t fp, vaddr_t flags);
+void zero_locals(translator_t *t, int64_t fp, const body_t *callee);
+
+/* A return's reads. It goes to `give_up` unless the link equals `expected`, if there is that. */
+void read_link(translator_t *t, operand_t expected, code_label_t give_up);
 
 /* Puts in `to` the link of a call by the op of `caller`. Leaves the caller's fp in EAX. */
 void load_link(translator_t *t, const translator_t *caller, gpr_t to);
@@ -315,7 +285,7 @@ void emit_framing(translator_t *t);
 
 bool translate_arithmetic(translator_t *t);
 bool translate_division(translator_t *t);
-bool translate_access(translator_t *t);
+bool translate_load_or_store(translator_t *t);
 bool translate_struct(translator_t *t); /* may take several ops, and leaves t->op at the last */
 bool translate_jump(translator_t *t);
 bool translate_call(translator_t *t);

@@ -1,4 +1,5 @@
-/* Native code and the interpreter give the same output, figures and traces.
+/* Native code and the interpreter give the same output, figures and traces. In the test build they
+ * also give the same hash of every access, in order.
  * Arguments, such as "100 200", give a range of seeds for random programs alone. */
 #include "runtime/runtime.h"
 #include "tests/programs/program.h"
@@ -6,6 +7,18 @@
 #include "tests/support/scratch.h"
 
 #define AT_ONCE "--hot-count=1"
+
+/* Has the next run write the hash of its accesses to this file of the scratch folder. */
+static void hash_into(const char *name) {
+    g_setenv("TENPIN_ACCESS_HASH", scratch_file(name, ""), true);
+}
+
+static void assert_same_files(const char *name, const char *expected_name) {
+    g_autofree char *actual = read_text(scratch_name(name));
+    g_autofree char *expected = read_text(scratch_name(expected_name));
+    assert_string_not_equal(expected, "");
+    assert_same_lines(actual, expected);
+}
 
 static outcome_t run_with(const char *backend, const char *stats, const char *const *words) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -20,23 +33,27 @@ static void assert_same_runs(const outcome_t *native, const outcome_t *interpret
     assert_status(*native, interpreted->status);
     assert_same_lines(native->out, interpreted->out);
     assert_same_lines(native->err, interpreted->err);
-    g_autofree char *actual = read_text(scratch_name("native.json"));
-    g_autofree char *expected = read_text(scratch_name("interpreted.json"));
-    assert_same_lines(actual, expected);
+    assert_same_files("native.json", "interpreted.json");
+    if (IS_TEST_BUILD)
+        assert_same_files("native.hash", "interpreted.hash");
 }
 
 /* Runs a command line in the interpreter, and then with `option` in its place. */
 static void assert_agree(int status, const char *option, const char *const *words) {
+    hash_into("interpreted.hash");
     g_auto(outcome_t) interpreted =
         run_with("--backend=interpreter", scratch_path("interpreted.json"), words);
     assert_status(interpreted, status);
+    hash_into("native.hash");
     g_auto(outcome_t) native = run_with(option, scratch_path("native.json"), words);
     assert_same_runs(&native, &interpreted);
 }
 
 static void translated_at_once(void **state) {
+    hash_into("interpreted.hash");
     g_auto(outcome_t) interpreted = run_program(*state, "run", scratch_path("interpreted.json"),
                                                 OPTIONS("--backend=interpreter"));
+    hash_into("native.hash");
     g_auto(outcome_t) native =
         run_program(*state, "run", scratch_path("native.json"), OPTIONS(AT_ONCE));
     assert_same_runs(&native, &interpreted);
