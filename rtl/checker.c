@@ -96,7 +96,6 @@ HOT uint32_t half_differs(rtl_half_t rtl, const run_t *model, uint32_t status_bi
 HOT const rtl_outputs_t *check_cycle(checker_t *checker, const run_t *model) {
     rtl_verdict_t *verdict = &checker->verdict;
     const rtl_outputs_t *rtl = clock_rtl(checker, model, ++verdict->cycle);
-    verdict->cycles++;
     if (G_UNLIKELY(!rtl))
         return NULL;
     if (G_LIKELY(!(half_differs(rtl->late, model, ~RTL_WORD) |
@@ -138,8 +137,8 @@ HOT bool check_step_exactly(checker_t *checker, const step_t *step) {
 
 HOT const rtl_outputs_t *watch_cycle(checker_t *checker, const run_t *model) {
     const rtl_outputs_t *rtl = clock_rtl(checker, model, checker->verdict.clocked);
-    bool is_legal = rtl && monitor_watch(&checker->monitor, rtl->early) &&
-                    monitor_watch(&checker->monitor, rtl->late);
+    bool is_legal = rtl && monitor_watch(&checker->monitor, &rtl->early) &&
+                    monitor_watch(&checker->monitor, &rtl->late);
     return is_legal ? rtl : NULL;
 }
 
@@ -265,6 +264,7 @@ static bool await_writes(checker_t *checker) {
 /* Nothing is asked of these cycles, and what they write is put back. */
 static const rtl_outputs_t *clock_unchecked(checker_t *checker, GArray *places) {
     const rtl_outputs_t *rtl = clock_rtl(checker, &(run_t){0}, checker->verdict.cycle);
+    checker->unchecked++;
     if (rtl)
         g_array_append_vals(places, (uint32_t[]){rtl->early.place, rtl->late.place}, 2);
     return rtl;
@@ -291,7 +291,7 @@ static bool reset(checker_t *checker, rtl_access_t request, uint32_t cycles,
         memory_restore(checker->model, machine, place);
         memory_restore(checker->model, machine, before - before % CHIP_BYTES + place % CHIP_BYTES);
     }
-    monitor_restart(&checker->monitor, rtl->late);
+    monitor_restart(&checker->monitor, rtl->late.place);
     return true;
 }
 
@@ -313,7 +313,7 @@ void checker_init(checker_t *checker, const rtl_model_t *model, const machine_t 
     monitor_init(&checker->monitor, &checker->verdict, model->lanes, model->clock_hz,
                  match == MATCH_TRANSFERS);
     reset(checker, (rtl_access_t){0}, 0, NULL);
-    checker->verdict.clocked = 0;
+    checker->verdict.clocked = checker->unchecked = 0;
 }
 
 static bool check_steps(checker_t *checker, const block_t *block) {
@@ -343,7 +343,7 @@ void checker_finish(checker_t *checker, bool compares_memory) {
     rtl_verdict_t *verdict = &checker->verdict;
     const rtl_model_t *rtl = checker->model;
     if (checker->match == MATCH_CYCLES)
-        verdict->rtl_cycles = verdict->cycles;
+        verdict->rtl_cycles = verdict->cycles = verdict->clocked - checker->unchecked;
     verdict->follows_reset = verdict->differs && checker->reset_at &&
                              verdict->clocked - checker->reset_at < HISTORY_CYCLES;
     if (compares_memory && !verdict->differs)

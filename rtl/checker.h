@@ -10,6 +10,7 @@ typedef struct {
     rtl_match_t match;
     rtl_inputs_t inputs;
     uint32_t words_moved; /* of the request under way */
+    uint64_t unchecked;   /* of the cycles clocked, those that belong to resets */
     uint64_t reset_at;    /* the cycles clocked when the last reset ended */
     /* Under MATCH_RESULTS, the frames that the model has written since then: as a list, and by
      * frame. */

@@ -27,12 +27,13 @@ void monitor_clear(monitor_t *monitor) {
     g_clear_pointer(&monitor->awaited, g_array_unref);
 }
 
-void monitor_restart(monitor_t *monitor, rtl_half_t bus) {
+void monitor_restart(monitor_t *monitor, uint32_t place) {
     /* A strobe that outlasts the reset is then seen to rise, and is judged as a transfer. */
-    monitor->previous = (rtl_half_t){.place = bus.place};
+    monitor->at_reset = (rtl_half_t){.place = place};
+    monitor->previous = &monitor->at_reset;
     monitor->next += monitor->optional;
     monitor->optional = 0;
-    timing_check_restart(&monitor->timing, monitor->previous);
+    timing_check_restart(&monitor->timing, place);
 }
 
 static bool same_transfer(run_t a, run_t b) {
@@ -52,7 +53,7 @@ static bool is_awaited(const monitor_t *monitor, guint others, run_t transfer) {
 }
 
 bool monitor_is_content(const monitor_t *monitor) {
-    return !awaited_after(monitor, monitor->optional) && !(monitor->previous.status & STROBES);
+    return !awaited_after(monitor, monitor->optional) && !(monitor->previous->status & STROBES);
 }
 
 static run_t blame_next_transfer(monitor_t *monitor) {
@@ -68,7 +69,7 @@ bool monitor_finish(monitor_t *monitor) {
     monitor->next += monitor->optional;
     monitor->optional = 0;
     /* A bus may rest with RD high, but a write is not over until WR falls. */
-    run_t resting = run_of_half(monitor->previous);
+    run_t resting = run_of_half(*monitor->previous);
     while (resting.status & RTL_RD && is_awaited(monitor, 0, resting))
         monitor->next++;
     return !awaited_after(monitor, 0) ||
@@ -98,7 +99,7 @@ bool monitor_await(monitor_t *monitor, const step_t *step) {
 
 /* Reads of one place with no pause in RD look like one, so a long read may stand for several. */
 static void excuse_repeated_reads(monitor_t *monitor, run_t read) {
-    uint64_t halves = monitor->timing.half - 1 - monitor->strobed_since;
+    uint64_t halves = monitor->timing.halves - 1 - monitor->strobed_since;
     uint64_t room = halves / monitor->timing.longest_rule;
     while (monitor->optional < room && is_awaited(monitor, monitor->optional, read))
         monitor->optional++;
@@ -116,7 +117,7 @@ static bool end_transfer(monitor_t *monitor, run_t rtl) {
 }
 
 static bool begin_transfer(monitor_t *monitor, run_t rtl) {
-    monitor->strobed_since = monitor->timing.half - 1;
+    monitor->strobed_since = monitor->timing.halves - 1;
     if (monitor->optional && !is_awaited(monitor, 0, rtl)) {
         monitor->next += monitor->optional;
         monitor->optional = 0;
@@ -125,26 +126,21 @@ static bool begin_transfer(monitor_t *monitor, run_t rtl) {
            differ_in_transfer(monitor->verdict, monitor->lanes, blame_next_transfer(monitor), rtl);
 }
 
-static bool differ_in_timing(monitor_t *monitor) {
+bool monitor_report_rule(monitor_t *monitor) {
+    if (!monitor->timing.is_broken)
+        return differ(monitor->verdict, "drivers on D", "at most one", "two");
     blame_next_transfer(monitor);
     return differ(monitor->verdict, "timing", "meets the datasheet",
                   violation_describe(&monitor->timing.violation).text);
 }
 
-bool monitor_see_change(monitor_t *monitor, rtl_half_t bus) {
-    run_t before = run_of_half(monitor->previous), now = run_of_half(bus);
-    monitor->previous = bus;
-    if (!timing_check_change(&monitor->timing, bus))
-        return differ_in_timing(monitor);
-    if (bus.status & RTL_CONTENTION)
-        return differ(monitor->verdict, "drivers on D", "at most one", "two");
-    if (!monitor->awaited || same_transfer(before, now))
-        return true;
+bool monitor_see_strobe(monitor_t *monitor, const rtl_half_t *bus) {
+    run_t before = run_of_half(*monitor->previous), now = run_of_half(*bus);
     return (!(before.status & STROBES) || end_transfer(monitor, before)) &&
            (!(now.status & STROBES) || begin_transfer(monitor, now));
 }
 
 void monitor_blame_early_sample(monitor_t *monitor) {
-    if (!timing_check_sample(&monitor->timing))
-        differ_in_timing(monitor);
+    if (!timing_check_play(&monitor->timing, true))
+        monitor_report_rule(monitor);
 }

@@ -17,7 +17,8 @@ typedef struct {
     GArray *awaited; /* NULL where any transfer will do */
     guint next;      /* the first of them that the RTL has not finished */
     guint optional;  /* how many from there the RTL may have made already, with RD kept high */
-    rtl_half_t previous;
+    const rtl_half_t *previous; /* in the verdict's history, or else `at_reset` */
+    rtl_half_t at_reset;
     uint64_t strobed_since; /* the first half cycle of the transfer under way */
     timing_check_t timing;
 } monitor_t;
@@ -27,7 +28,7 @@ void monitor_init(monitor_t *monitor, rtl_verdict_t *verdict, uint32_t lanes, ui
 void monitor_clear(monitor_t *monitor);
 
 /* After a reset, during which the bus may do anything. */
-void monitor_restart(monitor_t *monitor, rtl_half_t bus);
+void monitor_restart(monitor_t *monitor, uint32_t place);
 
 /* Whether the RTL has made every transfer that it must. */
 bool monitor_is_content(const monitor_t *monitor);
@@ -35,16 +36,25 @@ bool monitor_is_content(const monitor_t *monitor);
 /* These return false on a difference, and then set the verdict's cycle and access if the model has
  * a transfer to blame. */
 bool monitor_await(monitor_t *monitor, const step_t *step);
-bool monitor_see_change(monitor_t *monitor, rtl_half_t bus);
 bool monitor_finish(monitor_t *monitor);
 
 /* Explains a wrong response, if it was given before the chips' access time had passed. */
 void monitor_blame_early_sample(monitor_t *monitor);
 
-static inline bool monitor_watch(monitor_t *monitor, rtl_half_t bus) {
-    bus.status &= ~RTL_RESPONSE;
-    if (halves_differ(bus, monitor->previous))
-        return monitor_see_change(monitor, bus);
-    timing_check_no_change(&monitor->timing);
+/* These two are the rare parts of monitor_watch(). */
+bool monitor_report_rule(monitor_t *monitor);
+bool monitor_see_strobe(monitor_t *monitor, const rtl_half_t *bus);
+
+G_ALWAYS_INLINE static inline bool monitor_watch(monitor_t *monitor, const rtl_half_t *bus) {
+    if (G_UNLIKELY(!timing_check_half(&monitor->timing, bus->d, bus->place, bus->status) ||
+                   bus->status & RTL_CONTENTION))
+        return monitor_report_rule(monitor);
+    const rtl_half_t *before = monitor->previous;
+    uint32_t changed = (before->place ^ bus->place) |
+                       ((before->status ^ bus->status) & (RTL_RD | RTL_WR | RTL_SELECTED));
+    if (monitor->awaited && changed && (before->status | bus->status) & (RTL_RD | RTL_WR) &&
+        !monitor_see_strobe(monitor, bus))
+        return false;
+    monitor->previous = bus;
     return true;
 }

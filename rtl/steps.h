@@ -22,10 +22,6 @@ static inline run_t run_of_half(rtl_half_t half) {
     return (run_t){half.d, half.place, 0, half.status & ~RTL_WORD, 1};
 }
 
-static inline bool halves_differ(rtl_half_t a, rtl_half_t b) {
-    return (a.d ^ b.d) | (a.place ^ b.place) | (a.status ^ b.status);
-}
-
 /* The fewest half cycles that last so long. */
 static inline uint64_t half_cycles_in(picoseconds_t time, uint64_t clock_hz) {
     const uint64_t half_second = 500000000000;

@@ -1,14 +1,7 @@
 #include "rtl/timing_check.h"
 
-#include <glib.h>
-
-#include "mmu/random.h"
-
 /* Half a cycle of this clock meets every rule, and times at a slower one could overflow. */
 enum { SLOWEST_HZ = 5000000 };
-
-/* The bits of a shape that follow those of the status. */
-enum { SHAPE_NEW_A = 1 << 10, SHAPE_NEW_RANK = 1 << 11, SHAPE_NEW_D_SHIFT = 12, SHAPE_BITS = 16 };
 
 void timing_check_init(timing_check_t *check, uint32_t lanes, uint64_t clock_hz) {
     *check = (timing_check_t){.lanes = lanes, .clock_hz = MAX(clock_hz, SLOWEST_HZ)};
@@ -18,25 +11,18 @@ void timing_check_init(timing_check_t *check, uint32_t lanes, uint64_t clock_hz)
     for (rule_t rule = 0; rule < RULE_COUNT; rule++)
         longest = MAX(longest, datasheet[rule].needed);
     check->longest_rule = half_cycles_in(longest, check->clock_hz);
-    g_assert(check->longest_rule < RECENT_CHANGES - 1);
-    timing_check_restart(check, (rtl_half_t){0});
+    g_assert(check->longest_rule < RECENT_HALVES);
+    check->leaving = PATTERN_BASE;
+    for (uint64_t digit = 0; digit < check->longest_rule; digit++)
+        check->leaving *= PATTERN_BASE;
 }
 
-static bus_change_t *change_back(timing_check_t *check, uint32_t steps) {
-    return &check->recent[(check->changes - 1 - steps) % RECENT_CHANGES];
+/* An idle bus has the shape 0, and so the hash 0, which `legal` holds from the start. */
+void timing_check_restart(timing_check_t *check, uint32_t place) {
+    for (int half = 0; half < RECENT_HALVES; half++)
+        check->recent[half] = (shaped_half_t){.bus.place = place};
+    check->hash = 0;
 }
-
-static uint32_t levels_of(rtl_half_t bus) {
-    return bus.status & (RTL_SELECTED | RTL_DRIVEN | RTL_RD | RTL_WR);
-}
-
-void timing_check_restart(timing_check_t *check, rtl_half_t bus) {
-    check->changes++;
-    *change_back(check, 0) = (bus_change_t){bus, levels_of(bus), check->half};
-    check->half += check->longest_rule;
-}
-
-/* ---- Playing the recent changes to the chip model ---- */
 
 static void on_violation(void *context, const violation_t *violation) {
     timing_check_t *check = context;
@@ -60,79 +46,45 @@ static void play_change(chip_t *chip, picoseconds_t time, wires_t before, wires_
     /* One chip's strobe falls as another's rises. */
     if (shape & SHAPE_NEW_RANK && before.high & after.high & PINS_STROBES)
         chip_drive(chip, time, wires_merge(before, PINS_STROBES, (wires_t){0}));
-    chip_drive(chip, time, after);
+    if (moved || wires_differ(before, after))
+        chip_drive(chip, time, after);
 }
 
-/* The time of a half cycle that is at most longest_rule before `now`. The chip is powered at 0. */
-static picoseconds_t time_of(const timing_check_t *check, uint64_t half, uint64_t now) {
-    return cycle_time(2 * check->clock_hz, 3 * check->longest_rule - (now - half));
-}
-
-/* One chip model stands for all the chips of a lane, which share A and D. It starts with the
- * levels of `count` changes ago, which have stood for longer than any rule. */
-static void play_lane(timing_check_t *check, uint32_t lane, uint32_t count, uint64_t now,
-                      bool samples) {
+/* One chip model stands for all the chips of a lane, which share A and D. The pattern's first half
+ * is older than any rule, so the chip is given its levels long before the others. */
+static void play_lane(timing_check_t *check, uint32_t lane, bool samples) {
     chip_t *chip = chip_create(on_violation, check);
     if (!chip)
         g_error("out of memory");
-    wires_t before = pins_of(change_back(check, count)->bus, check->lanes, lane);
+    uint64_t span = check->longest_rule, half_hz = 2 * check->clock_hz;
+    wires_t before = pins_of(half_before(check, span)->bus, check->lanes, lane);
     chip_drive(chip, 0, wires_merge(before, PINS_STROBES, (wires_t){0}));
-    chip_drive(chip, cycle_time(2 * check->clock_hz, check->longest_rule), before);
-    while (count--) {
-        const bus_change_t *change = change_back(check, count);
-        wires_t after = pins_of(change->bus, check->lanes, lane);
-        play_change(chip, time_of(check, change->half, now), before, after, change->shape);
+    chip_drive(chip, cycle_time(half_hz, span), before);
+    for (uint64_t age = span; age--;) {
+        const shaped_half_t *half = half_before(check, age);
+        wires_t after = pins_of(half->bus, check->lanes, lane);
+        play_change(chip, cycle_time(half_hz, 3 * span - age), before, after, half->shape);
         before = after;
     }
     if (samples)
-        chip_sample(chip, time_of(check, now, now));
+        chip_sample(chip, cycle_time(half_hz, 3 * span + 1));
     chip_destroy(chip);
 }
 
-static bool play(timing_check_t *check, uint64_t now, bool samples) {
-    uint32_t count = 0;
-    while (now - change_back(check, count)->half < check->longest_rule)
-        count++;
+bool timing_check_play(timing_check_t *check, bool samples) {
     for (uint32_t lane = 0; lane < check->lanes; lane++)
-        play_lane(check, lane, count, now, samples);
+        play_lane(check, lane, samples);
     return !check->is_broken;
 }
 
-bool timing_check_sample(timing_check_t *check) {
-    return play(check, check->half, true);
-}
-
-/* ---- Patterns ---- */
-
-static uint32_t shape_of(rtl_half_t before, rtl_half_t after) {
-    uint32_t moved = before.place ^ after.place;
-    return levels_of(after) | (moved % CHIP_BYTES ? SHAPE_NEW_A : 0) |
-           (moved / CHIP_BYTES ? SHAPE_NEW_RANK : 0) |
-           nonzero_lanes(before.d ^ after.d) << SHAPE_NEW_D_SHIFT;
-}
-
-/* Of all that play() would look at. */
-static uint64_t hash_pattern(timing_check_t *check, uint64_t now) {
-    uint64_t hash = 1;
-    for (uint32_t back = 0;; back++) {
-        const bus_change_t *change = change_back(check, back);
-        uint64_t age = now - change->half;
-        if (age >= check->longest_rule)
-            return random_mix(hash ^ levels_of(change->bus));
-        hash = random_mix(hash ^ (age << SHAPE_BITS | change->shape));
-    }
-}
-
-bool timing_check_change(timing_check_t *check, rtl_half_t bus) {
-    uint64_t now = check->half++;
-    uint32_t shape = shape_of(change_back(check, 0)->bus, bus);
-    check->changes++;
-    *change_back(check, 0) = (bus_change_t){bus, shape, now};
-
-    uint64_t hash = hash_pattern(check, now);
-    uint64_t *known = &check->legal[hash % KNOWN_PATTERNS];
-    if (G_UNLIKELY(*known != hash) && !play(check, now, false))
-        return false;
-    *known = hash;
-    return true;
+bool timing_check_rare_pattern(timing_check_t *check) {
+    uint64_t *known = check->legal[check->hash >> (64 - KNOWN_PATTERN_BITS)];
+    int way = 1;
+    while (way < PATTERN_WAYS - 1 && known[way] != check->hash)
+        way++;
+    bool is_known = known[way] == check->hash;
+    for (; way > 0; way--)
+        known[way] = known[way - 1];
+    known[0] = check->hash;
+    return is_known || timing_check_play(check, false);
 }
