@@ -143,6 +143,8 @@ vaddr_t inspect_next_type(runtime_t *rt, vaddr_t after, bool own_only);
  *             [compiled]}],
  *    statics: [VALUE]}
  *   kind     "class", "struct", "enum", "interface", "array" or "other"
+ *   size, instance_size, base, bases
+ *            as the type objects in memory say. A base that is no type object ends the list
  *   layout   offsets count from the reference, or in a struct from its first byte
  *   statics  a reference has no address, and is null, until code that names it is compiled */
 json_t *inspect_type(runtime_t *rt, vaddr_t type_object);

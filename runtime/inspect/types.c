@@ -96,10 +96,11 @@ static void describe_layout(runtime_t *rt, json_t *rows, type_t *type) {
     pad_to(&writer, type->is_value_type ? type->layout->size : type->base_size - HEADER_BYTES);
 }
 
-static void describe_slots(runtime_t *rt, json_t *rows, const type_t *type) {
+/* A damaged count may be any number, but only the real slots have methods to name. */
+static void describe_slots(runtime_t *rt, json_t *rows, const type_t *type, uint32_t count) {
     const method_table_t *table = type->method_table;
     uint32_t inherited = type->base ? type->base->method_table->virtual_count : 0;
-    for (uint32_t slot = 0; slot < table->count; slot++) {
+    for (uint32_t slot = 0; slot < MIN(count, table->count); slot++) {
         const method_t *method = table->slots[slot];
         vaddr_t address = type->object + TYPE_OBJECT_SLOTS + slot * WORD_BYTES;
         word_t value = peek_word(rt, address);
@@ -133,16 +134,33 @@ uint32_t type_object_bytes(const type_t *type) {
     return TYPE_OBJECT_SLOTS + (type->base_size ? type->method_table->count : 0) * WORD_BYTES;
 }
 
+/* Follows the pointers in memory. A damaged one may lead to no type object, or in a circle. */
+static void describe_bases(runtime_t *rt, json_t *names, vaddr_t object) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    while (g_hash_table_add(seen, GUINT_TO_POINTER(object)) &&
+           (object = peek_word(rt, object + TYPE_OBJECT_BASE))) {
+        const type_t *base = type_at_or_null(rt, object);
+        if (!base) {
+            json_array_append_new(names, json_sprintf("0x%08x (damaged)", object));
+            return;
+        }
+        json_array_append_new(names, valid_text(inspect_type_name(rt, base)));
+    }
+}
+
 static void describe_type_object(runtime_t *rt, json_t *report, const type_t *type) {
+    vaddr_t base = peek_word(rt, type->object + TYPE_OBJECT_BASE);
+    uint32_t slots = peek_word(rt, type->object + TYPE_OBJECT_SLOT_COUNT);
     set_number(report, "address", type->object);
-    set_number(report, "size", type_object_bytes(type));
-    set_number(report, "instance_size", type->base_size);
+    set_number(report, "size", TYPE_OBJECT_SLOTS + (int64_t)slots * WORD_BYTES);
+    set_number(report, "instance_size", peek_word(rt, type->object + TYPE_OBJECT_INSTANCE_SIZE));
     if (type->element_size)
         set_number(report, "element_size", type->element_size);
-    if (peek_word(rt, type->object))
-        set_number(report, "base", peek_word(rt, type->object));
+    if (base)
+        set_number(report, "base", base);
+    describe_bases(rt, json_object_get(report, "bases"), type->object);
     if (type->base_size)
-        describe_slots(rt, json_object_get(report, "slots"), type);
+        describe_slots(rt, json_object_get(report, "slots"), type, slots);
 }
 
 static json_t *describe_type(runtime_t *rt, type_t *type) {
@@ -154,9 +172,7 @@ static json_t *describe_type(runtime_t *rt, type_t *type) {
     set_flag(report, "sealed", type->definition && type->flags & TYPE_SEALED);
     if (is_laid_out_struct(type))
         set_number(report, "value_size", type_size(rt, type));
-    json_t *bases = add_list(report, "bases");
-    for (const type_t *base = type->base_size ? type->base : NULL; base; base = base->base)
-        json_array_append_new(bases, valid_text(inspect_type_name(rt, base)));
+    add_list(report, "bases");
     json_t *layout = add_list(report, "layout");
     if (is_laid_out_struct(type) || (type->base_size && !type_is_interface(type)))
         describe_layout(rt, layout, type);

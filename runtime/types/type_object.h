@@ -11,7 +11,12 @@
 #pragma once
 #include "runtime/types/type.h"
 
-enum { TYPE_OBJECT_SLOTS = 12 };
+enum {
+    TYPE_OBJECT_BASE = 0,
+    TYPE_OBJECT_INSTANCE_SIZE = 4,
+    TYPE_OBJECT_SLOT_COUNT = 8,
+    TYPE_OBJECT_SLOTS = 12
+};
 
 /* Added to a stub or code address, each makes the call adjust its arguments on the way in. */
 enum {

@@ -94,6 +94,41 @@ TEST(a_layout_shows_padding_and_inheritance) {
     SHOWS(INSPECT("--report=statics"), 0, "Statics of Outer<long>:", "Shared long 9\n");
 }
 
+static json_t *json_report(outcome_t run) {
+    assert_status(run, 0);
+    json_t *reports = json_loads(strstr(run.out, "{\"at\""), 0, NULL);
+    outcome_clear(&run);
+    return reports;
+}
+
+/* An option that flips a bit of a word of Derived's type object, a little before Main returns. */
+static char *damage_to_derived(unsigned offset, unsigned bit) {
+    json_int_t address = 0;
+    json_int_t physical = 0;
+    json_int_t cycle = 0;
+    json_auto_t *type = json_report(INSPECT("--json", "--report=type", "--of=Derived"));
+    assert_int_equal(json_unpack(type, "{s:[{s:I}]}", "type", "address", &address), 0);
+    g_autofree char *word = g_strdup_printf("--of=0x%x", (unsigned)address + offset);
+    json_auto_t *place = json_report(INSPECT("--json", "--report=translate", word));
+    assert_int_equal(json_unpack(place, "{s:{s:I},s:{s:I}}", "translate", "physical", &physical,
+                                 "at", "cycle", &cycle),
+                     0);
+    return g_strdup_printf("--fault=flip:0x%x:%u@%u", (unsigned)physical, bit,
+                           (unsigned)cycle - 20);
+}
+
+TEST(a_types_base_and_size_are_read_from_the_chips) {
+    SHOWS(INSPECT("--report=type", "--of=Derived"), 0, "class Derived : Base, object;",
+          "An instance takes 28 bytes");
+    g_autofree char *base = damage_to_derived(0, 0);
+    SHOWS(INSPECT("--report=type", "--of=Derived", base), 0, "class Derived : 0x06",
+          "1 (damaged);");
+    g_autofree char *size = damage_to_derived(4, 6);
+    SHOWS(INSPECT("--report=type", "--of=Derived", size), 0, "An instance takes 92 bytes");
+    g_autofree char *slots = damage_to_derived(8, 7);
+    SHOWS(INSPECT("--json", "--report=type", "--of=Derived", slots), 0, "\"size\": 544,");
+}
+
 TEST(a_generic_type_answers_to_its_bare_name) {
     const char *source =
         scratch_file("nested.cs", "class Bag<T> {} class Tag<T> {}\n"
@@ -239,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_path_that_meets_null_takes_no_callers_variable_instead),
         cmocka_unit_test(a_ref_shows_what_it_refers_to),
         cmocka_unit_test(a_layout_shows_padding_and_inheritance),
+        cmocka_unit_test(a_types_base_and_size_are_read_from_the_chips),
         cmocka_unit_test(a_generic_type_answers_to_its_bare_name),
         cmocka_unit_test(long_stacks_and_paths_are_cut_in_the_middle),
         cmocka_unit_test(the_librarys_frames_fold_and_a_lambda_sees_what_it_captures),
