@@ -36,7 +36,7 @@ _Noreturn void runtime_corrupted(runtime_t *rt, const char *format, ...) G_GNUC_
  * try_invoke(). */
 bool run_abortable(runtime_t *rt, struct method *method, const word_t *arguments, word_t *result);
 
-/* threads/finalizer.c: lets the finalizers that are due run. Never blocks, and never collects. */
+/* threads/finalizer.c: lets the finalizers in the queue run. Never blocks, and never collects. */
 void finalizer_wake(runtime_t *rt);
 
 /* x86_64/backend.c: runs the thread from its innermost frame's op until an IR_EXIT. */

@@ -13,11 +13,13 @@ typedef struct {
     struct timespec changed; /* never after `written` */
 } entry_status_t;
 
+/* A name in a folder, whose descriptor the open scope owns. */
 typedef struct {
     int folder;
     const char *name;
 } entry_t;
 
+/* An entry of a listing. */
 typedef struct {
     vaddr_t name;
     uint32_t length;
@@ -57,4 +59,5 @@ listed_t listing_peek(runtime_t *rt, vaddr_t listing);
 /* As the d_type of readdir(). */
 word_t listed_type(runtime_t *rt, listed_t entry);
 
+/* Moves on to the entry after it. */
 void listing_pass(runtime_t *rt, vaddr_t listing, listed_t entry);

@@ -27,7 +27,6 @@ int stream_is_file(runtime_t *rt, word_t handle);
 
 /* These two move bytes to and from guest memory, and return how many. */
 int64_t stream_read(runtime_t *rt, word_t handle, vaddr_t to, uint32_t size);
-
 int64_t stream_write(runtime_t *rt, word_t handle, vaddr_t from, uint32_t size);
 
 /* Appends the rest of one open file to another, which also takes its time and its mode. It goes

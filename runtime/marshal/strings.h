@@ -13,6 +13,6 @@ vaddr_t string_at(runtime_t *rt, vaddr_t text, uint32_t unit, uint32_t length);
 
 /* These two give null for an address of 0. */
 vaddr_t string_until_zero(runtime_t *rt, vaddr_t text, uint32_t unit, uint32_t most);
-
 vaddr_t string_of_bstr(runtime_t *rt, vaddr_t text);
+
 void free_bstr(runtime_t *rt, vaddr_t text);

@@ -24,6 +24,9 @@ native_fn native_zero, native_one;
 /* Returns its first argument, for a conversion that changes nothing here. */
 native_fn native_same;
 
+/* For every library to list among its tables. */
+extern const native_t MATH_NATIVES[];
+
 /* A 64-bit argument takes two words. */
 static inline int64_t long_argument(const word_t *args) {
     int64_t value = 0;

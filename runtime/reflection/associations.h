@@ -35,4 +35,5 @@ GArray *accessors_of(runtime_t *rt, const association_t *member, uint32_t semant
 /* The declared ones, of TABLE_PROPERTY or TABLE_EVENT. */
 const association_list_t *type_associations(runtime_t *rt, type_t *type, table_t table);
 
+/* Raises ArgumentException if the handle names none. */
 const association_t *association_at(runtime_t *rt, word_t handle);

@@ -11,7 +11,6 @@ typedef struct {
 } draft_t;
 
 void emitted_create(runtime_t *rt);
-
 void emitted_destroy(runtime_t *rt);
 
 /* From a Type and a Type[], either of which may be null. */

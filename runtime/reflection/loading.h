@@ -5,7 +5,6 @@
 
 /* The name of the assembly's file, and its whole path as the guest sees it. */
 const char *assembly_file_name(const assembly_t *assembly);
-
 const char *assembly_location(runtime_t *rt, assembly_t *assembly);
 
 /* From a display name; NULL if there is none. May run the program's handlers. */
@@ -17,7 +16,7 @@ const image_t *read_image(runtime_t *rt, vaddr_t array);
 /* The same from a file, whose path is a string. */
 const image_t *read_image_file(runtime_t *rt, vaddr_t path);
 
-/* Or NULL. */
+/* The assembly with that location, or NULL. */
 assembly_t *assembly_loaded_at(runtime_t *rt, const char *location);
 
 /* The same file is loaded only once, however it is reached. */

@@ -37,7 +37,6 @@ vaddr_t mark_filled(runtime_t *rt, kept_t *kept);
 
 /* A Type[] and back. `element` is the array's element type, such as System.Type. */
 vaddr_t reflect_types(runtime_t *rt, const type_list_t *types, const char *element);
-
 const type_list_t *reflected_types(runtime_t *rt, vaddr_t array);
 
 /* The value of a Constant row for a field, a parameter or a property, as an object. `type` makes it

@@ -20,7 +20,7 @@ vaddr_t field_address(runtime_t *rt, field_t *field, vaddr_t *target);
 
 void set_field_value(runtime_t *rt, field_t *field, vaddr_t *target, const vaddr_t *value);
 
-/* A constant's as a value of `type`, which for an enum may be its integer type. */
+/* The value of a constant field, as a `type`, which for an enum may be its integer type. */
 vaddr_t field_constant(runtime_t *rt, const field_t *field, type_t *type);
 
 vaddr_t get_field_value(runtime_t *rt, field_t *field, vaddr_t *target);

@@ -16,7 +16,7 @@ static bool may_be_aborted(const thread_t *thread) {
     return true;
 }
 
-bool alert_is_due(const thread_t *thread) {
+bool alert_ends_wait(const thread_t *thread) {
     return thread->alerts & ALERT_INTERRUPT || may_be_aborted(thread);
 }
 
@@ -45,7 +45,7 @@ void thread_alert(runtime_t *rt, thread_t *thread, unsigned alert) {
     thread->alerts |= alert;
     if (thread == rt->thread)
         attend_at_safepoint(rt);
-    else if (thread->wait.is_alertable && alert_is_due(thread))
+    else if (thread->wait.is_alertable && alert_ends_wait(thread))
         thread_wake(rt, thread, WOKEN_BY_ALERT);
 }
 

@@ -17,7 +17,7 @@ void thread_alert(runtime_t *rt, thread_t *thread, unsigned alert);
 void thread_resume(runtime_t *rt, thread_t *thread);
 
 /* Whether an alertable wait must end. */
-bool alert_is_due(const thread_t *thread);
+bool alert_ends_wait(const thread_t *thread);
 
 /* Throws if an alert ended the wait. Otherwise returns false if it timed out. */
 bool unless_alerted(runtime_t *rt, wake_t cause);

@@ -7,7 +7,7 @@
 /* As on Microsoft's CLR, the end of a program waits this long for each finalizer, and for all. */
 enum { GRACE_MILLISECONDS = 2000, GRACE_PERIODS = 20 };
 
-static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
+static void run_queued_finalizers(runtime_t *rt, finalizer_t *finalizer) {
     method_t *finalize = known_method(rt, "System.Object:Finalize()");
     for (vaddr_t object; (object = gc_next_finalizable(rt)); finalizer->finished++)
         run_abortable(rt, bind_virtual(rt, finalize, &object), &object, NULL);
@@ -16,7 +16,7 @@ static void run_due_finalizers(runtime_t *rt, finalizer_t *finalizer) {
 static void run_finalizer_thread(runtime_t *rt) {
     finalizer_t *finalizer = &rt->finalizer;
     for (;;) {
-        run_due_finalizers(rt, finalizer);
+        run_queued_finalizers(rt, finalizer);
         finalizer->is_busy = false;
         thread_wake_all(rt, finalizer);
         thread_wait(rt, (wait_t){0}, WAIT_FOREVER);
@@ -41,7 +41,7 @@ static bool wait_at_most(runtime_t *rt, finalizer_t *finalizer, uint64_t cycles)
     if (gc_has_finalizable(rt))
         finalizer_wake(rt);
     if (!finalizer->thread) /* other threads' stacks have left it no room */
-        run_due_finalizers(rt, finalizer);
+        run_queued_finalizers(rt, finalizer);
     if (!finalizer->is_busy || finalizer->thread == rt->thread)
         return true;
     wait_t wait = {.awaited = finalizer, .reason = "the pending finalizers"};

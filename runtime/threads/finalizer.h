@@ -1,8 +1,8 @@
-/* threads/finalizer.h: the thread that runs finalizers, started when the first one is due. */
+/* threads/finalizer.h: the thread that runs finalizers, started when the first one is queued. */
 #pragma once
 #include "runtime/base/state.h"
 
-/* Waits until no finalizer is due or running. */
+/* Waits until no finalizer is queued or running. */
 void finalizer_wait(runtime_t *rt);
 
 /* Runs the finalizers of all objects, alive or not, unless they take too long. */

@@ -121,7 +121,7 @@ static void need_blocker(runtime_t *rt, uint32_t id, bool is_needed) {
 wake_t thread_wait(runtime_t *rt, wait_t wait, uint64_t cycles) {
     scheduler_t *scheduler = rt->scheduler;
     thread_t *thread = rt->thread;
-    if (wait.is_alertable && alert_is_due(thread))
+    if (wait.is_alertable && alert_ends_wait(thread))
         return WOKEN_BY_ALERT;
     thread->state = THREAD_WAITING;
     thread->wait = wait;

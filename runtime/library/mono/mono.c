@@ -4,6 +4,7 @@
 #include "runtime/library/mono/hooks.h"
 #include "runtime/library/mono/installation.h"
 #include "runtime/library/mono/shim.h"
+#include "runtime/natives/native.h"
 
 // clang-format off
 #define TABLES(X) \
@@ -25,7 +26,6 @@
     X(INTERLOCKED_NATIVES) \
     X(ISOLATION_NATIVES) \
     X(MARSHAL_NATIVES) \
-    X(MATH_NATIVES) \
     X(MEMBER_LIST_NATIVES) \
     X(MEMORY_NATIVES) \
     X(METHOD_BODY_NATIVES) \
@@ -53,7 +53,7 @@
 TABLES(DECLARE)
 
 #define LIST(name) name,
-static const native_t *const NATIVE_TABLES[] = {TABLES(LIST) NULL};
+static const native_t *const NATIVE_TABLES[] = {MATH_NATIVES, TABLES(LIST) NULL};
 
 static const intrinsic_t OWN_INTRINSICS[] = {
     {"System.Array:GetRawSzArrayData()", REPLACES(lower_address_of_elements)},
