@@ -6,7 +6,12 @@
  * A collection condemns everything from the start of a generation up, marks what the roots reach,
  * and slides each run of live objects (a plug) down. A pinned object that nothing slides past stays
  * in generation 0, and allocation flows around it. Objects are only ever read and written through
- * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping. */
+ * the bus; the bitmaps, the cards and the lists here are the host's bookkeeping.
+ *
+ * A fault or unsafe code can put anything in guest memory. So an assertion in these files may
+ * depend only on the host's bookkeeping. What the collector reads from an object gets a diagnosis
+ * instead, from runtime_corrupted(). verify.c has the invariants that hold only for an undamaged
+ * heap. */
 #pragma once
 #include "runtime/base/host_room.h"
 #include "runtime/gc/heap.h"
@@ -63,6 +68,8 @@ typedef struct heap {
     uint32_t first_free_handle;
     GArray *finalizable, *finalizer_queue; /* vaddr_t */
     guint next_finalizer;
+
+    bool is_verified; /* see verify.c */
 
     /* The collection under way. */
     range_t condemned;
@@ -127,7 +134,19 @@ each_slot(runtime_t *rt, vaddr_t object, object_shape_t shape, range_t window,
 
 #define HEAP_REGION "collected heap"
 
-/* heap.c: gives back the pages above the address that hold no small object. */
+/* An object that is not marked counts as dead only once every marked one has been traced. */
+static inline void assert_marking_is_complete(const heap_t *heap) {
+    g_assert(heap->pending_count == 0);
+}
+
+static inline bool verifies_heap(const heap_t *heap) {
+    return IS_TEST_BUILD && heap->is_verified;
+}
+
+/* heap.c */
+vaddr_t small_end(const runtime_t *rt); /* where the last small object ends */
+
+/* Gives back the pages above the address that hold no small object. */
 void decommit_from(runtime_t *rt, vaddr_t address);
 
 /* large.c */
@@ -164,3 +183,8 @@ void queue_finalizers(runtime_t *rt); /* those of the dead, which it marks */
 
 /* compact.c. Returns the bytes that survived from generation 0. */
 uint32_t compact(runtime_t *rt);
+
+/* verify.c. The first is for before and after a collection, and the second for before plugs move.
+ */
+void verify_heap(runtime_t *rt);
+void verify_plan(const heap_t *heap);

@@ -169,6 +169,7 @@ uint32_t compact(runtime_t *rt) {
     heap_t *heap = rt->heap;
     range_t used = {heap->condemned.start, rt->allocation_next};
     plan_t plan = {.to = used.start, .young_start = heap->generation_start[0]};
+    assert_marking_is_complete(heap);
     sort_pins(heap);
     heap->plugs->len = 0;
     plan_span(rt, &plan, used);
@@ -177,6 +178,8 @@ uint32_t compact(runtime_t *rt) {
     while (plan.next_unpassed < heap->pins->len &&
            pin_at(heap, plan.next_unpassed).start == plan.to)
         plan.to = pin_at(heap, plan.next_unpassed++).end;
+    if (verifies_heap(heap))
+        verify_plan(heap);
     index_plugs(rt, used.end);
 
     /* Survivors are promoted. The new boundaries decide which cards must stay marked. */

@@ -1,5 +1,5 @@
-/* gc/finalization.c: which objects have finalizers, and which are due. threads/finalizer.c runs
- * them. */
+/* gc/finalization.c: which objects have finalizers, and which of those wait to run.
+ * threads/finalizer.c runs them. */
 #include "runtime/base/scope.h"
 #include "runtime/gc/collection.h"
 #include "runtime/types/loader.h"
@@ -57,22 +57,23 @@ static unsigned finalizer_rank(runtime_t *rt, vaddr_t object) {
 
 /* Within a rank, those from `first` on stay in the order in which they were registered. */
 static void order_finalizers(runtime_t *rt, guint first) {
-    GArray *due = rt->heap->finalizer_queue;
-    guint count = due->len - first;
+    GArray *queue = rt->heap->finalizer_queue;
+    guint count = queue->len - first;
     scope_t scope = scope_open(rt);
     uint8_t *ranks = scope_allocate(rt, count);
     for (guint i = 0; i < count; i++)
-        ranks[i] = (uint8_t)finalizer_rank(rt, g_array_index(due, vaddr_t, first + i));
+        ranks[i] = (uint8_t)finalizer_rank(rt, g_array_index(queue, vaddr_t, first + i));
     for (unsigned rank = 0; rank < RANKS; rank++)
         for (guint i = 0; i < count; i++)
             if (ranks[i] == rank)
-                TABLE_APPEND(rt, due, (vaddr_t){g_array_index(due, vaddr_t, first + i)});
-    g_array_remove_range(due, first, count);
+                TABLE_APPEND(rt, queue, (vaddr_t){g_array_index(queue, vaddr_t, first + i)});
+    g_array_remove_range(queue, first, count);
     scope_close(rt, scope);
 }
 
 void queue_finalizers(runtime_t *rt) {
     heap_t *heap = rt->heap;
+    assert_marking_is_complete(heap);
     guint kept = 0;
     guint first = heap->finalizer_queue->len;
     for (guint i = 0; i < heap->finalizable->len; i++) {

@@ -54,6 +54,7 @@ void mark_handles(runtime_t *rt) {
 }
 
 void clear_weak_handles(runtime_t *rt, handle_kind_t kind) {
+    assert_marking_is_complete(rt->heap);
     const GArray *handles = rt->heap->handles;
     for (guint i = 0; i < handles->len; i++) {
         handle_t *handle = &g_array_index(handles, handle_t, i);

@@ -45,6 +45,7 @@ void gc_create(runtime_t *rt) {
         .handles = array_of(sizeof(handle_t)),
         .finalizable = array_of(sizeof(vaddr_t)),
         .finalizer_queue = array_of(sizeof(vaddr_t)),
+        .is_verified = IS_TEST_BUILD && g_getenv("TENPIN_VERIFY_HEAP"),
         .live = g_new0(uint64_t, bitmap_words),
         .referrers = g_new0(uint64_t, bitmap_words),
         .roots = array_of(sizeof(root_t)),
@@ -87,8 +88,7 @@ static uint64_t old_bytes(const heap_t *heap) {
     return heap->generation_start[1] - HEAP_BASE + heap->large_bytes + heap->pressure;
 }
 
-/* Where the last small object ends. */
-static vaddr_t small_end(const runtime_t *rt) {
+vaddr_t small_end(const runtime_t *rt) {
     const GArray *obstacles = rt->heap->obstacles;
     vaddr_t last = obstacles->len ? g_array_index(obstacles, range_t, obstacles->len - 1).end : 0;
     return MAX(rt->allocation_next, last);
@@ -103,8 +103,23 @@ void decommit_from(runtime_t *rt, vaddr_t address) {
     }
 }
 
+/* What holds before and after every collection. */
+static void assert_at_rest(runtime_t *rt) {
+    const heap_t *heap = rt->heap;
+    g_assert(!rt->collecting);
+    g_assert(heap->pending_count == 0 && heap->ephemerons->len == 0);
+    g_assert(heap->generation_start[OLDEST_GENERATION] == HEAP_BASE);
+    g_assert(heap->next_obstacle <= heap->obstacles->len);
+    g_assert(heap->next_finalizer <= heap->finalizer_queue->len);
+    g_assert(heap->committed_end % PAGE_BYTES == 0);
+    if (verifies_heap(heap))
+        verify_heap(rt);
+}
+
 void gc_collect(runtime_t *rt, unsigned generation) {
     heap_t *heap = rt->heap;
+    g_assert(generation <= OLDEST_GENERATION);
+    assert_at_rest(rt);
     REPORT_STEP(rt, .kind = STEP_COLLECTING, .generation = generation);
     rt->collecting = true;
     /* There is no safepoint here, and past the alarm every access would settle. */
@@ -139,6 +154,7 @@ void gc_collect(runtime_t *rt, unsigned generation) {
     for (unsigned counted = 0; counted <= generation; counted++)
         rt->stats.collections[counted]++;
     rt->collecting = false;
+    assert_at_rest(rt);
     rt->port->alarm = alarm;
     cpu_settle(rt->port);
     REPORT_STEP(rt, .kind = STEP_COLLECTED, .generation = generation);
@@ -225,6 +241,8 @@ static void collect_if_needed(runtime_t *rt, uint64_t size) {
 }
 
 vaddr_t gc_make_room(runtime_t *rt, uint64_t size) {
+    /* The collector never allocates. */
+    g_assert(!rt->collecting);
     if (size > rt->options.heap_limit)
         raise_default(rt, "System.OutOfMemoryException");
     collect_if_needed(rt, size);

@@ -99,9 +99,9 @@ void gc_register_finalizer(runtime_t *rt, vaddr_t object);
 void gc_suppress_finalizer(runtime_t *rt, vaddr_t object);
 void gc_reregister_finalizer(runtime_t *rt, vaddr_t object);
 
-/* Takes the next object whose finalizer is due off the queue; null if there is none. */
+/* Takes the next object whose finalizer must run off the queue; null if there is none. */
 vaddr_t gc_next_finalizable(runtime_t *rt);
 bool gc_has_finalizable(const runtime_t *rt);
 
-/* Makes every registered finalizer due, as the program ends. */
+/* Queues every registered finalizer, as the program ends. */
 void gc_finalize_all(runtime_t *rt);

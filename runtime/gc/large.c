@@ -74,6 +74,7 @@ vaddr_t large_allocate(runtime_t *rt, uint32_t size) {
     vaddr_t start = take_pages(rt, pages);
     if (!start)
         return 0;
+    g_assert(start % PAGE_BYTES == 0 && start > heap->committed_end);
     process_commit(rt->process, start, pages, PROTECT_READ_WRITE);
     large_object_t object = {.range = {start, start + size}};
     g_array_insert_val(heap->large, index_for(heap, start), object);
@@ -83,9 +84,12 @@ vaddr_t large_allocate(runtime_t *rt, uint32_t size) {
 
 void large_sweep(runtime_t *rt) {
     heap_t *heap = rt->heap;
+    /* Only a full collection marks large objects. */
+    g_assert(heap->is_full);
     guint kept = 0;
     for (guint i = 0; i < heap->large->len; i++) {
         large_object_t object = *large_at_index(heap, i);
+        g_assert(object.is_marked || !object.holds_statics);
         if (object.is_marked) {
             object.is_marked = false;
             *large_at_index(heap, kept++) = object;

@@ -145,7 +145,10 @@ static void trace(runtime_t *rt, vaddr_t object) {
     object_shape_t shape = object_shape(rt, object);
     vaddr_t start = object - HEADER_BYTES;
     bool small = is_condemned(heap, object);
-    vaddr_t limit = small ? heap->condemned.end : large_object_at(heap, object)->range.end;
+    const large_object_t *large = small ? NULL : condemned_large(heap, object);
+    /* Only mark() adds to the pending objects, and it marks each one first. */
+    g_assert(small ? bitmap_test(heap->live, object) : large && large->is_marked);
+    vaddr_t limit = small ? heap->condemned.end : large->range.end;
     if (shape.size > limit - start ||
         (small && bitmap_next(rt->object_starts, object + WORD_BYTES, start + shape.size, true) <
                       start + shape.size))
@@ -170,6 +173,7 @@ void mark_reachable(runtime_t *rt) {
 
 void clear_dead_ephemerons(runtime_t *rt) {
     heap_t *heap = rt->heap;
+    assert_marking_is_complete(heap);
     for (guint i = 0; i < heap->ephemerons->len; i++) {
         vaddr_t key_slot = g_array_index(heap->ephemerons, ephemeron_t, i).key_slot;
         if (!key_slot)

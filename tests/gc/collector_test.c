@@ -30,6 +30,8 @@ TEST(a_heap_larger_than_the_board_fills_without_thrashing) {
 }
 
 int main(void) {
+    /* None of these programs damages its heap. */
+    g_setenv("TENPIN_VERIFY_HEAP", "1", true);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_promise_holds),
         cmocka_unit_test(random_graphs_stay_intact),

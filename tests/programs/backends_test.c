@@ -152,6 +152,8 @@ TEST(a_boxed_typed_reference_costs_the_same) {
 int main(int argc, char **argv) {
     if (!HAS_NATIVE_BACKEND)
         return 0;
+    /* Native code allocates and marks cards by itself, so the collector checks its work. */
+    g_setenv("TENPIN_VERIFY_HEAP", "1", true);
     uint32_t seeds[] = {0, 12};
     for (int i = 1; i < argc && i <= 2; i++)
         seeds[i - 1] = (uint32_t)g_ascii_strtoull(argv[i], NULL, 10);
