@@ -85,9 +85,10 @@ static void enter(runtime_t *rt, frame_t *caller, call_t call) {
     watch(rt, body, true);
     vaddr_t sp = grow_stack(rt, caller->registers[REGISTER_SP],
                             (uint64_t)argument_bytes + FRAME_ARGUMENTS + body->local_bytes);
-    if ((char *)frame_after(caller) > rt->thread->frames_end)
+    frame_t *frame = frame_after(caller);
+    if ((char *)frame > rt->thread->frames_end)
         stack_overflow(rt);
-    write_call(rt, NULL, caller, body, call.arguments, sp);
+    write_call(rt, NULL, frame, caller, body, call.arguments, sp);
     finish_entry(rt);
 }
 

@@ -35,30 +35,32 @@ static inline void start_frame(frame_t *frame, frame_t *caller, const body_t *bo
 
 /* Changes a call's arguments as the flags of its entry say. Returns those that the callee takes. */
 static inline const word_t *adjust_arguments(word_t *arguments, vaddr_t entry) {
+    if (G_LIKELY(!(entry & ENTRY_FLAGS)))
+        return arguments;
     arguments += !!(entry & ENTRY_DROP_FIRST);
     if (entry & ENTRY_UNBOX)
         arguments[0] += BOX_DATA;
     return arguments;
 }
 
-/* The call sequence, but for the zeroing of the locals, which must follow. It returns the callee's
- * frame, whose stack starts at `sp`. `cells` is what open_words() gave for the callee's entry_bytes
- * at `sp`, or NULL. x86_64/calls.c has the same sequence in machine code. */
-static inline __attribute__((always_inline)) frame_t *
-write_call(runtime_t *rt, word_t *cells, frame_t *caller, const body_t *body,
-           const word_t *arguments, vaddr_t sp) {
-    frame_t *frame = frame_after(caller);
+/* The call sequence, but for the zeroing of the locals, which must follow. `frame` becomes the
+ * callee's, with its locals from `sp` up. `cells` is what open_words() gave for the body's
+ * entry_bytes at `sp`, or NULL. x86_64/calls.c has the same sequence in machine code. */
+static inline __attribute__((always_inline)) void write_call(runtime_t *rt, word_t *cells,
+                                                             frame_t *frame, frame_t *caller,
+                                                             const body_t *body,
+                                                             const word_t *arguments, vaddr_t sp) {
     vaddr_t fp = sp + body->local_bytes;
     word_t *link = cells ? cells + body->local_bytes / WORD_BYTES : NULL;
-    put_words(rt, cells ? link + 2 : NULL, fp + FRAME_ARGUMENTS, arguments,
+    word_t return_address = (word_t)caller->op->immediate;
+    put_words(rt, cells ? link + LINK_WORDS : NULL, fp + FRAME_ARGUMENTS, arguments,
               shape_arguments(body->shape));
-    put_word(rt, cells ? link + 1 : NULL, fp + FRAME_RETURN_ADDRESS, (word_t)caller->op->immediate);
+    put_word(rt, cells ? link + 1 : NULL, fp + FRAME_RETURN_ADDRESS, return_address);
     start_frame(frame, caller, body, fp, sp);
     /* An observer may see the writes from here on, and they belong to the callee. */
     if (!cells)
         rt->thread->frame = frame;
     put_word(rt, link, fp, caller->registers[REGISTER_FP]);
-    return frame;
 }
 
 /* Moves sp down and returns it, or ends the run if the stack has no such room. */

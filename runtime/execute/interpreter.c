@@ -116,18 +116,19 @@
         WRITE(in_register, op->d, value);                   \
         NEXT;                                               \
     }
-#define STORE_OP(name, type, marks_card)                                        \
-    do_##name : {                                                               \
-        vaddr_t address = r[op->a] + (word_t)op->immediate;                     \
-        if (!try_hit(rt, pages, CPU_WRITE, address, &r[op->b], sizeof(type))) { \
-            SUSPEND;                                                            \
-            store_missed(rt, address, sizeof(type), READ(type, op->b));         \
-            refund_hit(port, CPU_WRITE, sizeof(type));                          \
-            RESUME;                                                             \
-        }                                                                       \
-        if (marks_card)                                                         \
-            rt->cards[address >> CARD_SHIFT] = 1;                               \
-        NEXT;                                                                   \
+#define STORE_OP(name, type, marks_card)                                     \
+    do_##name : {                                                            \
+        vaddr_t address = r[op->a] + (word_t)op->immediate;                  \
+        type value = READ(type, op->b);                                      \
+        if (!try_hit(rt, pages, CPU_WRITE, address, &value, sizeof(type))) { \
+            SUSPEND;                                                         \
+            store_missed(rt, address, sizeof(type), value);                  \
+            refund_hit(port, CPU_WRITE, sizeof(type));                       \
+            RESUME;                                                          \
+        }                                                                    \
+        if (marks_card)                                                      \
+            rt->cards[address >> CARD_SHIFT] = 1;                            \
+        NEXT;                                                                \
     }
 #define RUNTIME_OP(name, function, ...) \
     do_##name : SUSPEND;                \
@@ -266,15 +267,17 @@ do_CALL:
 call : {
     vaddr_t sp = r[REGISTER_SP] - callee->entry_bytes;
     word_t *cells = open_words(pages, CPU_WRITE, sp, callee->entry_bytes);
+    frame_t *next = frame_after(frame);
+    uint32_t locals = callee->local_bytes / WORD_BYTES;
     cpu_tally_t entered =
         tally + op->spent +
         price_of_hits(port, CPU_WRITE, WORD_BYTES, callee->entry_bytes / WORD_BYTES);
-    if (G_UNLIKELY(!cells || (char *)frame_after(frame) > thread->frames_end ||
-                   cpu_tally_due(entered)))
+    if (G_UNLIKELY(!cells || (char *)next > thread->frames_end || cpu_tally_due(entered)))
         goto call_in_full;
     frame->op = op;
-    frame = write_call(rt, cells, frame, callee, adjust_arguments(&r[op->a], entry), sp);
-    put_zeros(rt, cells, sp, callee->local_bytes / WORD_BYTES);
+    write_call(rt, cells, next, frame, callee, adjust_arguments(&r[op->a], entry), sp);
+    put_zeros(rt, cells, sp, locals);
+    frame = next;
     op = callee->ops;
     tally = entered;
     OFFER_AND_DISPATCH;
