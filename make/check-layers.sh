@@ -47,10 +47,9 @@ echo "$crossings" | stages=$stages awk '
     rank[$2] > rank[$1] { refuse($2 "/ is a later stage than " $1 "/") }
     END { exit failed }' >&2 || status=1
 
-# No folders include each other, directly or in a circle. These two includes still close one. An
+# No folders include each other, directly or in a circle. The includes below still close one. An
 # entry that is no longer needed is an error, so the list can only shrink.
-tolerated='cli/workloads cli
-mmu mmu/kernel'
+tolerated='cli/workloads cli'
 pairs=$(echo "$crossings" | cut -d' ' -f1,2 | sort -u)
 if ! echo "$pairs" | grep -vxF "$tolerated" | tsort >/dev/null; then
     echo "the folders above include each other" >&2

@@ -61,9 +61,9 @@ ALWAYS_INLINE cpu_status_t retry_until_served(machine_t *machine, access_t *acce
                                               cpu_status_t status) {
     mmu_t *mmu = &machine->cpu.mmu;
     while (status == CPU_OK && !machine->halt && !mmu_request(mmu, access))
-        status = kernel_serve_fault(&machine->kernel, access);
+        status = kernel_serve_fault(machine->kernel, access);
     if (status == CPU_OK && machine->config.replace == REPLACE_LRU)
-        kernel_note_use(&machine->kernel, access);
+        kernel_note_use(machine->kernel, access);
     mmu_end_access(mmu, access);
     machine_leave(machine);
     return machine->halt ? CPU_HALTED : status;
@@ -94,7 +94,7 @@ NEVER_INLINE cpu_status_t serve_first_fault(machine_t *machine, bool write, vadd
     access_t access = user_access(&machine->cpu, write, address, data, size);
     access.pages_counted = 1;
     access.response.cr2 = address;
-    return retry_until_served(machine, &access, kernel_serve_fault(&machine->kernel, &access));
+    return retry_until_served(machine, &access, kernel_serve_fault(machine->kernel, &access));
 }
 
 NEVER_INLINE cpu_status_t access_one_page(cpu_t *cpu, bool write, vaddr_t address, void *data,

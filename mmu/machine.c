@@ -51,8 +51,10 @@ static bool assemble(machine_t *machine, const machine_config_t *config) {
     if (!board_init(&bus->board, config->ram_bytes, config->lanes, config->fault_count) ||
         !bus_init(bus, bus->board, config->clock_hz, config->forced_timing, halt_on_violation,
                   machine) ||
-        !cpu_init(&machine->cpu, machine, bus, config) || !kernel_init(&machine->kernel, machine) ||
-        !plant_faults(machine, config))
+        !cpu_init(&machine->cpu, machine, bus, config))
+        return false;
+    machine->kernel = kernel_create(machine);
+    if (!machine->kernel || !plant_faults(machine, config))
         return false;
     machine_set_engine(machine, config->engine);
     return true;
@@ -72,7 +74,7 @@ machine_t *machine_create(const machine_config_t *config, message_t *error) {
 void machine_destroy(machine_t *machine) {
     if (!machine)
         return;
-    kernel_free(&machine->kernel);
+    kernel_destroy(machine->kernel);
     cpu_free(&machine->cpu);
     bus_free(&machine->bus);
     free(machine->faults);
@@ -90,7 +92,6 @@ cpu_port_t *machine_port(machine_t *machine) {
 
 machine_stats_t machine_stats(const machine_t *machine) {
     const bus_t *bus = &machine->bus;
-    const kernel_t *kernel = &machine->kernel;
     tally_counts_t tallied = cpu_read_tally(&machine->cpu);
     machine_stats_t stats = {
         .cycles = bus->cycles + tallied.cycles,
@@ -99,12 +100,10 @@ machine_stats_t machine_stats(const machine_t *machine) {
         .tlb_hits = machine->cpu.mmu.hits + tallied.hits,
         .tlb_misses = machine->cpu.mmu.misses,
         .page_faults = machine->cpu.mmu.faults,
-        .swap_ins = kernel->swap_ins,
-        .swap_outs = kernel->swap_outs,
-        .table_swap_ins = kernel->table_swap_ins,
         .chips_total = bus->board.bytes / CHIP_BYTES,
         .chips_touched = bus->board.chips_touched,
     };
+    kernel_count_swaps(machine->kernel, &stats);
     stats.instructions = stats.cycles - bus->cycles_asleep -
                          stats.bus_reads * bus->transfers[CPU_READ].cycles -
                          stats.bus_writes * bus->transfers[CPU_WRITE].cycles;

@@ -1,7 +1,7 @@
 /* mmu/machine_parts.h: the inside of a machine, for mmu/ alone. */
 #pragma once
 #include "mmu/cpu.h"
-#include "mmu/kernel/kernel.h"
+#include "mmu/kernel_calls.h"
 
 typedef struct {
     board_t *board;
@@ -14,7 +14,7 @@ struct machine {
     halt_t halt;
     /* The machine is running, and neither a probe nor the LRU pager must hear of each access. */
     bool may_skip_records;
-    kernel_t kernel;
+    kernel_t *kernel;
     machine_config_t config;
     fault_t *faults;
     timed_fault_t *timed_faults;

@@ -1,4 +1,4 @@
-/* mmu/kernel/kernel.h: the kernel's records, for mmu/ alone.
+/* mmu/kernel/kernel.h: the kernel's records, for mmu/kernel/ alone.
  *
  * Page tables exist only in the chips and in swap, and the kernel reads and writes them over the
  * bus. The host keeps who owns each frame and slot, so a damaged entry is noticed and never
@@ -10,7 +10,7 @@
 #include "mmu/kernel/frames.h"
 #include "mmu/kernel/regions.h"
 #include "mmu/kernel/swap.h"
-#include "mmu/mmu.h"
+#include "mmu/kernel_calls.h"
 
 enum { USER_PAGES = USER_END >> PAGE_SHIFT, USER_TABLES = USER_END >> LARGE_SHIFT };
 
@@ -45,7 +45,7 @@ typedef struct {
     const uint8_t *bytes;
 } image_t;
 
-typedef struct {
+struct kernel {
     machine_t *machine;
     frames_t frames;
     swap_t swap;
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t process_count, last_id;
     uint64_t ticks; /* only grows, and gives the keys of the eviction queues */
     uint64_t swap_ins, swap_outs, table_swap_ins;
-} kernel_t;
+};
 
 struct process {
     kernel_t *kernel;
@@ -74,17 +74,7 @@ struct process {
     resident_t residents[USER_PAGES];
 };
 
-/* Returns false if out of memory. kernel_free() also takes a kernel that is all zeros. */
-bool kernel_init(kernel_t *kernel, machine_t *machine);
-void kernel_free(kernel_t *kernel);
-
 /* ---- The pager. Call it between machine_enter() and machine_leave(). ---- */
-
-/* Serves the fault in the access's response. After CPU_OK the access is to be tried again. */
-cpu_status_t kernel_serve_fault(kernel_t *kernel, const access_t *access);
-
-/* For REPLACE_LRU. */
-void kernel_note_use(kernel_t *kernel, const access_t *access);
 
 /* Evicts if it must. Returns false if the machine halts first. `record` may be NULL. */
 bool pager_take_frame(kernel_t *kernel, uint32_t *frame, probe_page_t *record);

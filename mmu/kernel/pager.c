@@ -1,6 +1,7 @@
 /* mmu/kernel/pager.c: moves pages and page tables into the chips and out again. */
 #include <assert.h>
 
+#include "mmu/kernel/kernel.h"
 #include "mmu/machine_parts.h"
 
 /*  31                     1   0

@@ -2,18 +2,24 @@
 #include <stdlib.h>
 
 #include "mmu/bare.h"
+#include "mmu/kernel/kernel.h"
 #include "mmu/machine_parts.h"
 
 /* An access across pages can need two pages and two tables at once. */
 enum { WORKING_FRAMES = 4 };
 
-bool kernel_init(kernel_t *kernel, machine_t *machine) {
+kernel_t *kernel_create(machine_t *machine) {
+    kernel_t *kernel = malloc(sizeof *kernel);
+    if (!kernel)
+        return NULL;
     *kernel = (kernel_t){.machine = machine, .swap.directory = machine->config.swap_directory};
     TAILQ_INIT(&kernel->idle_tables);
-    if (!frames_init(&kernel->frames, &machine->bus.board))
-        return false;
-    kernel->positions = lazy_allocate(kernel->frames.total * sizeof *kernel->positions);
-    return kernel->positions != NULL;
+    if (frames_init(&kernel->frames, &machine->bus.board))
+        kernel->positions = lazy_allocate(kernel->frames.total * sizeof *kernel->positions);
+    if (kernel->positions)
+        return kernel;
+    kernel_destroy(kernel);
+    return NULL;
 }
 
 static void free_process(process_t *process) {
@@ -23,12 +29,21 @@ static void free_process(process_t *process) {
     lazy_free(process, sizeof *process);
 }
 
-void kernel_free(kernel_t *kernel) {
+void kernel_destroy(kernel_t *kernel) {
+    if (!kernel)
+        return;
     while (!LIST_EMPTY(&kernel->processes))
         free_process(LIST_FIRST(&kernel->processes));
     lazy_free(kernel->positions, kernel->frames.total * sizeof *kernel->positions);
     frames_free(&kernel->frames);
     swap_close(&kernel->swap);
+    free(kernel);
+}
+
+void kernel_count_swaps(const kernel_t *kernel, machine_stats_t *stats) {
+    stats->swap_ins = kernel->swap_ins;
+    stats->swap_outs = kernel->swap_outs;
+    stats->table_swap_ins = kernel->table_swap_ins;
 }
 
 /* The upper half shows the board to the supervisor, in global 4MB pages. With no process current,
@@ -48,7 +63,7 @@ static void write_directory(process_t *process) {
 }
 
 process_t *process_create(machine_t *machine) {
-    kernel_t *kernel = &machine->kernel;
+    kernel_t *kernel = machine->kernel;
     if (kernel->process_count + 1 + WORKING_FRAMES > kernel->frames.total)
         return NULL;
     process_t *process = lazy_allocate(sizeof *process);

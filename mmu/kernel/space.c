@@ -1,6 +1,7 @@
 /* mmu/kernel/space.c: the calls that shape an address space, and those that inspect it. */
 #include <stdlib.h>
 
+#include "mmu/kernel/kernel.h"
 #include "mmu/machine_parts.h"
 #include "mmu/translate.h"
 

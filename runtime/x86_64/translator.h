@@ -177,6 +177,7 @@ bool translate_move(translator_t *t);
 
 /* ---- translate.c: the tally, and the ways out of native code ---- */
 
+/* What must be added to TALLY here to give the true tally. */
 static inline cpu_tally_t owed(const translator_t *t) {
     return t->op->spent + t->state.tally_offset;
 }

@@ -41,4 +41,4 @@ check "folders may form a chain" verdict cli/a/f.c '"cli/b/f.h"' cli/b/f.c '"cli
 check "but not a circle" refused cli/a/f.c '"cli/b/f.h"' cli/b/f.c '"cli/c/f.h"' cli/c/f.h '"cli/a/f.h"'
 check "two may not include each other" refused tests/a/f.c '"tests/b/f.h"' tests/b/f.c '"tests/a/f.h"'
 check "nor a folder and its parent" refused rtl/f.c '"rtl/a/f.h"' rtl/a/f.cpp '"rtl/f.h"'
-check "a tolerated pair must leave the list once it is mended" refused mmu/kernel/f.c '"mmu/mmu.h"'
+check "a tolerated pair must leave the list once it is mended" refused cli/workloads/f.c '"cli/f.h"'
