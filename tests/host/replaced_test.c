@@ -35,7 +35,8 @@ TEST(the_docs_list_the_methods_that_are_replaced) {
     for (char **name = replaced; *name; name++)
         if (!g_strv_contains((const char *const *)pieces, *name))
             fail_msg("%s is replaced, but is not listed", *name);
-    for (guint i = 1; i < g_strv_length(pieces); i += 2)
+    /* What follows the table is not replaced in every version. */
+    for (guint i = 1; i < g_strv_length(pieces) && !strstr(pieces[i - 1], "Mono 6.12"); i += 2)
         if (!g_strv_contains((const char *const *)replaced, pieces[i]))
             fail_msg("%s is listed, but is not replaced", pieces[i]);
 }

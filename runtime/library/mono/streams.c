@@ -140,6 +140,10 @@ NATIVE(set_current_folder) {
                     sandbox_enter(rt, read_wide_string(rt, non_null(rt, args[0], "path"))));
 }
 
+NATIVE(error_handle) {
+    return STANDARD_ERROR;
+}
+
 NATIVE(slash) {
     return '/';
 }
@@ -152,6 +156,7 @@ NATIVE(colon) {
 #define AND_ERROR ",System.IO.MonoIOError&)"
 
 const native_t STREAM_NATIVES[] = {
+    {"System.ConsoleDriver:Isatty(intptr)", native_zero},
     {IO "Close(intptr" AND_ERROR, close_handle},
     {IO "Flush(intptr" AND_ERROR, flush},
     {IO "GetCurrentDirectory(System.IO.MonoIOError&)", get_current_folder},
@@ -169,20 +174,11 @@ const native_t STREAM_NATIVES[] = {
     {IO "Unlock(intptr,long,long" AND_ERROR, unlock},
     {IO "Write(intptr,byte[],int,int" AND_ERROR, write_bytes},
     {IO "get_AltDirectorySeparatorChar()", slash},
+    {IO "get_ConsoleError()", error_handle},
+    {IO "get_ConsoleInput()", native_zero},
+    {IO "get_ConsoleOutput()", native_one},
     {IO "get_DirectorySeparatorChar()", slash},
     {IO "get_PathSeparator()", colon},
     {IO "get_VolumeSeparatorChar()", slash},
-    {0},
-};
-
-NATIVE(error_handle) {
-    return STANDARD_ERROR;
-}
-
-const native_t CONSOLE_NATIVES[] = {
-    {"System.ConsoleDriver:Isatty(intptr)", native_zero},
-    {"System.IO.MonoIO:get_ConsoleError()", error_handle},
-    {"System.IO.MonoIO:get_ConsoleInput()", native_zero},
-    {"System.IO.MonoIO:get_ConsoleOutput()", native_one},
     {0},
 };
