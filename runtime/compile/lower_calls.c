@@ -2,6 +2,7 @@
 #include "runtime/compile/binding.h"
 #include "runtime/compile/delegate.h"
 #include "runtime/compile/lowering.h"
+#include "runtime/library/library.h"
 #include "runtime/objects/text.h"
 #include "runtime/types/dispatch.h"
 
@@ -214,6 +215,7 @@ static void lower_new_instance(lowering_t *l, method_t *constructor, uint32_t co
 }
 
 static void lower_new(lowering_t *l, method_t *constructor) {
+    const library_t *library = l->rt->library;
     type_t *type = constructor->owner;
     signature_t factory = *method_signature(l->rt, constructor);
     if (!method_is_constructor(constructor) || !factory.has_this)
@@ -225,7 +227,7 @@ static void lower_new(lowering_t *l, method_t *constructor) {
         emit_with_arguments(l, IR_NEW_ARRAY, &factory, 0)->method = constructor;
     } else if (type->element == ELEMENT_STRING) {
         lower_nonvirtual_call(l, string_factory(l->rt, constructor));
-    } else if (type_is_core(l->rt, type, "System", "ByReference`1")) {
+    } else if (library->wraps_pointer && library->wraps_pointer(l->rt, type)) {
         pop(l); /* it is the pointer, and nothing more */
         push_type(l, type);
     } else if (type->is_value_type) {

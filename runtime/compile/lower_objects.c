@@ -1,6 +1,7 @@
 /* compile/lower_objects.c: boxes, casts, strings, tokens and typed references. */
 #include "runtime/compile/compile.h"
 #include "runtime/compile/lowering.h"
+#include "runtime/library/library.h"
 
 void lower_box(lowering_t *l, type_t *type) {
     if (!type->is_value_type)
@@ -95,28 +96,31 @@ static value_t pop_typed_reference(lowering_t *l) {
 }
 
 static void lower_make_typed_reference(lowering_t *l) {
+    const typed_reference_fields_t *fields = &l->rt->library->typed_reference_fields;
     int32_t handle = (int32_t)type_object(l->rt, type_operand(l));
     uint32_t pointer = pop_word(l).at;
     value_t made = push_type(l, builtin_type(l->rt, ELEMENT_TYPED_REFERENCE));
-    emit_move(l, typed_reference_part(l, made, "System.TypedReference:Value"), pointer, 1);
-    emit(l, IR_CONST_4, typed_reference_part(l, made, "System.TypedReference:type"), 0, 0, handle);
-    emit(l, IR_CONST_4, typed_reference_part(l, made, "System.TypedReference:Type"), 0, 0, handle);
+    emit_move(l, typed_reference_part(l, made, fields->value), pointer, 1);
+    emit(l, IR_CONST_4, typed_reference_part(l, made, fields->type), 0, 0, handle);
+    if (fields->type_copy)
+        emit(l, IR_CONST_4, typed_reference_part(l, made, fields->type_copy), 0, 0, handle);
     l->first_fresh = l->ops->len;
 }
 
 static void lower_typed_reference_value(lowering_t *l) {
+    const typed_reference_fields_t *fields = &l->rt->library->typed_reference_fields;
     value_t reference = pop_typed_reference(l);
-    emit(l, IR_CHECK_HANDLE, 0, typed_reference_part(l, reference, "System.TypedReference:type"), 0,
-         0)
-        ->type = type_operand(l);
-    emit_move(l, push(l, STORAGE_INTERIOR).at,
-              typed_reference_part(l, reference, "System.TypedReference:Value"), 1);
+    emit(l, IR_CHECK_HANDLE, 0, typed_reference_part(l, reference, fields->type), 0, 0)->type =
+        type_operand(l);
+    emit_move(l, push(l, STORAGE_INTERIOR).at, typed_reference_part(l, reference, fields->value),
+              1);
 }
 
 static void lower_typed_reference_type(lowering_t *l) {
+    const typed_reference_fields_t *fields = &l->rt->library->typed_reference_fields;
     value_t reference = pop_typed_reference(l);
     emit_move(l, push_type(l, known_type(l->rt, "System.RuntimeTypeHandle")).at,
-              typed_reference_part(l, reference, "System.TypedReference:type"), 1);
+              typed_reference_part(l, reference, fields->type), 1);
 }
 
 bool lower_objects(lowering_t *l) {

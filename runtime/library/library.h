@@ -26,6 +26,11 @@ typedef struct {
     type_t *(*additions)(runtime_t *rt, const type_t *type);
 } shim_t;
 
+typedef struct {
+    const char *value, *type; /* the variable's address, and its type handle */
+    const char *type_copy;    /* another field that gets the handle; may be NULL */
+} typed_reference_fields_t;
+
 typedef struct library {
     /* Of rt->library_state. Neither may touch files or the machine. */
     void (*create)(runtime_t *rt);
@@ -64,6 +69,12 @@ typedef struct library {
     struct {
         const char *entry, *receiver, *target, *method, *list;
     } delegate_fields;
+
+    typed_reference_fields_t typed_reference_fields;
+
+    /* Whether it is a struct that is just the managed pointer given to its constructor. May be
+     * NULL. */
+    bool (*wraps_pointer)(const runtime_t *rt, const type_t *type);
 
     /* The true type of a field that hides a reference or a managed pointer, or else NULL. */
     type_t *(*retyped_field)(runtime_t *rt, const field_t *field);
