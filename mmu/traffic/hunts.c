@@ -236,6 +236,32 @@ static void crowd(traffic_t *traffic, uint32_t variant) {
     }
 }
 
+/* A hit on the oldest entry of a full set decides which page goes next. On the second port, it must
+ * count only if the first page does not fault. */
+static void oldest_hit(traffic_t *traffic, uint32_t variant) {
+    enum { MOST_WAYS = 64 };
+    static const uint32_t rights_before[] = {0, ENTRY_PRESENT, FULL_RIGHTS, FULL_RIGHTS};
+    const machine_config_t *config = machine_config(traffic->machine);
+    if (config->tlb_ways > MOST_WAYS)
+        return;
+    uint32_t step = config->tlb_sets << PAGE_SHIFT;
+    vaddr_t oldest = pick_new_page(traffic);
+    scene_t scene = new_scene(traffic, false);
+    map(&scene, oldest - PAGE_BYTES, pick_frame(traffic), rights_before[variant % 4]);
+    if (variant % 2)
+        bring_in(traffic, oldest - PAGE_BYTES);
+    for (uint32_t i = 0; i <= config->tlb_ways; i++) {
+        if (i == config->tlb_ways) {
+            operation_t hit = access_on(traffic, 1, oldest);
+            hit.accessor = ACCESSOR_USER;
+            perform(traffic, hit);
+        }
+        map(&scene, oldest + i * step, pick_frame(traffic), FULL_RIGHTS | MARKS);
+        bring_in(traffic, oldest + i * step);
+    }
+    touch(traffic, 0, oldest);
+}
+
 /* A directory or a table past the board, one bit away from a real one, holds nothing. */
 static void far_pointer(traffic_t *traffic, uint32_t variant) {
     uint32_t bit = (uint32_t)PAGE_BYTES << variant / 2;
@@ -319,20 +345,24 @@ void hunt_missing_reset(traffic_t *traffic) {
 static const struct {
     void (*run)(traffic_t *traffic, uint32_t variant);
     uint32_t variants;
+    bool needs_lru;
 } kinds[] = {
-    {twin_pages, 4 * NUMBER_BITS},
-    {twin_frames, 2 * NUMBER_BITS},
-    {rights, 2 * 8 * 5},
-    {flush, 4 * FLUSH_WAYS},
-    {flush, 4 * FLUSH_WAYS},
-    {crowd, 16},
-    {far_pointer, 2 * NUMBER_BITS},
-    {reserved_bit, 9},
-    {long_access, PAGE_SHIFT + 1},
+    {twin_pages, .variants = 4 * NUMBER_BITS},
+    {twin_frames, .variants = 2 * NUMBER_BITS},
+    {rights, .variants = 2 * 8 * 5},
+    {flush, .variants = 4 * FLUSH_WAYS},
+    {flush, .variants = 4 * FLUSH_WAYS},
+    {crowd, .variants = 16},
+    {far_pointer, .variants = 2 * NUMBER_BITS},
+    {reserved_bit, .variants = 9},
+    {long_access, .variants = PAGE_SHIFT + 1},
+    {oldest_hit, .variants = 4, .needs_lru = true},
 };
 
 void hunts_list(traffic_t *traffic) {
     for (size_t kind = 0; kind < COUNT(kinds); kind++) {
+        if (kinds[kind].needs_lru && machine_config(traffic->machine)->tlb_policy != TLB_LRU)
+            continue;
         assert(traffic->hunt_count + kinds[kind].variants <= MOST_HUNTS);
         for (uint32_t variant = 0; variant < kinds[kind].variants; variant++)
             traffic->hunts[traffic->hunt_count++] = (hunt_t){kind, variant};
