@@ -1,6 +1,7 @@
 #include "rtl/shrink.h"
 
 #include "mmu/traffic/coherence.h"
+#include "mmu/traffic/rewrite.h"
 
 /* Pages are mapped again long before this many operations have passed. */
 enum { LONGEST_HISTORY = 1 << 21 };
@@ -16,12 +17,17 @@ void traffic_history_add(void *context, const operation_t *operation) {
     g_array_append_vals(history->operations, operation, 1);
 }
 
+/* What the other parts of a try cost, roughly, beside a cycle of the RTL. */
+enum { WORK_TO_START = 4000, BYTES_COMPARED_IN_A_CYCLE = 512 };
+
 typedef struct {
     const shrink_job_t *job;
     bool compares_memory;
     GArray *best;           /* the shortest list that is known to differ */
     GArray *performed;      /* the same, with the INVLPGs that coherence adds */
     rtl_verdict_t *verdict; /* on it */
+    guint most_performed;   /* a try that performs more than this is of no use */
+    uint64_t work; /* done so far, in cycles of the RTL, so that a limit on it is repeatable */
     GError *error;
 } shrinker_t;
 
@@ -73,7 +79,11 @@ static bool differs_on(shrinker_t *shrinker, machine_t *machine, coherence_t *co
     g_autoptr(GArray) performed = new_list(NULL, 0);
     perform_all(machine, coherence, list, performed);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
-    if (!verdict->differs || machine_halted(machine) == HALT_TIMING)
+    shrinker->work += verdict->clocked + WORK_TO_START;
+    if (shrinker->compares_memory)
+        shrinker->work += job->machine->ram_bytes / BYTES_COMPARED_IN_A_CYCLE;
+    if (!verdict->differs || machine_halted(machine) == HALT_TIMING ||
+        performed->len > shrinker->most_performed)
         return false;
     *shrinker->verdict = *verdict;
     g_array_unref(shrinker->performed);
@@ -221,10 +231,58 @@ static void reduce(shrinker_t *shrinker) {
              remove_stretches(shrinker, 1));
 }
 
+/* ---- Other operations ---- */
+
+static void try_rewriting(shrinker_t *shrinker, random_t *random) {
+    const GArray *now = shrinker->performed;
+    g_autoptr(GArray) list = new_list(at(now, 0), now->len);
+    g_array_set_size(list, rewrite_at_random(at(list, 0), list->len, random));
+    shrinker->most_performed = now->len;
+    if (list->len < now->len || memcmp(list->data, now->data, now->len * sizeof(operation_t)) != 0)
+        try_list(shrinker, g_steal_pointer(&list));
+}
+
+/* The list grows at first, because the entries of the old accesses are still in it. */
+static void try_plain_fills(shrinker_t *shrinker, random_t *random) {
+    g_autoptr(GArray) before = g_array_copy(shrinker->performed);
+    GArray *list = g_array_set_size(g_array_copy(before), before->len + MOST_NEW_OPERATIONS);
+    g_array_set_size(list, rewrite_with_plain_fills(at(list, 0), before->len, random));
+    shrinker->most_performed = G_MAXUINT;
+    if (!try_list(shrinker, list))
+        return;
+    remove_stretches(shrinker, 1);
+    if (shrinker->performed->len > before->len)
+        try_list(shrinker, g_steal_pointer(&before));
+}
+
+/* A fault that needs many entries in the TLB leaves a long list, from which no one operation can
+ * go. So this wanders among lists that are no longer and still differ, until it finds a short one.
+ */
+static void condense(shrinker_t *shrinker) {
+    enum { SHORT_LIST = 19, MOST_WORK = 150000000 };
+    if (shrinker->performed->len <= SHORT_LIST)
+        return;
+    random_t random = {random_mix(shrinker->job->seed)};
+    uint64_t limit = shrinker->work + MOST_WORK;
+    while (shrinker->performed->len > SHORT_LIST && shrinker->work < limit &&
+           !is_stopped(shrinker)) {
+        if (random_one_in(&random, 8))
+            try_plain_fills(shrinker, &random);
+        else
+            try_rewriting(shrinker, &random);
+    }
+    shrinker->most_performed = shrinker->performed->len;
+    reduce(shrinker);
+}
+
 GArray *shrink(const shrink_job_t *job, const traffic_history_t *history, rtl_verdict_t *verdict,
                GError **error) {
-    shrinker_t shrinker = {job, verdict->is_in_memory, new_list(NULL, 0), new_list(NULL, 0),
-                           .verdict = verdict};
+    shrinker_t shrinker = {job,
+                           verdict->is_in_memory,
+                           new_list(NULL, 0),
+                           new_list(NULL, 0),
+                           .verdict = verdict,
+                           .most_performed = G_MAXUINT};
     g_autoptr(GArray) all =
         history->operations ? g_array_ref(history->operations) : new_list(NULL, 0);
     /* The model ran on past the difference. A site is only the low 32 bits of a number. */
@@ -232,8 +290,10 @@ GArray *shrink(const shrink_job_t *job, const traffic_history_t *history, rtl_ve
     bool has_blame = verdict->access.command && blamed < all->len;
     bool found =
         (has_blame && find_tail(&shrinker, all, blamed)) || find_tail(&shrinker, all, all->len);
-    if (found)
+    if (found) {
         reduce(&shrinker);
+        condense(&shrinker);
+    }
     g_array_unref(shrinker.best);
     if (found && !shrinker.error)
         return shrinker.performed;
