@@ -62,7 +62,7 @@ vaddr_t pick_new_page(traffic_t *traffic) {
     vaddr_t page = page_base((uint32_t)random_next(&traffic->random));
     if (!one_in(traffic, 4))
         return page;
-    uint32_t run = page_base((PAGE_BYTES << below(traffic, 32 - PAGE_SHIFT)) - 1U);
+    uint32_t run = page_base(((uint32_t)PAGE_BYTES << below(traffic, 32 - PAGE_SHIFT)) - 1);
     return one_in(traffic, 2) ? page | run : page & ~run;
 }
 
