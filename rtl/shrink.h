@@ -10,7 +10,8 @@ typedef struct {
     uint64_t dropped; /* from the front */
 } traffic_history_t;
 
-void traffic_history_add(void *history, const operation_t *operation);
+/* `context` is the history. */
+void traffic_history_add(void *context, const operation_t *operation);
 
 typedef struct {
     const machine_config_t *machine;
