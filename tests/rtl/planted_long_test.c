@@ -153,9 +153,9 @@ TEST(bugs_of_a_cam) {
     ASSERT_BUGS_CAUGHT(cam_tlb, bugs);
 }
 
-/* These change the pins of an idle bus. Only `cycles` compares those, and this design cannot pass
- * it. */
-#define NO_CHIP_SELECTED AT_NO_LEVEL, "no chip is selected until the strobe has its right level"
+#define NO_CHIP_SELECTED AT_TRANSFERS, "the stray strobe reaches no chip, as no lane is selected"
+/* Only `cycles` compares the address and the lanes of an idle bus, and this design cannot pass it.
+ */
 #define NO_STROBE AT_NO_LEVEL, "it is loaded again before a strobe rises"
 
 TEST(missing_resets_of_a_controller) {
