@@ -66,8 +66,7 @@ static bool read_counts(line_coverage_t *coverage, const char *path, bool is_bas
             continue;
         *end = '\0';
         int64_t count = g_ascii_strtoll(end + 1, NULL, 10);
-        if (!is_baseline || is_toggle(line))
-            count_point(coverage, line + 3, is_baseline ? -count : count);
+        count_point(coverage, line + 3, is_baseline ? -count : count);
     }
     return !*error;
 }

@@ -11,8 +11,9 @@ line_coverage_t *line_coverage_create(const rtl_design_t *design);
 void line_coverage_free(line_coverage_t *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(line_coverage_t, line_coverage_free)
 
-/* Adds a run, from the files that the model wrote after its first reset and at its end. Random
- * first values toggle every register, so the toggles in the first file are taken off. */
+/* Adds a run, from the files that the model wrote during its first reset and at its end. Random
+ * first values reach states that nothing else can, so the counts in the first file are taken off.
+ */
 bool line_coverage_add(line_coverage_t *coverage, const char *after_reset, const char *at_end,
                        GError **error);
 

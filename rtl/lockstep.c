@@ -10,7 +10,7 @@ struct lockstep {
     _Alignas(64) step_writer_t writer;
     machine_t *machine;
     const rtl_model_t *model;
-    lockstep_options_t options;
+    checker_options_t options;
     GThread *thread;
     GAsyncQueue *recorded, *checked;
     block_t blocks[BLOCKS];
@@ -18,17 +18,14 @@ struct lockstep {
 
 static void *check_blocks(void *context) {
     lockstep_t *lockstep = context;
-    const lockstep_options_t *options = &lockstep->options;
-    checker_init(&lockstep->checker, lockstep->model, lockstep->machine, options->match);
-    if (options->on_ready)
-        options->on_ready(options->context);
+    checker_init(&lockstep->checker, lockstep->model, lockstep->machine, lockstep->options);
     for (bool last = false; !last;) {
         block_t *block = g_async_queue_pop(lockstep->recorded);
         last = block->ending == BLOCK_LAST;
         block->differed = !checker_check(&lockstep->checker, block);
         g_async_queue_push(lockstep->checked, block);
     }
-    checker_finish(&lockstep->checker, !options->skips_memory);
+    checker_finish(&lockstep->checker);
     return NULL;
 }
 
@@ -52,7 +49,7 @@ static block_t *exchange_block(void *context, block_t *full) {
     return block;
 }
 
-lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, lockstep_options_t options,
+lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, checker_options_t options,
                            GError **error) {
     g_autoptr(lockstep_t) lockstep = g_aligned_alloc0(1, sizeof(lockstep_t), _Alignof(lockstep_t));
     lockstep->machine = machine;

@@ -3,21 +3,12 @@
  * The machine runs ahead by a few blocks of steps. After a difference it is halted, always at the
  * same cycle for the same run. */
 #pragma once
-#include "rtl/model.h"
-#include "rtl/verdict.h"
+#include "rtl/checker.h"
 
 typedef struct lockstep lockstep_t;
 
-typedef struct {
-    rtl_match_t match;
-    bool skips_memory; /* leaves out the comparison of every cell at the end */
-    /* Called on the second thread once the RTL has had its first reset. May be NULL. */
-    void (*on_ready)(void *context);
-    void *context;
-} lockstep_options_t;
-
 /* Neither the machine nor the model may have run yet, and both must outlive the result. */
-lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, lockstep_options_t options,
+lockstep_t *lockstep_start(machine_t *machine, const rtl_model_t *model, checker_options_t options,
                            GError **error);
 
 /* Waits for the RTL to catch up, and compares the memory. Call it once, when the run is over. */

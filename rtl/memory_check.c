@@ -6,7 +6,7 @@
 
 #include "rtl/difference.h"
 
-static uint32_t entry_in_rtl(const rtl_model_t *rtl, paddr_t address) {
+uint32_t memory_entry(const rtl_model_t *rtl, paddr_t address) {
     uint32_t entry = 0;
     if (address >= rtl->ram_bytes)
         return 0;
@@ -16,16 +16,6 @@ static uint32_t entry_in_rtl(const rtl_model_t *rtl, paddr_t address) {
         for (uint32_t byte = 0; byte < ENTRY_BYTES; byte++)
             entry |= (uint32_t)*rtl_model_cell(rtl, address + byte) << 8 * byte;
     return entry;
-}
-
-bool memory_entries_agree(const rtl_model_t *rtl, const step_t *step, rtl_verdict_t *verdict) {
-    for (uint32_t i = 0; i < step->entries; i++) {
-        page_walk_level_t model = step_entries(step)[i];
-        uint32_t theirs = entry_in_rtl(rtl, model.address);
-        if (G_UNLIKELY(theirs != model.entry))
-            return verdict && differ_in_entry(verdict, model, theirs);
-    }
-    return true;
 }
 
 /* Reading a frame that the machine has not touched would cost host time. */

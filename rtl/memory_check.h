@@ -4,11 +4,10 @@
 #include "rtl/model.h"
 #include "rtl/verdict.h"
 
-/* Each of these returns whether the two agree. If not, and `verdict` is not NULL, it says how. */
+/* A table entry in the RTL's cells. Past the board it is 0. */
+uint32_t memory_entry(const rtl_model_t *rtl, paddr_t address);
 
-/* In the table entries that the step recorded. */
-bool memory_entries_agree(const rtl_model_t *rtl, const step_t *step, rtl_verdict_t *verdict);
-
+/* These two return whether the sides agree. If not, and `verdict` is not NULL, they say how. */
 bool memory_frame_agrees(const rtl_model_t *rtl, const machine_t *machine, uint32_t frame,
                          rtl_verdict_t *verdict);
 

@@ -69,7 +69,7 @@ static void perform_all(machine_t *machine, coherence_t *coherence, const GArray
 static bool differs_on(shrinker_t *shrinker, machine_t *machine, coherence_t *coherence,
                        const GArray *list) {
     const shrink_job_t *job = shrinker->job;
-    lockstep_options_t options = {job->match, .skips_memory = !shrinker->compares_memory};
+    checker_options_t options = {job->match, .skips_memory = !shrinker->compares_memory};
     g_autoptr(lockstep_t) lockstep =
         rtl_model_power_on(job->model, job->seed, true, &shrinker->error)
             ? lockstep_start(machine, job->model, options, &shrinker->error)

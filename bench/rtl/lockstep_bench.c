@@ -82,7 +82,7 @@ static gint64 time_lockstep(const job_t *job, GArray *inputs) {
     machine_t *machine = machine_create(config, &why);
     gint64 start = g_get_monotonic_time();
     lockstep_t *lockstep = lockstep_start(machine, inputs ? &tapped : model,
-                                          (lockstep_options_t){.match = MATCH_CYCLES}, NULL);
+                                          (checker_options_t){.match = MATCH_CYCLES}, NULL);
     job->workload(machine, job->cycles);
     const rtl_verdict_t *verdict = lockstep_finish(lockstep);
     gint64 time = g_get_monotonic_time() - start;

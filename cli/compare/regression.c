@@ -97,8 +97,7 @@ static trial_result_t take_result(const regression_t *regression, uint64_t seed,
         memcpy(&result, saved, sizeof result);
     else
         g_snprintf(result.summary, sizeof result.summary, "the run was lost: %s",
-                   WIFSIGNALED(ending) ? g_strsignal(WTERMSIG(ending))
-                                       : "it could not write its files");
+                   WIFSIGNALED(ending) ? g_strsignal(WTERMSIG(ending)) : "its process failed");
     return result;
 }
 

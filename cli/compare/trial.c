@@ -121,6 +121,10 @@ static bool write_short_script(attempt_t *run, GError **error) {
                         options->seed, stop_signal};
     g_autoptr(GArray) operations = shrink(&job, &run->history, &run->verdict, error);
     if (!operations) {
+        if (stop_signal()) {
+            g_clear_error(error);
+            return FAIL(error, "interrupted before the difference was shrunk");
+        }
         g_prefix_error(error, "cannot shrink the difference: ");
         return false;
     }
@@ -188,7 +192,7 @@ static bool compare(attempt_t *run, ending_t *ending, GError **error) {
         return false;
     g_autoptr(lockstep_t) lockstep = lockstep_start(
         session_machine(run->session), trial->model,
-        (lockstep_options_t){levels[options->match].match, .on_ready = on_ready, (void *)trial},
+        (checker_options_t){levels[options->match].match, .on_ready = on_ready, (void *)trial},
         error);
     if (!lockstep)
         return false;

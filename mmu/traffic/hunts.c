@@ -327,7 +327,7 @@ void hunt_missing_reset(traffic_t *traffic) {
     request.kind = OPERATION_RESET;
     request.value = 0;
     request.operand = 1 + below(traffic, (one_in(traffic, 4) ? 24 : 10) * word_cycles);
-    perform(traffic, request);
+    perform(traffic, one_in(traffic, 16) ? (operation_t){.kind = OPERATION_RESET} : request);
 
     /* Half of the time the first request is translated, so that no other can clear up before it. */
     if (one_in(traffic, 2))

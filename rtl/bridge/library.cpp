@@ -72,3 +72,11 @@ void *operator new(size_t bytes, std::align_val_t alignment) {
     std::memset(static_cast<char *>(memory) + dropped, 0, bytes - dropped);
     return memory;
 }
+
+void operator delete(void *memory, std::align_val_t) noexcept {
+    std::free(memory);
+}
+
+void operator delete(void *memory, size_t, std::align_val_t) noexcept {
+    std::free(memory);
+}

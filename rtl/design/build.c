@@ -15,16 +15,18 @@
 /* With `unique`, the bridge chooses what registers start with, and what an X is. Of two modules
  * with one name, Verilator would quietly take the first, which may be an old copy. */
 static const char *const verilator_flags[] = {
-    "--cc", "-O3", "--x-assign", "unique", "--x-initial", "unique", "--assert", "--no-timing",
+    "--cc", "-O3", "--flatten", "--x-assign", "unique", "--x-initial", "unique", "--assert", "--no-timing",
     "--timescale", "1ns/1ps", "--unroll-count", "256", "-D" COMPARE_MACRO,
     "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-MODDUP",
     "--top-module", "tenpin_harness", "--prefix", "Vmodel", "--Mdir", ".", "cells.vlt", NULL};
 static const char *const compiler_flags[] = {
     "-fPIC", "-fvisibility=hidden", "-fno-stack-protector", "-w", "-pthread",
     "-DVM_SC=0", "-DVM_TRACE=0", NULL};
-/* Loading as one vector what was just stored as scalars stalls the host. */
+/* Loading as one vector what was just stored as scalars stalls the host. The model must get the
+ * operator new of library.cpp, even in a process that has another. */
 static const char *const model_flags[] = {
-    "-O3", "-fno-tree-slp-vectorize", "-shared", "unit.cpp", "library.o", "-latomic", NULL};
+    "-O3", "-fno-tree-slp-vectorize", "-shared", "-Wl,-Bsymbolic", "unit.cpp", "library.o",
+    "-latomic", NULL};
 // clang-format on
 
 typedef struct {
@@ -196,7 +198,7 @@ static bool verilate(const job_t *job, GError **error) {
 /* One translation unit compiles sooner than many, and lets the bridge inline the model.
  *
  * Verilator's code would give every cell of the dense board a random value, as it does registers.
- * That statement is left out, so the cells stay 0 and take no host memory until they are used. */
+ * That loop is cut short, so the cells stay 0 and take no host memory until they are used. */
 static bool write_unit(const job_t *job, GError **error) {
     g_autoptr(GDir) listing = g_dir_open(job->folder, 0, error);
     if (!listing)
@@ -212,8 +214,9 @@ static bool write_unit(const job_t *job, GError **error) {
         if (!g_file_get_contents(path, &text, NULL, error))
             return false;
         g_autofree char *kept =
-            strstr(name, "Slow") ? g_regex_replace_literal(first_values, text, -1, 0, "", 0, NULL)
-                                 : NULL;
+            strstr(name, "Slow")
+                ? g_regex_replace_literal(first_values, text, -1, 0, "break", 0, NULL)
+                : NULL;
         g_string_append(unit, kept ? kept : text);
     }
     g_string_append(unit, "#include \"bridge.cpp\"\n");
@@ -233,10 +236,27 @@ static bool make_model(job_t *job, GError **error) {
     return succeeds(job, command, error);
 }
 
+/* Verilator would try to count the toggles of each cell of a board of 512MB or more, since the
+ * number of its bits overflows. */
+static bool write_source(const job_t *job, const rtl_source_t *source, GError **error) {
+    if (!job->build->counts_coverage || !is_verilog(source))
+        return rtl_source_write(source, job->folder, error);
+    g_autoptr(GRegex) cells =
+        g_regex_new("\\b(logic|reg|bit)\\b[^;()]*\\bcells\\s*\\[[^;]*;", G_REGEX_RAW, 0, NULL);
+    size_t length = 0;
+    const char *text = g_bytes_get_data(source->text, &length);
+    char *marked =
+        g_regex_replace(cells, text, (gssize)length, 0,
+                        "/*verilator coverage_off*/ \\0 /*verilator coverage_on*/", 0, error);
+    g_autoptr(GBytes) bytes = marked ? g_bytes_new_take(marked, strlen(marked)) : NULL;
+    return bytes &&
+           rtl_source_write(&(rtl_source_t){source->name, bytes, source->kind}, job->folder, error);
+}
+
 static bool build_in_folder(job_t *job, int locks, const char *model, GError **error) {
     const GArray *sources = job->build->design->sources;
     for (guint i = 0; i < sources->len; i++)
-        if (!rtl_source_write(&g_array_index(sources, rtl_source_t, i), job->folder, error))
+        if (!write_source(job, source_at(job, i), error))
             return false;
     g_autofree char *library = library_path(job, error);
     if (!library || !make_once(job, locks, library, make_library, error))

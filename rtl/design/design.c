@@ -23,8 +23,7 @@ typedef struct {
     rtl_design_t *design;
     project_t *project;
     GArray *ours;
-    GArray *parts;    /* the user's, and then ours */
-    GPtrArray *paths; /* of the user's parts; borrowed */
+    GArray *parts; /* the user's, and then ours */
 } gathering_t;
 
 #define EACH_PART(part, gathering)                          \
@@ -40,7 +39,6 @@ static void clear_part(void *element) {
 static void gathering_clear(gathering_t *gathering) {
     g_array_unref(gathering->parts);
     g_array_unref(gathering->ours);
-    g_ptr_array_unref(gathering->paths);
     project_free(gathering->project);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gathering_t, gathering_clear)
@@ -75,7 +73,7 @@ static bool read_request(project_t *project, const rtl_request_t *request, GErro
 /* An exact copy of one of ours needs no preprocessor, and shares our built models. */
 static bool claim_copy(gathering_t *gathering, const char *path) {
     g_autoptr(GBytes) text = file_read(path, NULL);
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         if (text && part->ours->kind == RTL_SOURCE_MODULE && !part->path &&
             g_bytes_equal(part->text, text))
             return (part->path = path) != NULL;
@@ -87,20 +85,30 @@ static bool read_user_parts(gathering_t *gathering, GError **error) {
     GArray *parts = gathering->parts;
     while (!g_array_index(parts, part_t, 0).ours)
         g_array_remove_index(parts, 0);
+    EACH_PART (part, gathering)
+        part->path = NULL;
+    g_autoptr(GPtrArray) paths = project_reading_order(gathering->project);
+    for (guint i = 0; i < paths->len;) {
+        if (claim_copy(gathering, paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
+        else
+            i++;
+    }
     g_autoptr(GPtrArray) texts =
-        preprocess(gathering->project, gathering->paths, gathering->design->labels, error);
-    for (guint i = 0; texts && i < texts->len; i++)
-        g_array_insert_vals(
-            parts, i, (part_t[]){part_of(NULL, gathering->paths->pdata[i], texts->pdata[i])}, 1);
+        preprocess(gathering->project, paths, gathering->design->labels, error);
+    for (guint i = 0; texts && i < texts->len; i++) {
+        part_t part = part_of(NULL, paths->pdata[i], texts->pdata[i]);
+        g_array_insert_val(parts, i, part);
+    }
     return texts != NULL;
 }
 
 /* ---- What the design uses ---- */
 
 static part_t *declarer_of(const gathering_t *gathering, const char *unit) {
-    EACH_PART(part, gathering)
-    if (g_hash_table_contains(part->outline->units, unit))
-        return part;
+    EACH_PART (part, gathering)
+        if (g_hash_table_contains(part->outline->units, unit))
+            return part;
     return NULL;
 }
 
@@ -109,36 +117,39 @@ static void reach(gathering_t *gathering, part_t *from, bool is_used) {
         return;
     from->is_built = true;
     from->is_used = is_used;
-    EACH_PART(part, gathering)
-    if (outline_mentions(from->outline, part->outline->units))
-        reach(gathering, part, is_used);
+    EACH_PART (part, gathering)
+        if (outline_mentions(from->outline, part->outline->units))
+            reach(gathering, part, is_used);
 }
 
 static void mark_parts(gathering_t *gathering) {
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         g_autofree char *module = part->ours ? stem_of(part->ours->name) : NULL;
         part->is_replaced = module && declarer_of(gathering, module) != part;
         part->is_used = part->is_built = false;
     }
-    EACH_PART(part, gathering)
-    if ((part->ours && part->ours->kind == RTL_SOURCE_BRIDGE) ||
-        g_hash_table_contains(part->outline->words, "bind"))
-        reach(gathering, part, true);
-    EACH_PART(part, gathering)
-    if (part->outline->has_more || g_hash_table_size(part->outline->units) == 0)
-        reach(gathering, part, false);
+    EACH_PART (part, gathering)
+        if ((part->ours && part->ours->kind == RTL_SOURCE_BRIDGE) ||
+            g_hash_table_contains(part->outline->words, "bind"))
+            reach(gathering, part, true);
+    EACH_PART (part, gathering)
+        if (part->outline->has_more || g_hash_table_size(part->outline->units) == 0)
+            reach(gathering, part, false);
 }
 
-static bool is_wanted(const gathering_t *gathering, const spare_file_t *spare) {
+static bool is_wanted(const gathering_t *gathering, const project_file_t *spare) {
     GHashTableIter units;
     void *unit;
     for (g_hash_table_iter_init(&units, spare->outline->units);
          g_hash_table_iter_next(&units, &unit, NULL);) {
-        if (declarer_of(gathering, unit))
-            continue;
-        EACH_PART(part, gathering)
-        if (part->is_built && g_hash_table_contains(part->outline->words, unit))
+        const part_t *declarer = declarer_of(gathering, unit);
+        if (declarer && declarer->ours && !declarer->path && spare->may_replace)
             return true;
+        if (declarer)
+            continue;
+        EACH_PART (part, gathering)
+            if (part->is_built && g_hash_table_contains(part->outline->words, unit))
+                return true;
     }
     return false;
 }
@@ -150,14 +161,16 @@ static bool has_file(const GPtrArray *paths, const char *path) {
     return false;
 }
 
-static bool add_wanted_spares(gathering_t *gathering) {
-    guint before = gathering->paths->len;
-    for (guint i = 0; i < gathering->project->spares->len; i++) {
-        const spare_file_t *spare = &g_array_index(gathering->project->spares, spare_file_t, i);
-        if (is_wanted(gathering, spare) && !has_file(gathering->paths, spare->path))
-            g_ptr_array_add(gathering->paths, spare->path);
+/* Returns whether the project has gained a file. */
+static bool add_wanted_spares(gathering_t *gathering, GError **error) {
+    project_t *project = gathering->project;
+    guint before = project->files->len;
+    for (guint i = 0; i < project->spares->len; i++) {
+        const project_file_t *spare = file_at(project->spares, i);
+        if (is_wanted(gathering, spare) && !project_add_file(project, spare->path, error))
+            return false;
     }
-    return gathering->paths->len > before;
+    return project->files->len > before;
 }
 
 static bool read_parts(gathering_t *gathering, GError **error) {
@@ -166,15 +179,12 @@ static bool read_parts(gathering_t *gathering, GError **error) {
         if (g_str_has_suffix(ours->name, ".sv"))
             g_array_append_vals(gathering->parts, (part_t[]){part_of(ours, NULL, ours->text)}, 1);
     }
-    for (guint i = 0; i < gathering->project->files->len; i++)
-        if (!claim_copy(gathering, gathering->project->files->pdata[i]))
-            g_ptr_array_add(gathering->paths, gathering->project->files->pdata[i]);
     do {
         if (!read_user_parts(gathering, error))
             return false;
         mark_parts(gathering);
-    } while (add_wanted_spares(gathering));
-    return true;
+    } while (add_wanted_spares(gathering, error));
+    return !*error;
 }
 
 /* ---- Refusing a design in which ours would stand in for theirs unnoticed ---- */
@@ -182,7 +192,7 @@ static bool read_parts(gathering_t *gathering, GError **error) {
 static bool check_module(const gathering_t *gathering, const part_t *ours, GError **error) {
     g_autofree char *module = stem_of(ours->ours->name);
     const char *first = ours->path;
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         if (part->ours)
             continue;
         g_autofree char *stem = stem_of(part->path);
@@ -200,7 +210,7 @@ static bool check_module(const gathering_t *gathering, const part_t *ours, GErro
 
 static bool check_parts(const gathering_t *gathering, const char *place, GError **error) {
     bool replaces = false;
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         if (part->ours && !check_module(gathering, part, error))
             return false;
         replaces |= part->ours && (part->is_replaced || part->path);
@@ -208,11 +218,11 @@ static bool check_parts(const gathering_t *gathering, const char *place, GError 
     if (replaces || !place)
         return true;
     for (guint i = 0; i < gathering->project->spares->len; i++) {
-        const spare_file_t *spare = &g_array_index(gathering->project->spares, spare_file_t, i);
-        EACH_PART(part, gathering)
-        if (part->ours && outline_mentions(part->outline, spare->outline->units))
-            return FAIL(error, "%s replaces none of the RTL; to use %s, name it or its folder",
-                        place, spare->path);
+        const project_file_t *spare = &g_array_index(gathering->project->spares, project_file_t, i);
+        EACH_PART (part, gathering)
+            if (part->ours && outline_mentions(part->outline, spare->outline->units))
+                return FAIL(error, "%s replaces none of the RTL; to use %s, name it or its folder",
+                            place, spare->path);
     }
     return FAIL(error,
                 "%s replaces none of the RTL: a file must declare one of the modules that 'tenpin "
@@ -227,9 +237,9 @@ static void place(gathering_t *gathering, part_t *part) {
     if (part->is_placed || !part->is_built)
         return;
     part->is_placed = true;
-    EACH_PART(other, gathering)
-    if (outline_mentions(part->outline, other->outline->packages))
-        place(gathering, other);
+    EACH_PART (other, gathering)
+        if (outline_mentions(part->outline, other->outline->packages))
+            place(gathering, other);
     GArray *sources = gathering->design->sources;
     rtl_source_t source = {NULL, g_bytes_ref(part->text), RTL_SOURCE_USER};
     if (part->ours) {
@@ -242,14 +252,14 @@ static void place(gathering_t *gathering, part_t *part) {
     g_array_append_val(sources, source);
 }
 
-static void remark(rtl_design_t *design, const char *before, GPtrArray *names, const char *after) {
+static void remark(rtl_design_t *design, const char *before, GPtrArray *names) {
     g_autoptr(GString) text = g_string_new(before);
     for (guint i = 0; i < MIN(names->len, MOST_NAMED); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : " ", (char *)names->pdata[i]);
     if (names->len > MOST_NAMED)
         g_string_append_printf(text, " and %u more", names->len - MOST_NAMED);
     if (names->len)
-        g_ptr_array_add(design->remarks, g_strconcat(text->str, after, NULL));
+        g_ptr_array_add(design->remarks, g_strdup(text->str));
 }
 
 static void list_inputs(gathering_t *gathering) {
@@ -259,7 +269,7 @@ static void list_inputs(gathering_t *gathering) {
     g_autoptr(GList) included = g_hash_table_get_values(design->labels);
     for (const GList *path = included; path; path = path->next)
         g_ptr_array_add(design->inputs, g_strdup(path->data));
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         if (part->ours && part->path) {
             g_ptr_array_add(design->inputs, g_strdup(part->path));
             g_hash_table_insert(design->labels, g_strdup(part->ours->name),
@@ -281,8 +291,8 @@ static void name_unread_files(gathering_t *gathering) {
         if (!has_file(design->inputs, gathering->project->seen->pdata[i]))
             g_ptr_array_add(unread, gathering->project->seen->pdata[i]);
     g_ptr_array_sort(unread, by_importance);
-    remark(design, "not read:", unread, "");
-    remark(design, "options that have no effect here:", gathering->project->ignored_options, "");
+    remark(design, "not read, and so not tested:", unread);
+    remark(design, "options that have no effect here:", gathering->project->ignored_options);
     for (guint i = 0; i < unread->len; i++)
         if (is_vhdl_file(unread->pdata[i]) || is_verilog_file(unread->pdata[i]))
             g_ptr_array_add(design->inputs, g_strdup(unread->pdata[i]));
@@ -292,13 +302,13 @@ static void describe(gathering_t *gathering, const char *places) {
     rtl_design_t *design = gathering->design;
     g_autoptr(GPtrArray) replaced = g_ptr_array_new(),
                          added = g_ptr_array_new_with_free_func(g_free), unused = g_ptr_array_new();
-    EACH_PART(part, gathering) {
+    EACH_PART (part, gathering) {
         if (part->ours && (part->is_replaced || part->path))
             g_ptr_array_add(replaced, part->ours->name);
         if (part->ours)
             continue;
         bool replaces = false;
-        EACH_PART(ours, gathering) {
+        EACH_PART (ours, gathering) {
             g_autofree char *module = ours->is_replaced ? stem_of(ours->ours->name) : NULL;
             if (!module || declarer_of(gathering, module) != part)
                 continue;
@@ -313,9 +323,9 @@ static void describe(gathering_t *gathering, const char *places) {
     }
     g_autofree char *replaces = g_strconcat(places, " replaces", NULL);
     g_autofree char *adds = g_strconcat(places, " adds", NULL);
-    remark(design, replaces, replaced, "");
-    remark(design, adds, added, "");
-    remark(design, "nothing in the design uses", unused, ", so that is not tested");
+    remark(design, replaces, replaced);
+    remark(design, adds, added);
+    remark(design, "nothing in the design uses the modules of", unused);
     list_inputs(gathering);
     name_unread_files(gathering);
 }
@@ -330,7 +340,7 @@ rtl_design_t *rtl_design_gather(const rtl_request_t *request, GError **error) {
         .remarks = g_ptr_array_new_with_free_func(g_free),
     };
     g_auto(gathering_t) gathering = {design, project_create(), rtl_own_sources(),
-                                     g_array_new(false, false, sizeof(part_t)), g_ptr_array_new()};
+                                     g_array_new(false, false, sizeof(part_t))};
     g_array_set_clear_func(gathering.parts, clear_part);
     g_autofree char *places =
         request->places ? g_strjoinv(" with ", (char **)request->places) : NULL;
@@ -341,8 +351,8 @@ rtl_design_t *rtl_design_gather(const rtl_request_t *request, GError **error) {
     for (guint i = design->sources->len; i--;)
         if (g_str_has_suffix(g_array_index(design->sources, rtl_source_t, i).name, ".sv"))
             g_array_remove_index(design->sources, i);
-    EACH_PART(part, &gathering)
-    place(&gathering, part);
+    EACH_PART (part, &gathering)
+        place(&gathering, part);
     design->has_access_time =
         g_hash_table_contains(declarer_of(&gathering, "tenpin_top")->outline->words, "unsettled");
     if (places)

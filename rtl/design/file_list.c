@@ -143,7 +143,7 @@ static bool take_spare(list_t *list, G_GNUC_UNUSED const char *option, const cha
                        GError **error) {
     g_autofree char *path = path_in(list, value);
     g_ptr_array_add(list->project->seen, g_strdup(path));
-    return project_add_spare(list->project, path, error);
+    return project_add_spare(list->project, path, true, error);
 }
 
 static bool take_folder(list_t *list, G_GNUC_UNUSED const char *option, const char *value,

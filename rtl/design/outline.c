@@ -46,6 +46,8 @@ static char *take_word(scanner_t *scanner) {
 
 static void take_directive(scanner_t *scanner) {
     static const char *const whole_lines[] = {"line", "timescale", "default_nettype", NULL};
+    static const char *const tests[] = {"ifdef", "ifndef", "elsif", NULL};
+    outline_t *outline = scanner->outline;
     scanner->at++;
     g_autofree char *name = take_word(scanner);
     if (g_strv_contains(whole_lines, name))
@@ -54,7 +56,13 @@ static void take_directive(scanner_t *scanner) {
         scanner->at++;
     if (strcmp(name, "include") == 0 && looking_at(scanner, "\"")) {
         g_autofree char *path = take_string(scanner);
-        g_hash_table_add(scanner->outline->included, g_path_get_basename(path));
+        g_hash_table_add(outline->included, g_path_get_basename(path));
+    } else if (strcmp(name, "define") == 0) {
+        g_hash_table_add(outline->defined, take_word(scanner));
+    } else if (g_strv_contains(tests, name)) {
+        g_hash_table_add(outline->tested, take_word(scanner));
+    } else {
+        g_hash_table_add(outline->expanded, g_steal_pointer(&name));
     }
 }
 
@@ -92,7 +100,8 @@ static void see_word(scanner_t *scanner, char *word) {
 
 outline_t *outline_of(const char *text, size_t length) {
     outline_t *outline = g_new(outline_t, 1);
-    *outline = (outline_t){new_set(), new_set(), new_set(), new_set(), false};
+    *outline = (outline_t){new_set(), new_set(), new_set(), new_set(),
+                           new_set(), new_set(), new_set(), false};
     for (scanner_t scanner = {.outline = outline, .at = text, .end = text + length};
          scanner.at < scanner.end;) {
         if (looking_at(&scanner, "//"))
@@ -115,6 +124,9 @@ void outline_free(outline_t *outline) {
     g_hash_table_unref(outline->units);
     g_hash_table_unref(outline->packages);
     g_hash_table_unref(outline->words);
+    g_hash_table_unref(outline->defined);
+    g_hash_table_unref(outline->expanded);
+    g_hash_table_unref(outline->tested);
     g_hash_table_unref(outline->included);
     g_free(outline);
 }
@@ -123,6 +135,17 @@ static gboolean is_among(void *name, G_GNUC_UNUSED void *value, void *words) {
     return g_hash_table_contains(words, name);
 }
 
-bool outline_mentions(const outline_t *outline, GHashTable *units) {
-    return g_hash_table_find(units, is_among, outline->words) != NULL;
+bool sets_meet(GHashTable *one, GHashTable *other) {
+    return g_hash_table_find(one, is_among, other) != NULL;
+}
+
+static gboolean is_borrowed(void *macro, G_GNUC_UNUSED void *value, void *context) {
+    const outline_t *user = context;
+    return g_hash_table_contains(user->expanded, macro) &&
+           !g_hash_table_contains(user->defined, macro);
+}
+
+bool outline_follows(const outline_t *later, const outline_t *earlier) {
+    return outline_mentions(later, earlier->packages) ||
+           g_hash_table_find(earlier->defined, is_borrowed, (void *)later);
 }

@@ -16,6 +16,12 @@ static char *write_driver(const GPtrArray *paths, GError **error) {
         const char *path = paths->pdata[i];
         g_autofree char *whole =
             g_build_filename(g_path_is_absolute(path) ? "/" : here, path, NULL);
+        if (strpbrk(whole, "\"\n")) {
+            g_set_error(error, TENPIN_ERROR, 0,
+                        "Verilator cannot read %s, since its path holds a \" or a line break",
+                        whole);
+            return NULL;
+        }
         g_string_append_printf(text, NEXT_FILE "\n`include \"%s\"\n", whole);
     }
     g_autofree char *driver = NULL;

@@ -3,16 +3,16 @@
 #include "rtl/design/outline.h"
 #include "waveforms/io/error.h"
 
-/* A file that is read only if the design uses one of its units, and nothing else declares that. */
 typedef struct {
     char *path;
     outline_t *outline;
-} spare_file_t;
+    bool may_replace; /* as a spare, it may stand in for a module of ours */
+} project_file_t;
 
 /* Paths are as the user would write them here. */
 typedef struct {
-    GPtrArray *files; /* in the order of reading */
-    GArray *spares;
+    GArray *files;
+    GArray *spares; /* read only if the design uses one of their units, and lacks it */
     GPtrArray *include_folders;
     GPtrArray *subfolders; /* where to look for a header that is in no include folder */
     GPtrArray *defines;    /* NAME or NAME=VALUE */
@@ -29,10 +29,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(project_t, project_free)
 bool project_add(project_t *project, const char *path, GError **error);
 
 bool project_add_file(project_t *project, const char *path, GError **error);
-bool project_add_spare(project_t *project, const char *path, GError **error);
+bool project_add_spare(project_t *project, const char *path, bool may_replace, GError **error);
 
 /* As for Verilator's -I and -y, it holds headers, and modules in files of their own names. */
 bool project_add_search_folder(project_t *project, const char *path, GError **error);
+
+/* The paths of its files, borrowed, each after those whose packages and macros it uses. */
+GPtrArray *project_reading_order(const project_t *project);
+
+static inline const project_file_t *file_at(const GArray *files, guint index) {
+    return &g_array_index(files, project_file_t, index);
+}
 
 bool is_verilog_file(const char *path);
 bool is_vhdl_file(const char *path);

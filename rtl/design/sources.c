@@ -50,6 +50,16 @@ GArray *rtl_own_sources(void) {
     return sources;
 }
 
+bool rtl_is_own_module(const char *name) {
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < G_N_ELEMENTS(embedded); i++)
+        if (g_ascii_strncasecmp(embedded[i].name, name, length) == 0 &&
+            strlen(embedded[i].name) == length + strlen(".sv") &&
+            g_str_has_suffix(embedded[i].name, ".sv"))
+            return true;
+    return false;
+}
+
 bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, source->name, NULL);
     gsize length;

@@ -18,6 +18,9 @@ typedef struct {
 /* Our files, as an array of rtl_source_t that frees what its elements hold. */
 GArray *rtl_own_sources(void);
 
+/* Whether one of our modules has this name, or a file of this name would hold one. */
+bool rtl_is_own_module(const char *name);
+
 bool rtl_source_write(const rtl_source_t *source, const char *folder, GError **error);
 
 /* Writes our modules into a folder, which is made if need be. Writes nothing if that would

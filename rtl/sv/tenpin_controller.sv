@@ -99,4 +99,25 @@ module tenpin_controller #(
       end
     end
   end
+
+`ifndef SYNTHESIS  // The handshake.
+  logic waiting_q;
+  logic [34:0] request_q;
+  logic [31:0] wdata_q;
+
+  always @(posedge clk_i) begin
+    waiting_q <= rst_ni && req_i && !done_o;
+    request_q <= {write_i, word_i, bytes_i};
+    wdata_q   <= wdata_i;
+    if (rst_ni) begin
+      assert (!waiting_q ||
+              (req_i && request_q == {write_i, word_i, bytes_i} && (!write_i || wdata_q == wdata_i)))
+      else $error("the request changed before it was done");
+      assert (!req_i || bytes_i != '0)
+      else $error("a request has no bytes");
+      assert (req_i || !done_o)
+      else $error("done with no request");
+    end
+  end
+`endif
 endmodule

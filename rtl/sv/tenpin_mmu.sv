@@ -172,4 +172,16 @@ module tenpin_mmu #(
       if (rsp_word_o) words_q <= words_q + 1'b1;
     end
   end
+
+`ifndef SYNTHESIS  // The handshake.
+  always @(posedge clk_i)
+    if (rst_ni) begin
+      assert (!(virtual_req && (load_cr3_i || invlpg_i)))
+      else $error("a strobe during a translated request");
+      assert (req_i || !(rsp_word_o || rsp_done_o))
+      else $error("a response with no request");
+      assert (!rsp_fault_o || (words_q == '0 && !rsp_word_o))
+      else $error("a request that faults has moved a word");
+    end
+`endif
 endmodule

@@ -165,4 +165,11 @@ module tenpin_tlb #(
     if (fill_i && walked_is_new)
       ages_q[set_of(walked_page_i)] <= made_youngest(ages_before_fill(walked_page_i), walked_way);
   end
+
+`ifndef SYNTHESIS  // The handshake.
+  always @(posedge clk_i)
+    if (rst_ni)
+      assert (3'(fill_i) + 3'(drop_i) + 3'(flush_i) + 3'(invlpg_i) < 2)
+      else $error("two changes of the TLB in one cycle");
+`endif
 endmodule

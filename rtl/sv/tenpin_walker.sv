@@ -85,4 +85,17 @@ module tenpin_walker (
       end
     end
   end
+
+`ifndef SYNTHESIS  // The handshake.
+  logic waiting_q;
+  logic [21:0] request_q;
+
+  always @(posedge clk_i) begin
+    waiting_q <= rst_ni && req_i && !done_o;
+    request_q <= {page_i, write_i, user_i};
+    if (rst_ni && waiting_q)
+      assert (req_i && request_q == {page_i, write_i, user_i})
+      else $error("the request changed before it was done");
+  end
+`endif
 endmodule

@@ -15,6 +15,9 @@ TEST(the_default_machine_needs_no_tools) {
 
 TEST(a_board_of_chips_agrees) {
     assert_all_agree("--random 200K --ram 256K");
+    /* Each seed gives the chips' strobes other first values. */
+    ASSERT_TENPIN_RUNS("compare", scratch_file("idle.mem", "bare\nidle 9"), "--ram=256K",
+                       "--seeds=1-24");
 }
 
 TEST(every_cycle_of_the_kernel_is_compared) {

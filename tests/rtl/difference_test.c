@@ -83,15 +83,31 @@ TEST(a_controller_too_quick_for_the_chips_is_reported) {
                            design_with("controller", cases[i][0], cases[i][1]));
 }
 
-TEST(a_write_buffer_differs_only_in_cycles) {
+static const char *buffered_controller(const char *from, const char *to) {
     const char *design = design_folder();
-    g_autofree char *buffer = read_text("tests/rtl/write_buffer.sv");
     g_autofree char *original = read_text("rtl/sv/tenpin_controller.sv");
     g_autoptr(GString) plain = g_string_new(original);
     g_string_replace(plain, "tenpin_controller", "plain_controller", 0);
-    design_put(design, "tenpin_controller.sv", buffer);
+    design_change(design, "tests/rtl/write_buffer.sv", from, to);
     design_put(design, "plain_controller.sv", plain->str);
-    expect_at_each_level(design, "", NULL, NULL);
+    return design;
+}
+
+TEST(a_write_buffer_differs_only_in_cycles) {
+    expect_at_each_level(buffered_controller("endmodule", "endmodule"), "", NULL, NULL);
+}
+
+/* Its buffer holds a walk's write back until it has nothing else to do, so a read overtakes it. */
+TEST(no_pause_hides_a_read_that_overtakes_a_walks_write) {
+    const char *design = design_folder();
+    design_change(design, "rtl/sv/tenpin_top.sv", "  tenpin_controller #(", "  lazy_marks #(");
+    g_autofree char *lazy = read_text("tests/rtl/lazy_marks.sv");
+    design_put(design, "lazy_marks.sv", lazy);
+#define MARKED "bare\nentry 0 1 0x87\nread 0x401000\n"
+    assert_verdict(design, scratch_file("late.mem", MARKED "idle 9\nphysical read 4"), "results",
+                   NULL);
+    assert_verdict(design, scratch_file("soon.mem", MARKED "physical read 4"), "results",
+                   "read data");
 }
 
 TEST(another_tlb_policy_agrees_only_in_results) {
@@ -120,6 +136,13 @@ TEST(a_failed_assertion_is_a_difference) {
     assert_status(run, 1);
     assert_contains(run.err, "RTL:     tenpin_walker.sv:");
     assert_string_equal(run.out, "");
+}
+
+/* Its bus and its answers are all right, since our controller has latched the address by then. */
+TEST(a_request_that_does_not_hold_breaks_the_controllers_assertion) {
+    const char *design =
+        design_with("top", ".word_i  (mem_word)", ".word_i  (mem_word ^ 30'(bus_rd_o))");
+    assert_verdict(design, SCRIPT, "cycles", "the request changed before it was done");
 }
 
 TEST(the_worked_example_fails_until_it_is_mended) {
@@ -216,10 +239,12 @@ int main(void) {
         cmocka_unit_test(one_wait_state_more_differs_only_in_cycles),
         cmocka_unit_test(a_controller_too_quick_for_the_chips_is_reported),
         cmocka_unit_test(a_write_buffer_differs_only_in_cycles),
+        cmocka_unit_test(no_pause_hides_a_read_that_overtakes_a_walks_write),
         cmocka_unit_test(another_tlb_policy_agrees_only_in_results),
         cmocka_unit_test(wrong_results_differ_at_every_level),
         cmocka_unit_test(a_design_that_hangs_is_a_difference),
         cmocka_unit_test(a_failed_assertion_is_a_difference),
+        cmocka_unit_test(a_request_that_does_not_hold_breaks_the_controllers_assertion),
         cmocka_unit_test(the_worked_example_fails_until_it_is_mended),
         cmocka_unit_test(results_show_an_invlpg_that_takes_only_part_of_a_large_page),
         cmocka_unit_test(the_report_gives_cycle_values_access_and_line),

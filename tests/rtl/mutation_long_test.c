@@ -109,12 +109,16 @@ static void mutate_line(tally_t *tally, const char *file, char **lines, size_t a
     }
 }
 
-/* Declarations, loop heads and proofs are left alone: they hold no logic of the design. */
+static bool starts_checks(const char *line) {
+    return strcmp(line, "`ifdef FORMAL") == 0 || strstr(line, "// The handshake.");
+}
+
+/* Declarations, loop heads and assertions are left alone: they hold no logic of the design. */
 static void mutate_file(tally_t *tally, const char *file) {
     g_autofree char *path = g_build_filename("rtl/sv", file, NULL);
     g_autofree char *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (size_t at = 0; lines[at] && strcmp(lines[at], "`ifdef FORMAL") != 0; at++)
+    for (size_t at = 0; lines[at] && !starts_checks(lines[at]); at++)
         if (!g_regex_match_simple("^ *(input|output|logic|int|localparam|initial)\\b", lines[at], 0,
                                   0))
             mutate_line(tally, file, lines, at);

@@ -17,7 +17,7 @@ TEST(every_combination_of_bits_agrees_with_the_rtl) {
     g_autoptr(rtl_model_t) model = rtl_model_open(&config, RTL_BOARD_DENSE, &build, &error);
     lockstep_t *lockstep =
         model && rtl_model_power_on(model, 0, false, &error)
-            ? lockstep_start(machine, model, (lockstep_options_t){.match = MATCH_CYCLES}, &error)
+            ? lockstep_start(machine, model, (checker_options_t){.match = MATCH_CYCLES}, &error)
             : NULL;
     if (!lockstep)
         fail_msg("%s", error->message);

@@ -11,11 +11,11 @@ static const char *spread_project(void) {
                "`include \"mask.svh\"\n"
                "package a_match_pkg;\n"
                "  function automatic logic same(z_types_pkg::page_t a, b);\n"
-               "    return ((a ^ b) & `MASK) == 0;\n"
+               "    return ((a ^ b) & `MASK) == `NONE;\n"
                "  endfunction\n"
                "endpackage : a_match_pkg\n");
     design_put(folder, "z_types_pkg.sv",
-               "package z_types_pkg; typedef logic [19:0] page_t; endpackage");
+               "`define NONE 0\npackage z_types_pkg; typedef logic [19:0] page_t; endpackage");
     design_put(folder, "include/mask.svh", "`ifndef MASK\r\n`define MASK 20'hfffff\r\n`endif\r\n");
     return folder;
 }
@@ -34,7 +34,7 @@ static const char *path_in(const char *folder, const char *name) {
 
 TEST(packages_and_headers_are_found_and_a_change_to_one_is_seen) {
     const char *folder = spread_project();
-    expect(0, "adds a_match_pkg.sv, z_types_pkg.sv", QUICK " --rtl", folder);
+    expect(0, "adds z_types_pkg.sv, a_match_pkg.sv", QUICK " --rtl", folder);
     expect(1, "mismatch", QUICK " -DMASK=20'h7ffff --rtl", folder);
     expect(1, "mismatch", QUICK " -D MASK=20'h7ffff --rtl", folder);
     design_put(folder, "include/mask.svh", "`define MASK 20'h7ffff\n");
@@ -94,9 +94,36 @@ TEST(what_is_not_tested_is_named) {
     design_put(folder, "old/tenpin_walker.sv", "module tenpin_walker; endmodule");
     g_auto(outcome_t) run = tenpin_with(QUICK " --rtl", folder);
     assert_status(run, 0);
-    assert_contains(run.err, "my_tlb.sv, so that is not tested");
-    assert_true(
-        g_regex_match_simple("not read: .*fifo.vhd, .*old/tenpin_walker.sv\n", run.err, 0, 0));
+    assert_true(g_regex_match_simple(
+        "not tested: .*fifo.vhd, .*my_tlb.sv, .*old/tenpin_walker.sv\n", run.err, 0, 0));
+    design_put(folder, "all.f", "tenpin_tlb.sv my_tlb.sv");
+    expect(0, "uses the modules of", QUICK " --rtl", path_in(folder, "all.f"));
+}
+
+TEST(a_testbench_in_the_folder_changes_nothing) {
+    const char *folder =
+        design_with("controller", "  assign rd_o = rd_q;",
+                    "`ifdef QUICK_SIM\nassign rd_o = rd_q;\n`else\nassign rd_o = 0;\n`endif");
+    design_put(folder, "tenpin_controller_tb.sv",
+               "`include \"uvm_macros.svh\"\n`define QUICK_SIM\nclass item; endclass\n"
+               "module tenpin_controller_tb; tenpin_controller u_dut (); endmodule\n");
+    expect(1, "signal:  RD", QUICK " --rtl", folder);
+    design_put(folder, "settings.sv", "`define QUICK_SIM\n");
+    expect(0, "tenpin_controller_tb.sv", QUICK " --rtl", folder);
+}
+
+TEST(a_module_in_a_search_folder_replaces_ours) {
+    const char *folder = design_with("controller", "rd_o = rd_q", "rd_o = 0");
+    const char *other =
+        design_with("tlb", "endmodule", "logic seen /*verilator public*/;\nendmodule");
+    expect(0, "agrees", QUICK " --rtl", other);
+    static const char *const lists[] = {"-y %s", "+incdir+%s", "-v %s/tenpin_controller.sv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_autoptr(GString) list = g_string_new(lists[i]);
+        g_string_replace(list, "%s", folder, 1);
+        design_put(other, "list.f", g_string_append(list, " tenpin_tlb.sv")->str);
+        expect(1, "signal:  RD", QUICK " --rtl", path_in(other, "list.f"));
+    }
 }
 
 TEST(ours_never_stands_in_for_a_module_that_cannot_be_used) {
@@ -126,6 +153,8 @@ int main(void) {
         cmocka_unit_test(a_list_is_read_as_verilator_reads_it),
         cmocka_unit_test(verilog_2005_replaces_a_module_whatever_its_file_is_called),
         cmocka_unit_test(what_is_not_tested_is_named),
+        cmocka_unit_test(a_testbench_in_the_folder_changes_nothing),
+        cmocka_unit_test(a_module_in_a_search_folder_replaces_ours),
         cmocka_unit_test(ours_never_stands_in_for_a_module_that_cannot_be_used),
         cmocka_unit_test(no_output_overwrites_a_file_of_the_design),
     };

@@ -40,6 +40,11 @@ TEST(a_missing_reset_shows_under_every_seed) {
         assert_verdict(designs[i], "--random 100K --seeds 1-6", "results", "under 6 of 6 seeds");
 }
 
+TEST(a_reset_may_not_write) {
+    assert_verdict(design_with("controller", WR_OUTPUT, "assign wr_o = wr_q || !rst_ni;"),
+                   "--random 1K", "results", "WR during a reset");
+}
+
 TEST(first_values_follow_the_seed_and_time_advances) {
     const char *design =
         design_with("tlb", "endmodule",
@@ -71,6 +76,7 @@ int main(void) {
         cmocka_unit_test(rd_beside_wr_for_half_a_cycle_is_a_difference),
         cmocka_unit_test(data_sampled_before_the_access_time_is_wrong),
         cmocka_unit_test(a_missing_reset_shows_under_every_seed),
+        cmocka_unit_test(a_reset_may_not_write),
         cmocka_unit_test(first_values_follow_the_seed_and_time_advances),
         cmocka_unit_test(errors_of_initial_and_final_blocks_count),
     };

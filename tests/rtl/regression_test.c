@@ -85,7 +85,7 @@ TEST(coverage_is_of_the_users_files_and_adds_up) {
     const char *idle = scratch_file("idle.mem", "bare\nidle 100\n");
     long clocks[2];
     for (int runs = 1; runs <= 2; runs++) {
-        ASSERT_TENPIN_SAYS(0, "toggle points", "compare", idle, "--ram=16M", "--match=results",
+        ASSERT_TENPIN_SAYS(0, "toggle points", "compare", idle, "--match=results",
                            runs == 1 ? "--seed=1" : "--seeds=1-2", "--rtl", design, "--coverage",
                            file);
         g_autofree char *data = read_text(file);
