@@ -10,7 +10,7 @@
 # make deb          build a Debian package in build/
 #
 # A folder's rules.mk may add files to PRODUCTS (built with tenpin), targets to LINT and BENCH, and
-# patterns such as tests/programs/% to UNSANITIZED_TESTS.
+# patterns such as tests/runtime/programs/% to UNSANITIZED_TESTS.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -40,7 +40,7 @@ PRODUCTS :=
 LINT :=
 BENCH :=
 include make/build.mk
-include $(wildcard */rules.mk tests/*/rules.mk)
+include $(wildcard */rules.mk tests/*/rules.mk tests/*/*/rules.mk)
 include make/test.mk make/lint.mk make/install.mk
 
 all: build/tenpin $(PRODUCTS) $(SHARED_LIBRARY)

@@ -17,7 +17,7 @@ export default [
     },
   },
   {
-    files: ["waveforms/explain/*.js"],
+    files: ["explain/page/*.js"],
     rules: {
       "no-console": "error",
       "no-restricted-properties": ["error", ...PARSERS_OF_MARKUP.map((property) => ({ property }))],

@@ -2,12 +2,12 @@
 #include <inttypes.h>
 
 #include "cli/commands.h"
-#include "cli/part_file.h"
-#include "cli/stats.h"
-#include "cli/status.h"
+#include "io/file.h"
+#include "io/status.h"
 #include "waveforms/capture_check.h"
-#include "waveforms/io/file.h"
+#include "waveforms/part_file.h"
 #include "waveforms/pin_text.h"
+#include "workloads/stats.h"
 
 enum { MOST_SHOWN = 50 };
 
@@ -143,7 +143,7 @@ static bool write_stats(const report_t *report, int status, sink_t *sink, GError
 }
 
 int command_check(const options_t *options) {
-    const char *path = options->files[0];
+    const char *path = options->run.files[0];
     if (has_extension(path, ".fst")) {
         say("check reads VCD; for FST, use: fst2vcd FILE.fst | tenpin check -");
         return STATUS_CANNOT;
@@ -158,7 +158,8 @@ int command_check(const options_t *options) {
     if (!choose_rules(options, &config.rules, &error))
         return cannot(error);
     g_autoptr(capture_t) capture = capture_open(path, options->maps, options->timescale, &error);
-    g_autoptr(sink_t) stats = capture && options->stats ? sink_open(options->stats, &error) : NULL;
+    g_autoptr(sink_t) stats =
+        capture && options->run.stats ? sink_open(options->run.stats, &error) : NULL;
     if (error)
         return cannot(error);
     report.path = capture_name(capture);

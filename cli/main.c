@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/startup.h"
-#include "cli/status.h"
+#include "io/status.h"
 #include "lib/tenpin.h"
 
 #define WORKLOADS                                                                         \

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "cli/workloads/compilers.h"
-#include "cli/workloads/trace_formats.h"
 #include "runtime/runtime.h"
+#include "workloads/compilers.h"
+#include "workloads/trace_formats.h"
 
 static bool set_flag(const option_t *option, const char *text, void *field, GError **error) {
     (void)option, (void)text, (void)error;
@@ -60,7 +60,7 @@ static bool set_number(const option_t *option, const char *text, void *field, GE
 
 static bool set_seed(const option_t *option, const char *text, void *field, GError **error) {
     options_t *options = (options_t *)((char *)field - option->offset);
-    options->has_seed = true;
+    options->run.has_seed = true;
     return set_number(option, text, field, error);
 }
 
@@ -156,8 +156,9 @@ enum {
 };
 
 #define WORD(name) #name " "
-#define INTO(setter, field) \
-    .set = (setter), .offset = offsetof(options_t, field), .size = sizeof((options_t){0}.field)
+#define INTO(setter, field)                                \
+    .set = (setter), .offset = offsetof(options_t, field), \
+    .size = sizeof(((options_t *)NULL)->field)
 #define NUMBER(kind, field, from, to) \
     INTO(set_number, field), .quantity = QUANTITY_##kind, .least = (from), .most = (to)
 
@@ -174,7 +175,7 @@ const option_t option_table[] = {
     {"to", "CYCLE", "end the trace before this cycle",
      COMMAND_TRACE, BOARD, NUMBER(COUNT, to, 1, INT64_MAX)},
     {"method", "NAME", "trace only inside Name, Type.Name or Namespace.Type.Name",
-     COMMAND_TRACE, PROGRAMS, INTO(set_text, method)},
+     COMMAND_TRACE, PROGRAMS, INTO(set_text, run.method)},
     {"watch", "NAME|RANGE", "only one variable, or ADDRESS, ADDRESS+BYTES or FIRST-LAST",
      COMMAND_TRACE, BOARD, INTO(set_text, watch)},
     {"chip", "N", "one chip's 22 pins, not the whole bus",
@@ -190,7 +191,7 @@ const option_t option_table[] = {
     {"timescale", "TIME", "one tick of the capture, in place of its $timescale",
      COMMAND_CHECK, ANY, INTO(set_text, timescale)},
     {"stats", "FILE", "write the counts as JSON",
-     COMMAND_CHECK, ANY, INTO(set_text, stats)},
+     COMMAND_CHECK, ANY, INTO(set_text, run.stats)},
 
     {"report", "KIND,...", "which reports, from those below; may repeat (stack,object)",
      COMMAND_INSPECT, ANY, INTO(add_text, reports), .words = INSPECT_REPORTS(WORD)},
@@ -216,7 +217,7 @@ const option_t option_table[] = {
     {"steps", "N|FIRST-[LAST]", "the steps to record (2000)",
      COMMAND_EXPLAIN, ANY, INTO(set_steps, steps), .most = INT64_MAX},
     {"method", "NAME", "only the steps inside Name, Type.Name or Namespace.Type.Name",
-     COMMAND_EXPLAIN, ANY, INTO(set_text, method)},
+     COMMAND_EXPLAIN, ANY, INTO(set_text, run.method)},
     {"from", "CYCLE", "only the steps that start at or after this cycle",
      COMMAND_EXPLAIN, ANY, NUMBER(COUNT, from, 0, INT64_MAX)},
     {"to", "CYCLE", "only the steps that start before this cycle",
@@ -246,75 +247,75 @@ const option_t option_table[] = {
      COMMAND_COMPARE, WORKLOAD_RANDOM, INTO(set_text, shrink)},
 
     {"ram", "SIZE", "the board, from 64K to 2G (512M)",
-     RUNNING, BOARD, NUMBER(SIZE, machine.ram_bytes, 0, INT64_MAX)},
+     RUNNING, BOARD, NUMBER(SIZE, run.machine.ram_bytes, 0, INT64_MAX)},
     {"lanes", "N", "chips side by side: 1, 2 or 4 (4)",
-     RUNNING, BOARD, NUMBER(NUMBER, machine.lanes, 0, UINT32_MAX), .words = "1 2 4"},
+     RUNNING, BOARD, NUMBER(NUMBER, run.machine.lanes, 0, UINT32_MAX), .words = "1 2 4"},
     {"clock", "FREQ", "sets the wait states (25MHz)",
-     RUNNING, BOARD, NUMBER(FREQUENCY, machine.clock_hz, 0, INT64_MAX)},
+     RUNNING, BOARD, NUMBER(FREQUENCY, run.machine.clock_hz, 0, INT64_MAX)},
     {"wait-states", "N", "force each strobe to last 1 + N cycles",
-     RUNNING, BOARD, INTO(set_waits, machine.forced_timing), .most = MAX_PHASE_CYCLES - 1},
+     RUNNING, BOARD, INTO(set_waits, run.machine.forced_timing), .most = MAX_PHASE_CYCLES - 1},
     {"phases", "A,R,W,H", "force the address, RD, WR and hold cycles; 0 follows the clock",
-     RUNNING, BOARD, INTO(set_phases, machine.forced_timing), .most = MAX_PHASE_CYCLES},
+     RUNNING, BOARD, INTO(set_phases, run.machine.forced_timing), .most = MAX_PHASE_CYCLES},
     {"tlb", "SETSxWAYS", "the shape of the TLB (16x4)",
-     RUNNING, BOARD, INTO(set_tlb, machine), .least = 1, .most = UINT16_MAX},
+     RUNNING, BOARD, INTO(set_tlb, run.machine), .least = 1, .most = UINT16_MAX},
     {"tlb-policy", "fifo|lru", "which TLB entry is replaced (fifo)",
-     RUNNING, BOARD, INTO(set_choice, machine.tlb_policy)},
+     RUNNING, BOARD, INTO(set_choice, run.machine.tlb_policy)},
     {"frames", "N", "most user pages that a process keeps in the chips (all)",
-     RUNNING, PAGED, NUMBER(NUMBER, machine.frames, 1, UINT32_MAX)},
+     RUNNING, PAGED, NUMBER(NUMBER, run.machine.frames, 1, UINT32_MAX)},
     {"replace", "clock|fifo|lru|opt", "which page is evicted (clock)",
-     RUNNING, PAGED, INTO(set_choice, machine.replace)},
+     RUNNING, PAGED, INTO(set_choice, run.machine.replace)},
     {"engine", "fast|pin", "pin clocks the controller and the chips (fast)",
-     RUNNING, BOARD, INTO(set_choice, machine.engine)},
+     RUNNING, BOARD, INTO(set_choice, run.machine.engine)},
     {"fault", "SPEC", "stuck:CHIP:PIN=0|1, flip:PADDR:BIT@CYCLE or power:CHIP@CYCLE",
-     RUNNING, BOARD, INTO(add_fault, machine)},
+     RUNNING, BOARD, INTO(add_fault, run.machine)},
 
     {"seed", "N", "the source of all randomness (0; with --dir, a fresh one)",
-     RUNNING, ANY, INTO(set_seed, seed), .most = UINT64_MAX},
+     RUNNING, ANY, INTO(set_seed, run.seed), .most = UINT64_MAX},
     {"start-time", "ISO8601", "the program's clock at cycle 0 (2000-01-01; with --dir, now)",
-     RUNNING, PROGRAMS, INTO(set_text, start_time)},
+     RUNNING, PROGRAMS, INTO(set_text, run.start_time)},
     {"max-cycles", "N", "stop there, with status 124",
-     RUNNING, BOARD, NUMBER(COUNT, max_cycles, 1, INT64_MAX)},
+     RUNNING, BOARD, NUMBER(COUNT, run.max_cycles, 1, INT64_MAX)},
     {"stats", "FILE", "write the run's figures as JSON",
-     RUNNING, ANY, INTO(set_text, stats)},
+     RUNNING, ANY, INTO(set_text, run.stats)},
     {"summary", NULL, "print the run's figures",
-     RUNNING, ANY, INTO(set_flag, summary)},
+     RUNNING, ANY, INTO(set_flag, run.summary)},
 
     {"compiler", COMPILER_NAMES, "C#: the compiler (roslyn if there is a .NET SDK)",
-     RUNNING, WORKLOAD_CSHARP, INTO(set_choice, compiler)},
+     RUNNING, WORKLOAD_CSHARP, INTO(set_choice, run.compiler)},
     {"optimize", NULL, "C#: let the compiler optimise",
-     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, optimize)},
+     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, run.optimize)},
     {"checked", NULL, "C#: check arithmetic for overflow",
-     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, checked)},
+     RUNNING, WORKLOAD_CSHARP, INTO(set_flag, run.checked)},
     {"reference", "FILE", "programs: another assembly to use; may repeat",
-     RUNNING, PROGRAMS, INTO(add_text, references)},
+     RUNNING, PROGRAMS, INTO(add_text, run.references)},
     {"with", "PROGRAM", "programs: another process on the same chips; may repeat",
-     RUNNING & ~COMMAND_EXPLAIN, PROGRAMS, INTO(add_text, companions)},
+     RUNNING & ~COMMAND_EXPLAIN, PROGRAMS, INTO(add_text, run.companions)},
     {"dir", "PATH", "programs: a folder whose files they may use; may repeat",
-     RUNNING, PROGRAMS, INTO(add_folder, folders)},
+     RUNNING, PROGRAMS, INTO(add_folder, run.folders)},
     {"env", "NAME=VALUE", "programs: set a variable of their empty environment; may repeat",
-     RUNNING, PROGRAMS, INTO(add_variable, environment)},
+     RUNNING, PROGRAMS, INTO(add_variable, run.environment)},
     {"class-library", "DIR", "programs: the folder of Mono's mscorlib.dll",
-     RUNNING, PROGRAMS, INTO(set_text, class_library)},
+     RUNNING, PROGRAMS, INTO(set_text, run.class_library)},
     {"stack-size", "SIZE", "programs: each thread's stack (1M)",
-     RUNNING, PROGRAMS, NUMBER(SIZE, stack_size, LEAST_STACK_SIZE, MOST_STACK_SIZE)},
+     RUNNING, PROGRAMS, NUMBER(SIZE, run.stack_size, LEAST_STACK_SIZE, MOST_STACK_SIZE)},
     {"heap-limit", "SIZE", "programs: the most that the heap may grow to (1536M)",
-     RUNNING, PROGRAMS, NUMBER(SIZE, heap_limit, LEAST_HEAP_LIMIT, MOST_HEAP_LIMIT)},
+     RUNNING, PROGRAMS, NUMBER(SIZE, run.heap_limit, LEAST_HEAP_LIMIT, MOST_HEAP_LIMIT)},
     {"collect-every", "N", "programs: force a collection at every Nth allocation",
-     RUNNING, PROGRAMS, NUMBER(COUNT, collect_every, 1, UINT32_MAX)},
+     RUNNING, PROGRAMS, NUMBER(COUNT, run.collect_every, 1, UINT32_MAX)},
     {"backend", HAS_NATIVE_BACKEND ? "interpreter|native" : "interpreter",
      "programs: what runs the code; no count changes (native on x86-64)",
-     RUNNING, PROGRAMS, INTO(set_choice, backend)},
+     RUNNING, PROGRAMS, INTO(set_choice, run.backend)},
     {"hot-count", "N", "programs: the calls or loops after which a method goes native (400)",
-     RUNNING, PROGRAMS, NUMBER(COUNT, hot_count, 1, UINT32_MAX)},
+     RUNNING, PROGRAMS, NUMBER(COUNT, run.hot_count, 1, UINT32_MAX)},
 
     {"format", TRACE_FORMAT_NAMES, "the workload is an access trace in this format",
-     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, format)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_choice, run.format)},
     {"fetches", NULL, "access traces: replay instruction fetches too",
-     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, fetches)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, run.fetches)},
     {"no-fold", NULL, "access traces: keep the addresses as they are",
-     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, no_fold)},
+     REPLAYING, WORKLOAD_ACCESS_TRACE, INTO(set_flag, run.no_fold)},
     {"random", "CYCLES", "the workload is seeded random traffic",
-     REPLAYING, WORKLOAD_RANDOM, NUMBER(COUNT, random_cycles, 1, INT64_MAX)},
+     REPLAYING, WORKLOAD_RANDOM, NUMBER(COUNT, run.random_cycles, 1, INT64_MAX)},
     {0},
 };
 // clang-format on

@@ -1,7 +1,7 @@
 /* cli/option_table.h: every option once: its help, where it applies, and how its value is kept. */
 #pragma once
 #include "cli/options.h"
-#include "cli/quantity.h"
+#include "io/quantity.h"
 
 typedef struct option option_t;
 typedef bool option_setter_t(const option_t *option, const char *text, void *field, GError **error);

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "cli/option_table.h"
-#include "cli/workloads/compilers.h"
-#include "cli/workloads/trace_formats.h"
-#include "cli/workloads/workload.h"
+#include "io/file.h"
 #include "runtime/runtime.h"
-#include "waveforms/io/file.h"
+#include "workloads/compilers.h"
+#include "workloads/trace_formats.h"
+#include "workloads/workload.h"
 
 typedef struct {
     options_t *options;
@@ -74,11 +74,11 @@ static bool read_words(parser_t *parser, char **words, GError **error) {
     options_t *options = parser->options;
     options->given = g_strv_builder_end(parser->spelled);
     if (own[1])
-        options->files = g_strdupv(own + 1);
-    else if (*words && words[1] && !options->random_cycles)
-        options->files = g_strdupv((char *[]){*++words, NULL}); /* it may start with a dash */
+        options->run.files = g_strdupv(own + 1);
+    else if (*words && words[1] && !options->run.random_cycles)
+        options->run.files = g_strdupv((char *[]){*++words, NULL}); /* it may start with a dash */
     if (*words && words[1])
-        options->arguments = g_strdupv(words + 1);
+        options->run.arguments = g_strdupv(words + 1);
     return true;
 }
 
@@ -96,26 +96,26 @@ static bool identify_workload(options_t *options, GError **error) {
         {".lackey", WORKLOAD_ACCESS_TRACE, FORMAT_LACKEY},
         {".din", WORKLOAD_ACCESS_TRACE, FORMAT_DIN},
     };
-    if (!options->files) {
-        options->workload = WORKLOAD_RANDOM;
-        return options->random_cycles || options->build_only ||
+    if (!options->run.files) {
+        options->run.kind = WORKLOAD_RANDOM;
+        return options->run.random_cycles || options->build_only ||
                FAIL(error, "name a workload, or give --random CYCLES");
     }
-    if (options->format != NO_CHOICE) {
-        options->workload = WORKLOAD_ACCESS_TRACE;
+    if (options->run.format != NO_CHOICE) {
+        options->run.kind = WORKLOAD_ACCESS_TRACE;
         return true;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        if (has_extension(options->files[0], known[i].extension)) {
-            options->workload = known[i].workload;
-            options->format = known[i].format;
+        if (has_extension(options->run.files[0], known[i].extension)) {
+            options->run.kind = known[i].workload;
+            options->run.format = known[i].format;
             return true;
         }
     }
     return FAIL(error,
                 "cannot tell what '%s' is: a workload ends in .cs, .exe, .dll, .mem, .pins, "
                 ".lackey or .din, or is an access trace with --format " TRACE_FORMAT_NAMES,
-                options->files[0]);
+                options->run.files[0]);
 }
 
 typedef struct {
@@ -126,7 +126,7 @@ typedef struct {
 
 static outputs_t outputs_of(const options_t *options) {
     outputs_t outputs = {{{"-o", options->output},
-                          {"--stats", options->stats},
+                          {"--stats", options->run.stats},
                           {"--callgrind", options->callgrind},
                           {"--junit", options->junit},
                           {"--coverage", options->coverage},
@@ -150,9 +150,9 @@ bool options_spare_inputs(const options_t *options, char *const *inputs, const c
 }
 
 static bool check_outputs(const options_t *options, GError **error) {
-    if (!options_spare_inputs(options, options->files, "the workload", error) ||
-        !options_spare_inputs(options, options->companions, "a program of --with", error) ||
-        !options_spare_inputs(options, options->references, "a reference", error) ||
+    if (!options_spare_inputs(options, options->run.files, "the workload", error) ||
+        !options_spare_inputs(options, options->run.companions, "a program of --with", error) ||
+        !options_spare_inputs(options, options->run.references, "a reference", error) ||
         !options_spare_inputs(options, (char *[]){options->part, NULL}, "the file of --part",
                               error))
         return false;
@@ -167,20 +167,20 @@ static bool check_outputs(const options_t *options, GError **error) {
 }
 
 static bool check_companions(const options_t *options, GError **error) {
-    for (char **file = options->companions; file && *file; file++) {
+    for (char **file = options->run.companions; file && *file; file++) {
         if (!has_extension(*file, ".cs") && !has_extension(*file, ".exe") &&
             !has_extension(*file, ".dll"))
             return FAIL(error, "--with takes a .cs, .exe or .dll file, not '%s'", *file);
-        if (file - options->companions == MAX_RUNTIMES - 1)
+        if (file - options->run.companions == MAX_RUNTIMES - 1)
             return FAIL(error, "--with: a board runs at most %d programs", MAX_RUNTIMES);
     }
     return true;
 }
 
 static bool check_files(const options_t *options, GError **error) {
-    for (char **file = options->files; file && *file; file++) {
-        bool joins = options->workload == WORKLOAD_CSHARP && has_extension(*file, ".cs");
-        if (file != options->files && !joins)
+    for (char **file = options->run.files; file && *file; file++) {
+        bool joins = options->run.kind == WORKLOAD_CSHARP && has_extension(*file, ".cs");
+        if (file != options->run.files && !joins)
             return FAIL(error, "'%s' is a second workload; a program's own arguments follow --",
                         *file);
     }
@@ -189,46 +189,47 @@ static bool check_files(const options_t *options, GError **error) {
 
 static bool check_workload(const parser_t *parser, GError **error) {
     options_t *options = parser->options;
-    if (!options->files && parser->command->id & (COMMAND_EXPLAIN | COMMAND_INSPECT))
+    if (!options->run.files && parser->command->id & (COMMAND_EXPLAIN | COMMAND_INSPECT))
         return FAIL(error, "name a C# program or an assembly");
     if (!identify_workload(options, error) || !check_files(options, error))
         return false;
-    const char *kind = workload_kind(options->workload)->name;
+    const char *kind = workload_kind(options->run.kind)->name;
     /* An assembly takes the options of C# too, if a program of --with is C#. */
-    unsigned kinds = options->workload;
-    for (char **file = options->companions; kinds == WORKLOAD_ASSEMBLY && file && *file; file++)
+    unsigned kinds = options->run.kind;
+    for (char **file = options->run.companions; kinds == WORKLOAD_ASSEMBLY && file && *file; file++)
         kinds |= has_extension(*file, ".cs") ? WORKLOAD_CSHARP : 0;
     for (guint i = 0; i < parser->given->len; i++) {
         const option_t *option = parser->given->pdata[i];
         if (!(option->workloads & kinds))
             return FAIL(error, "--%s does not apply to %s", option->name, kind);
     }
-    bool is_program = options->workload & WORKLOAD_PROGRAM;
-    if (options->arguments && !is_program)
+    bool is_program = options->run.kind & WORKLOAD_PROGRAM;
+    if (options->run.arguments && !is_program)
         return FAIL(error, "%s takes no arguments after --", kind);
-    if (is_program && options->machine.replace >= REPLACE_LRU)
+    if (is_program && options->run.machine.replace >= REPLACE_LRU)
         return FAIL(error, "--replace lru and opt are for access traces and memory scripts only");
-    if (options->workload == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
+    if (options->run.kind == WORKLOAD_PIN_SCRIPT && parser->command->id == COMMAND_COMPARE)
         return FAIL(error, "a pin script drives a lone chip, and compare needs a whole machine");
-    if (options->workload == WORKLOAD_PIN_SCRIPT) /* its chip is on no board */
-        options->machine.ram_bytes = MIN_RAM;
+    if (options->run.kind == WORKLOAD_PIN_SCRIPT) /* its chip is on no board */
+        options->run.machine.ram_bytes = MIN_RAM;
+    options->run.suits_any_tlb = options->match == OPTION_MATCH_RESULTS;
     if (options->from >= options->to)
         return FAIL(error, "--to must be later than --from");
-    if (kinds & WORKLOAD_CSHARP && options->compiler == NO_CHOICE &&
-        !compiler_default(&options->compiler, error))
+    if (kinds & WORKLOAD_CSHARP && options->run.compiler == NO_CHOICE &&
+        !compiler_default(&options->run.compiler, error))
         return false;
     message_t why;
-    return machine_config_check(&options->machine, &why) || FAIL(error, "%s", why.text);
+    return machine_config_check(&options->run.machine, &why) || FAIL(error, "%s", why.text);
 }
 
 bool options_parse(options_t *options, const command_t *command, char **words, GError **error) {
     *options = (options_t){
-        .machine = machine_default_config(),
-        .stack_size = DEFAULT_STACK_SIZE,
-        .heap_limit = DEFAULT_HEAP_LIMIT,
-        .backend = NO_CHOICE,
-        .compiler = NO_CHOICE,
-        .format = NO_CHOICE,
+        .run.machine = machine_default_config(),
+        .run.stack_size = DEFAULT_STACK_SIZE,
+        .run.heap_limit = DEFAULT_HEAP_LIMIT,
+        .run.backend = NO_CHOICE,
+        .run.compiler = NO_CHOICE,
+        .run.format = NO_CHOICE,
         .output_kind = NO_CHOICE,
         .board = NO_CHOICE,
         .to = NO_NUMBER,
@@ -242,27 +243,27 @@ bool options_parse(options_t *options, const command_t *command, char **words, G
         return false;
     if (command->id != COMMAND_CHECK && command->id != COMMAND_RTL_EXPORT)
         return check_workload(&parser, error);
-    if (!options->files || options->files[1] || options->arguments)
+    if (!options->run.files || options->run.files[1] || options->run.arguments)
         return FAIL(error, "usage: tenpin %s %s", command->name, command->operands);
     return check_outputs(options, error);
 }
 
 void options_clear(options_t *options) {
-    g_strfreev(options->files);
-    g_strfreev(options->arguments);
-    g_strfreev(options->references);
-    g_strfreev(options->folders);
-    g_strfreev(options->environment);
-    g_strfreev(options->companions);
+    g_strfreev(options->run.files);
+    g_strfreev(options->run.arguments);
+    g_strfreev(options->run.references);
+    g_strfreev(options->run.folders);
+    g_strfreev(options->run.environment);
+    g_strfreev(options->run.companions);
     g_strfreev(options->maps);
     g_free(options->part);
     g_free(options->timescale);
-    g_free(options->start_time);
-    g_free((void *)options->machine.faults);
-    g_free(options->stats);
-    g_free(options->class_library);
+    g_free(options->run.start_time);
+    g_free((void *)options->run.machine.faults);
+    g_free(options->run.stats);
+    g_free(options->run.class_library);
     g_free(options->output);
-    g_free(options->method);
+    g_free(options->run.method);
     g_free(options->watch);
     g_strfreev(options->reports);
     g_free(options->at);

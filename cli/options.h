@@ -1,14 +1,15 @@
 /* cli/options.h: a command line, parsed and checked. */
 #pragma once
-#include "mmu/machine.h"
-#include "waveforms/io/error.h"
+#include "explain/window.h"
+#include "io/error.h"
+#include "workloads/options.h"
 
 // clang-format off
 #define INSPECT_REPORTS(X) \
     X(stack) X(heap) X(object) X(type) X(statics) X(roots) X(locks) X(map) X(translate) X(profile) X(il)
 // clang-format on
 
-/* Both are bits, so that an option can name where it applies. */
+/* They are bits, so that an option can name the commands that it applies to. */
 typedef enum {
     COMMAND_RUN = 1 << 0,
     COMMAND_TRACE = 1 << 1,
@@ -19,20 +20,8 @@ typedef enum {
     COMMAND_INSPECT = 1 << 6,
 } command_id_t;
 
-typedef enum {
-    WORKLOAD_CSHARP = 1 << 0,
-    WORKLOAD_ASSEMBLY = 1 << 1,
-    WORKLOAD_ACCESS_TRACE = 1 << 2,
-    WORKLOAD_MEMORY_SCRIPT = 1 << 3,
-    WORKLOAD_RANDOM = 1 << 4,
-    WORKLOAD_PIN_SCRIPT = 1 << 5,
-} workload_id_t;
-
-enum { WORKLOAD_PROGRAM = WORKLOAD_CSHARP | WORKLOAD_ASSEMBLY };
-
 /* Each in the order of its choices in option_table.c. */
 enum { LEVEL_PINS, LEVEL_PAGES };
-enum { BACKEND_INTERPRETER, BACKEND_NATIVE };
 enum { OUTPUT_VCD, OUTPUT_CSV, OUTPUT_LISTING };
 enum { OPTION_MATCH_CYCLES, OPTION_MATCH_TRANSFERS, OPTION_MATCH_RESULTS };
 enum { OPTION_BOARD_CHIPS, OPTION_BOARD_DENSE };
@@ -40,10 +29,6 @@ enum { OPTION_BOARD_CHIPS, OPTION_BOARD_DENSE };
 /* The value of an option that was not given and has no default. */
 #define NO_CHOICE UINT32_MAX
 #define NO_NUMBER UINT64_MAX
-
-typedef struct {
-    uint64_t first, last; /* `last` is 0 unless given */
-} step_range_t;
 
 enum { MOST_SEEDS = 100000 };
 
@@ -53,38 +38,14 @@ typedef struct {
 
 /* Lists end with NULL, and are NULL when empty. Text is NULL unless given. */
 typedef struct {
-    char **files;     /* the operands */
-    char **arguments; /* those after --, for the program */
-    char **given;     /* every option, as --name or --name=value */
-    workload_id_t workload;
-    machine_config_t machine;
-    uint64_t seed;
-    bool has_seed;
-    char *start_time;
-    uint64_t max_cycles; /* 0 for no limit */
-    char *stats;
-    bool summary;
-
-    /* Programs */
-    uint32_t compiler; /* a compiler_id_t */
-    bool optimize, checked;
-    char **references;
-    char **folders, **environment;
-    char **companions; /* --with */
-    char *class_library;
-    uint32_t stack_size, heap_limit, collect_every;
-    uint32_t backend, hot_count;
-
-    /* Access traces and random traffic */
-    uint32_t format; /* a trace_format_t */
-    bool fetches, no_fold;
-    uint64_t random_cycles;
+    workload_options_t run; /* its `files` and `stats` serve the other commands too */
+    char **given;           /* every option, as --name or --name=value */
 
     /* trace, check and compare */
     char *output;
     uint32_t output_kind, level;
     uint64_t from, to;
-    char *method, *watch;
+    char *watch;
     uint64_t chip;
     char **maps;
     char *part, *timescale;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/status.h"
+#include "io/status.h"
 
 /* It cannot allocate. An unfinished output has no name yet, so it leaves no file. */
 static _Noreturn void out_of_memory(void) {

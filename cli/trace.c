@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/session.h"
-#include "cli/signals.h"
 #include "cli/watch.h"
-#include "waveforms/io/file.h"
+#include "io/file.h"
+#include "io/signals.h"
 #include "waveforms/recorder.h"
+#include "workloads/session.h"
 
 /* The window is open while the run is both between --from and --to and inside --method. */
 typedef struct {
@@ -88,7 +88,7 @@ static bool choose_output(const options_t *options, uint32_t *kind, GError **err
 }
 
 static bool check_options(const options_t *options, uint32_t kind, GError **error) {
-    uint64_t chips = options->machine.ram_bytes / CHIP_BYTES;
+    uint64_t chips = options->run.machine.ram_bytes / CHIP_BYTES;
     if (options->chip != NO_NUMBER && options->chip >= chips)
         return FAIL(error, "--chip %" PRIu64 ": the board's chips are 0 to %" PRIu64, options->chip,
                     chips - 1);
@@ -111,7 +111,7 @@ static recorder_t *create_recorder(const options_t *options, uint32_t kind, sess
         .wants = options->watch ? watch_wants : NULL,
         .wants_context = watch,
     };
-    if (options->workload == WORKLOAD_PIN_SCRIPT)
+    if (options->run.kind == WORKLOAD_PIN_SCRIPT)
         return kind == OUTPUT_VCD ? lone_chip_waveform(&config) : lone_chip_table(&config);
     if (kind == OUTPUT_VCD)
         return waveform_recorder(&config);
@@ -121,8 +121,10 @@ static recorder_t *create_recorder(const options_t *options, uint32_t kind, sess
 static ending_t record(const options_t *options, session_t *session, recorder_t *recorder,
                        watch_t *watch) {
     machine_t *machine = session_machine(session);
-    window_t window = {
-        .machine = machine, .recorder = recorder, .watch = watch, .in_method = !options->method};
+    window_t window = {.machine = machine,
+                       .recorder = recorder,
+                       .watch = watch,
+                       .in_method = !options->run.method};
     if (options->from > 0)
         machine_schedule(machine, options->from, on_from, &window);
     else
@@ -140,8 +142,8 @@ static ending_t record(const options_t *options, session_t *session, recorder_t 
     bool saw_chip = recorder->saw_chip;
     recorder_finish(recorder);
 
-    if (options->method && !window.has_entered_method && !ending.cut_short)
-        say("the trace is empty: no method called '%s' ran", options->method);
+    if (options->run.method && !window.has_entered_method && !ending.cut_short)
+        say("the trace is empty: no method called '%s' ran", options->run.method);
     else if (!window.has_opened && !ending.cut_short)
         say("the trace is empty: its window never opened in the run's %" PRIu64 " cycles", cycles);
     else if (options->watch && !watch->has_matched && !ending.cut_short)
@@ -160,7 +162,7 @@ int command_trace(const options_t *options) {
     if (!choose_output(options, &kind, &error) || !check_options(options, kind, &error) ||
         (options->watch && !watch_parse(&watch, options, &error)))
         return cannot(error);
-    g_autoptr(session_t) session = session_open(options, &error);
+    g_autoptr(session_t) session = session_open(&options->run, &error);
     g_autoptr(sink_t) sink = session ? sink_open(options->output, &error) : NULL;
     if (!sink)
         return cannot(error);

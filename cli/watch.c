@@ -1,6 +1,6 @@
 #include "cli/watch.h"
 
-#include "cli/quantity.h"
+#include "io/quantity.h"
 
 /* ADDRESS, ADDRESS+BYTES or FIRST-LAST. */
 static bool parse_range(watch_t *watch, const char *text, GError **error) {
@@ -30,7 +30,7 @@ bool watch_parse(watch_t *watch, const options_t *options, GError **error) {
                     "--watch: '%s' is neither a variable, such as p.X or items[2], nor a range: "
                     "ADDRESS, ADDRESS+BYTES or FIRST-LAST",
                     text);
-    return options->workload & WORKLOAD_PROGRAM ||
+    return options->run.kind & WORKLOAD_PROGRAM ||
            FAIL(error, "--watch: only a program has variables; give a range of addresses");
 }
 

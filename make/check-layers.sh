@@ -7,7 +7,7 @@ status=0
 # layer FOLDER QUOTED: the project's headers that FOLDER may include, besides its own.
 layer() {
     if grep -rnE --include='*.[ch]' --include='*.cpp' \
-        '^\s*#\s*include\s*("[^"]*/|<(hw|mmu|runtime|waveforms|rtl|lib|cli|tests)/)' "$1" |
+        '^\s*#\s*include\s*("[^"]*/|<(hw|mmu|runtime|io|waveforms|workloads|explain|rtl|lib|cli|tests)/)' "$1" |
         grep -vE "include \"($1/|$2)[a-z0-9_/]*(\\.h)?\""; then
         echo "$1/ may not include the above" >&2
         status=1
@@ -20,10 +20,14 @@ watching='hw/(probe|pins|place|origin|datasheet|chip)|mmu/machine\.h'
 layer hw 'hw/'
 layer mmu 'hw/'
 layer runtime 'hw/|mmu/'
-layer waveforms "$watching"
-layer rtl "$watching|mmu/(bare|random|traffic/)|waveforms/"
+layer io 'io/'
+layer waveforms "$watching|io/"
+layer workloads/traffic 'hw/|mmu/'
+layer workloads 'hw/|mmu/|runtime/|io/|waveforms/'
+layer explain 'hw/|mmu/|runtime/|io/|waveforms/|workloads/'
+layer rtl "$watching|mmu/bare\.h|io/|waveforms/|workloads/traffic/"
 layer lib 'hw/|mmu/|runtime/'
-layer cli 'hw/|mmu/|runtime/|waveforms/|rtl/|lib/tenpin\.h'
+layer cli 'hw/|mmu/|runtime/|io/|waveforms/|workloads/|explain/|rtl/|lib/tenpin\.h'
 
 # A line for each include that leads to another folder: the two folders, then its file and line.
 crossings=$(grep -rnE --include='*.[ch]' --include='*.cpp' --exclude-dir=build --exclude-dir=node_modules \
@@ -47,23 +51,11 @@ echo "$crossings" | stages=$stages awk '
     rank[$2] > rank[$1] { refuse($2 "/ is a later stage than " $1 "/") }
     END { exit failed }' >&2 || status=1
 
-# No folders include each other, directly or in a circle. The includes below still close one. An
-# entry that is no longer needed is an error, so the list can only shrink.
-tolerated='cli/workloads cli'
-pairs=$(echo "$crossings" | cut -d' ' -f1,2 | sort -u)
-if ! echo "$pairs" | grep -vxF "$tolerated" | tsort >/dev/null; then
+# No folders include each other, directly or in a circle.
+if ! echo "$crossings" | cut -d' ' -f1,2 | sort -u | tsort >/dev/null; then
     echo "the folders above include each other" >&2
     status=1
 fi
-while read -r from to; do
-    if [ -d "$from" ] && [ -d "$to" ] &&
-        ! { echo "$pairs" | grep -qxF "$from $to" && echo "$pairs" | grep -qxF "$to $from"; }; then
-        echo "$from/ and $to/ no longer include each other: take them off the list in $0" >&2
-        status=1
-    fi
-done <<END
-$tolerated
-END
 
 if grep -rnE '^\s*#\s*include\s*<(glib|gio/|jansson|Zydis/)' hw mmu lib/tenpin.h; then
     echo "hw/, mmu/ and the public header use libc only" >&2

@@ -2,7 +2,7 @@
 
 .PHONY: lint lint-format lint-layers lint-tidy lint-scripts format
 
-CODE_FOLDERS := hw mmu runtime waveforms rtl lib cli tests bench examples
+CODE_FOLDERS := hw mmu runtime io waveforms workloads explain rtl lib cli tests bench examples
 C_SOURCES := $(call find,$(CODE_FOLDERS),*.c)
 FORMATTED := $(C_SOURCES) $(call find,$(CODE_FOLDERS),*.h) $(call find,$(CODE_FOLDERS),*.cpp)
 

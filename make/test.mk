@@ -1,6 +1,6 @@
-# A test is tests/AREA/NAME_test.c (cmocka) or NAME_test.sh; NAME_long_test.* is for test-long.
-# It runs in the root, with $TENPIN naming its variant's tenpin. The other C files of its area and
-# of tests/support/ are linked in. An area named after a layer needs nothing above that layer.
+# A test is NAME_test.c (cmocka) or NAME_test.sh, in the folder under tests/ that mirrors what it
+# tests; NAME_long_test.* is for test-long. It runs in the root, with $TENPIN naming its variant's
+# tenpin. The other C files of its folder and of tests/support/ are linked in.
 
 .PHONY: test test-long
 VARIANTS := build build/sanitize
@@ -8,16 +8,23 @@ test test-long: export XDG_CACHE_HOME := $(abspath build/cache)
 # Whether or not there is a .NET SDK. The tests of Roslyn ask for it by name.
 test test-long: export TENPIN_COMPILER := mcs
 
-ALL_TESTS := $(wildcard tests/*/*_test.c tests/*/*_test.sh)
+ALL_TESTS := $(call find,tests,*_test.c) $(call find,tests,*_test.sh)
 CHOSEN_TESTS := $(filter $(patsubst %,tests/%%,$(ONLY)) $(if $(ONLY),,%),$(ALL_TESTS))
 LONG_TESTS := $(filter %_long_test.c %_long_test.sh,$(CHOSEN_TESTS))
 QUICK_TESTS := $(filter-out $(LONG_TESTS),$(CHOSEN_TESTS))
 SANITIZED_TESTS := $(filter-out %.sh $(UNSANITIZED_TESTS),$(QUICK_TESTS))
 
+# The tests of these layers link nothing above them. Random traffic is what exercises the machine.
+hw_TESTED := $(hw_SOURCES)
+mmu_TESTED := $(traffic_SOURCES)
+waveforms_TESTED := $(waveforms_SOURCES)
+rtl_TESTED := $(rtl_SOURCES)
+lib_TESTED := $(lib_SOURCES)
+
 area = $(word 2,$(subst /, ,$1))
 linked_sources = $1 $(filter-out %_test.c,$(wildcard $(dir $1)*.c tests/support/*.c)) \
-                 $(filter-out cli/main.c,$(or $($(call area,$1)_SOURCES),$(cli_SOURCES)))
-needs_tenpin = $(if $(filter hw mmu runtime,$(call area,$1)),,yes)
+                 $(filter-out cli/main.c,$(or $($(call area,$1)_TESTED),$(cli_SOURCES)))
+needs_tenpin = $(if $(filter hw mmu,$(call area,$1)),,yes)
 
 # $(call test_rules,VARIANT,TEST)
 define test_rules

@@ -25,7 +25,7 @@ HOT const rtl_outputs_t *check_cycle(checker_t *checker, const run_t *model) {
     return NULL;
 }
 
-HOT bool check_step_exactly(checker_t *checker, const step_t *step) {
+HOT bool check_step_exactly(checker_t *checker, const bus_step_t *step) {
     const rtl_outputs_t *rtl = NULL;
     checker->verdict.cycle = step->access.cycle - step->idle.count - 1;
     start_idle(checker, step);
@@ -63,9 +63,10 @@ void checker_init(checker_t *checker, const rtl_model_t *model, const machine_t 
 }
 
 static bool check_steps(checker_t *checker, const block_t *block) {
-    const step_t *end = (const step_t *)(block->bytes + block->used);
+    const bus_step_t *end = (const bus_step_t *)(block->bytes + block->used);
     bool exact = checker->options.match == MATCH_CYCLES;
-    for (const step_t *step = (const step_t *)block->bytes; step < end; step = step_next(step)) {
+    for (const bus_step_t *step = (const bus_step_t *)block->bytes; step < end;
+         step = step_next(step)) {
         if (exact ? check_step_exactly(checker, step) : check_step_loosely(checker, step))
             continue;
         if (!checker->verdict.access.command && checker->inputs.command & RTL_REQUEST)

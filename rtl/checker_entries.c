@@ -62,7 +62,7 @@ void blame_owed_entries(checker_t *checker) {
         report(checker, checker->owed);
 }
 
-static bool step_writes(const checker_t *checker, const step_t *step, paddr_t entry) {
+static bool step_writes(const checker_t *checker, const bus_step_t *step, paddr_t entry) {
     for (const run_t *run = step_runs(step); run < step_runs(step) + step->runs; run++)
         if (run->status & RTL_WR &&
             run->place * checker->model->lanes / ENTRY_BYTES == entry / ENTRY_BYTES)
@@ -70,7 +70,7 @@ static bool step_writes(const checker_t *checker, const step_t *step, paddr_t en
     return false;
 }
 
-static bool step_walks(const step_t *step, paddr_t entry) {
+static bool step_walks(const bus_step_t *step, paddr_t entry) {
     for (uint32_t i = 0; i < step->entries; i++)
         if (step_entries(step)[i].address == entry)
             return true;
@@ -78,7 +78,7 @@ static bool step_walks(const step_t *step, paddr_t entry) {
 }
 
 /* A later walk that marks the same entry would cover up the missing bit, so that one waits. */
-bool check_entries_before(checker_t *checker, const step_t *step) {
+bool check_entries_before(checker_t *checker, const bus_step_t *step) {
     for (uint32_t index = 0; index < checker->owed_count;) {
         const owed_entry_t *owed = &checker->owed[index];
         bool changes = step_writes(checker, step, owed->entry.address);
@@ -100,7 +100,7 @@ static bool is_owed(const checker_t *checker, paddr_t address) {
     return false;
 }
 
-bool check_entries_after(checker_t *checker, const step_t *step) {
+bool check_entries_after(checker_t *checker, const bus_step_t *step) {
     for (const page_walk_level_t *entry = step_entries(step);
          entry < step_entries(step) + step->entries; entry++) {
         uint32_t found = memory_entry(checker->model, entry->address);

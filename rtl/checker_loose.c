@@ -26,7 +26,7 @@ bool watch_pause(checker_t *checker, uint32_t cycles) {
     return watch_idle(checker, &(run_t){0}, cycles);
 }
 
-static bool answered_wrongly(checker_t *checker, const step_t *step, const rtl_outputs_t *rtl) {
+static bool answered_wrongly(checker_t *checker, const bus_step_t *step, const rtl_outputs_t *rtl) {
     checker->verdict.access = step->access;
     monitor_blame_early_sample(&checker->monitor);
     if (rtl->late.status & RTL_DONE)
@@ -34,7 +34,7 @@ static bool answered_wrongly(checker_t *checker, const step_t *step, const rtl_o
     return false;
 }
 
-static bool watch_request(checker_t *checker, const step_t *step) {
+static bool watch_request(checker_t *checker, const bus_step_t *step) {
     const run_t *run = step_runs(step), *end = run + step->runs;
     const run_t finished = {.place = end[-1].place};
     for (uint32_t shown = 0, waited = 0;;) {
@@ -59,7 +59,7 @@ static bool watch_request(checker_t *checker, const step_t *step) {
     }
 }
 
-static void note_written_frames(checker_t *checker, const step_t *step) {
+static void note_written_frames(checker_t *checker, const bus_step_t *step) {
     for (const run_t *run = step_runs(step); run < step_runs(step) + step->runs; run++) {
         if (!(run->status & RTL_WR && run->status & RTL_SELECTED))
             continue;
@@ -70,7 +70,7 @@ static void note_written_frames(checker_t *checker, const step_t *step) {
     }
 }
 
-bool check_step_loosely(checker_t *checker, const step_t *step) {
+bool check_step_loosely(checker_t *checker, const bus_step_t *step) {
     rtl_verdict_t *verdict = &checker->verdict;
     verdict->cycle = step->access.cycle;
     verdict->cycles += step->idle.count;

@@ -11,15 +11,15 @@ enum { LOOSE_IDLE_CYCLES = 16, DRAIN_CYCLES = 10000 };
 
 /* ---- checker_loose.c ---- */
 
-bool check_step_loosely(checker_t *checker, const step_t *step);
+bool check_step_loosely(checker_t *checker, const bus_step_t *step);
 
 /* Idle cycles that the workload does not have. */
 bool watch_pause(checker_t *checker, uint32_t cycles);
 
 /* ---- checker_entries.c: the A and D bits, under MATCH_RESULTS ---- */
 
-bool check_entries_before(checker_t *checker, const step_t *step);
-bool check_entries_after(checker_t *checker, const step_t *step);
+bool check_entries_before(checker_t *checker, const bus_step_t *step);
+bool check_entries_after(checker_t *checker, const bus_step_t *step);
 
 /* Before a reset or the end, when the RTL must have written them all. */
 bool await_owed_entries(checker_t *checker);
@@ -55,12 +55,12 @@ HOT const rtl_outputs_t *clock_rtl(checker_t *checker, const run_t *model, uint6
 
 /* ---- The CPU's side of the handshake, which is the same at every level ---- */
 
-HOT void start_idle(checker_t *checker, const step_t *step) {
+HOT void start_idle(checker_t *checker, const bus_step_t *step) {
     checker->inputs.command = (step->access.command & (RTL_WP | RTL_OUT_OF_RESET)) | step->strobe;
     checker->inputs.operand = step->operand;
 }
 
-HOT void start_request(checker_t *checker, const step_t *step) {
+HOT void start_request(checker_t *checker, const bus_step_t *step) {
     checker->inputs.command |= step->access.command;
     checker->inputs.address = step->access.address;
     if (step->access.command & RTL_WRITE)
@@ -69,14 +69,14 @@ HOT void start_request(checker_t *checker, const step_t *step) {
 }
 
 /* The bits of a word that belong to the request. */
-HOT uint32_t word_mask(const step_t *step, uint32_t word) {
+HOT uint32_t word_mask(const bus_step_t *step, uint32_t word) {
     uint32_t address = step->access.address, end = address + (step->access.command & RTL_SIZE);
     uint32_t from_first = word == 0 ? ~0U << 8 * (address % 4) : ~0U;
     uint32_t to_last = word + 1 == step->words ? ~0U >> 8 * (-end % 4) : ~0U;
     return from_first & to_last;
 }
 
-HOT bool take_word(checker_t *checker, const step_t *step, const rtl_outputs_t *rtl) {
+HOT bool take_word(checker_t *checker, const bus_step_t *step, const rtl_outputs_t *rtl) {
     uint32_t word = checker->words_moved++;
     if (G_UNLIKELY(step->fault || word == step->words))
         return differ_in_response(&checker->verdict, step, rtl, checker->words_moved);
@@ -97,7 +97,7 @@ HOT bool take_word(checker_t *checker, const step_t *step, const rtl_outputs_t *
            differ_in_number(&checker->verdict, "read data", data[word] & mask, rtl->rdata & mask);
 }
 
-HOT bool take_response(checker_t *checker, const step_t *step, const rtl_outputs_t *rtl) {
+HOT bool take_response(checker_t *checker, const bus_step_t *step, const rtl_outputs_t *rtl) {
     bool fault = rtl->late.status & RTL_FAULT;
     bool same = step->fault
                     ? fault && rtl->error == step->error_code && rtl->address == step->paddr[0]

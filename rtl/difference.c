@@ -128,7 +128,7 @@ static words_t say_outcome(bool fault, uint32_t error_code, uint32_t cr2, uint32
     return say("page fault, error code 0x%x, CR2 0x%08x, %s", error_code, cr2, moved.text);
 }
 
-bool differ_in_response(rtl_verdict_t *verdict, const step_t *step, const rtl_outputs_t *rtl,
+bool differ_in_response(rtl_verdict_t *verdict, const bus_step_t *step, const rtl_outputs_t *rtl,
                         uint32_t words_moved) {
     bool fault = rtl->late.status & RTL_FAULT;
     words_t model =

@@ -24,7 +24,7 @@ bool differ_in_cell(rtl_verdict_t *verdict, uint32_t lanes, paddr_t address, uin
 bool differ_in_transfer(rtl_verdict_t *verdict, uint32_t lanes, run_t model, run_t rtl);
 
 /* `rtl` is the cycle in which the RTL answered, or has no RTL_DONE if it never did. */
-bool differ_in_response(rtl_verdict_t *verdict, const step_t *step, const rtl_outputs_t *rtl,
+bool differ_in_response(rtl_verdict_t *verdict, const bus_step_t *step, const rtl_outputs_t *rtl,
                         uint32_t words_moved);
 
 /* Such as "user write of 4 bytes at 0x00010000". The caller frees it. */

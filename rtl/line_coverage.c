@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-#include "waveforms/io/line_reader.h"
+#include "io/line_reader.h"
 
 #define FILE_KEY "\001f\002"
 

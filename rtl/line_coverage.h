@@ -1,8 +1,8 @@
 /* rtl/line_coverage.h: Verilator's counts of lines and toggles in the user's modules, summed over
  * runs, in the format that verilator_coverage reads. */
 #pragma once
+#include "io/sink.h"
 #include "rtl/design/design.h"
-#include "waveforms/io/sink.h"
 
 typedef struct line_coverage line_coverage_t;
 

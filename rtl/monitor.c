@@ -77,7 +77,7 @@ bool monitor_finish(monitor_t *monitor) {
                               (run_t){0});
 }
 
-bool monitor_await(monitor_t *monitor, const step_t *step) {
+bool monitor_await(monitor_t *monitor, const bus_step_t *step) {
     if (monitor->next > monitor->awaited->len / 2) {
         g_array_remove_range(monitor->awaited, 0, monitor->next);
         monitor->next = 0;

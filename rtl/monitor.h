@@ -35,7 +35,7 @@ bool monitor_is_content(const monitor_t *monitor);
 
 /* These return false on a difference, and then set the verdict's cycle and access if the model has
  * a transfer to blame. */
-bool monitor_await(monitor_t *monitor, const step_t *step);
+bool monitor_await(monitor_t *monitor, const bus_step_t *step);
 bool monitor_finish(monitor_t *monitor);
 
 /* Explains a wrong response, if it was given before the chips' access time had passed. */

@@ -1,7 +1,7 @@
 #include "rtl/shrink.h"
 
-#include "mmu/traffic/coherence.h"
-#include "mmu/traffic/rewrite.h"
+#include "workloads/traffic/coherence.h"
+#include "workloads/traffic/rewrite.h"
 
 /* Pages are mapped again long before this many operations have passed. */
 enum { LONGEST_HISTORY = 1 << 21 };

@@ -1,8 +1,8 @@
 /* rtl/shrink.h: cuts random traffic on which the RTL differs down to a few operations on which it
  * still does. Each try is a whole comparison, on a new machine and a newly powered RTL. */
 #pragma once
-#include "mmu/traffic/operation.h"
 #include "rtl/lockstep.h"
+#include "workloads/traffic/operation.h"
 
 /* The latest operations of a run. All zeros is an empty one. */
 typedef struct {

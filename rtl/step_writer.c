@@ -12,8 +12,8 @@ enum {
 };
 
 static void open_step(step_writer_t *writer) {
-    writer->step = (step_t *)(writer->block->bytes + writer->block->used);
-    *writer->step = (step_t){.access.command = writer->levels};
+    writer->step = (bus_step_t *)(writer->block->bytes + writer->block->used);
+    *writer->step = (bus_step_t){.access.command = writer->levels};
 }
 
 static void hand_over(step_writer_t *writer, block_ending_t ending) {
@@ -46,7 +46,7 @@ static void record_idle(step_writer_t *writer, uint64_t cycle, uint64_t count, r
     if (writer->asleep && count > SLEEP_CYCLES_CLOCKED)
         count = SLEEP_CYCLES_CLOCKED;
     while (count) {
-        step_t *step = writer->step;
+        bus_step_t *step = writer->step;
         uint64_t room = UINT16_MAX - step->idle.count;
         uint64_t taken = count < room ? count : room;
         run.count = step->idle.count + taken;
@@ -73,7 +73,7 @@ static void on_idle(void *context, uint64_t cycle, uint64_t count, bool asleep) 
     ((step_writer_t *)context)->asleep = asleep;
 }
 
-static void record_data(step_t *step, const uint8_t *data) {
+static void record_data(bus_step_t *step, const uint8_t *data) {
     uint32_t *words = step_data(step);
     uint32_t size = step->access.command & RTL_SIZE;
     uint8_t *first = (uint8_t *)words + step->access.address % 4;
@@ -92,7 +92,7 @@ static rtl_access_t access_of(const step_writer_t *writer, const probe_request_t
 
 static void on_request(void *context, const probe_request_t *request) {
     step_writer_t *writer = context;
-    step_t *step = writer->step;
+    bus_step_t *step = writer->step;
     step->access = access_of(writer, request);
     step->words = (request->address % 4 + request->size + 3) / 4;
     if (request->write)
@@ -100,13 +100,13 @@ static void on_request(void *context, const probe_request_t *request) {
     writer->next_run = step_runs(step);
 }
 
-static void record_entries_of(const machine_t *machine, step_t *step, vaddr_t address) {
+static void record_entries_of(const machine_t *machine, bus_step_t *step, vaddr_t address) {
     page_walk_t walk = bare_peek_walk(machine, address);
     for (uint32_t level = 0; level < walk.level_count; level++)
         step_entries(step)[step->entries++] = walk.levels[level];
 }
 
-static void record_entries(const machine_t *machine, step_t *step) {
+static void record_entries(const machine_t *machine, bus_step_t *step) {
     vaddr_t first = step->access.address, last = first + (step->access.command & RTL_SIZE) - 1;
     record_entries_of(machine, step, first);
     if (page_base(last) != page_base(first))
@@ -115,7 +115,7 @@ static void record_entries(const machine_t *machine, step_t *step) {
 
 static void on_response(void *context, const probe_response_t *response) {
     step_writer_t *writer = context;
-    step_t *step = writer->step;
+    bus_step_t *step = writer->step;
     step->fault = response->fault;
     step->error_code = response->error_code;
     step->paddr[0] = response->fault ? response->cr2 : response->paddr[0];

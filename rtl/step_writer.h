@@ -12,10 +12,10 @@ typedef struct {
     void *context;
     const machine_t *tables; /* whose entries each step records, or NULL */
     block_t *block;
-    step_t *step;    /* still open */
-    run_t *next_run; /* NULL between requests */
-    uint32_t levels; /* the bits of a command that outlast a request */
-    uint32_t wires;  /* of D */
+    bus_step_t *step; /* still open */
+    run_t *next_run;  /* NULL between requests */
+    uint32_t levels;  /* the bits of a command that outlast a request */
+    uint32_t wires;   /* of D */
     bool asleep;
 } step_writer_t;
 

@@ -3,7 +3,7 @@
  * A step is some idle cycles and then at most one request. Steps lie end to end in a block:
  *
  *     +--------+------------------------+---------------------------+-------------------------+
- *     | step_t | data: one uint32_t for | run_t for each stretch of | the table entries that  |
+ *     | bus_step_t | data: one uint32_t for | run_t for each stretch of | the table entries that  |
  *     |        | each aligned word      | the request's cycles      | map it, if wanted       |
  *     +--------+------------------------+---------------------------+-------------------------+ */
 #pragma once
@@ -68,13 +68,13 @@ typedef struct {
     bool fault;
     uint8_t error_code;
     uint8_t entries;
-} step_t;
+} bus_step_t;
 
 enum {
     /* Large enough that waking a thread for each costs little, and small enough for its cache. */
     BLOCK_BYTES = 256 << 10,
     /* A byte a transfer, each with up to six states of the pins, and two walks. */
-    LARGEST_STEP = sizeof(step_t) + PAGE_BYTES + 8 + (PAGE_BYTES + 32) * 6 * sizeof(run_t) +
+    LARGEST_STEP = sizeof(bus_step_t) + PAGE_BYTES + 8 + (PAGE_BYTES + 32) * 6 * sizeof(run_t) +
                    4 * sizeof(page_walk_level_t),
 };
 
@@ -90,19 +90,19 @@ typedef struct {
     _Alignas(64) uint8_t bytes[BLOCK_BYTES + LARGEST_STEP];
 } block_t;
 
-static inline uint32_t *step_data(const step_t *step) {
+static inline uint32_t *step_data(const bus_step_t *step) {
     return (uint32_t *)(step + 1);
 }
 
 /* The data is padded to 8 bytes, so that the next step is aligned. */
-static inline run_t *step_runs(const step_t *step) {
+static inline run_t *step_runs(const bus_step_t *step) {
     return (run_t *)(step_data(step) + ((step->words + 1U) & ~1U));
 }
 
-static inline page_walk_level_t *step_entries(const step_t *step) {
+static inline page_walk_level_t *step_entries(const bus_step_t *step) {
     return (page_walk_level_t *)(step_runs(step) + step->runs);
 }
 
-static inline step_t *step_next(const step_t *step) {
-    return (step_t *)(step_entries(step) + step->entries);
+static inline bus_step_t *step_next(const bus_step_t *step) {
+    return (bus_step_t *)(step_entries(step) + step->entries);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "hw/datasheet.h"
 #include "hw/pins.h"
-#include "waveforms/io/error.h"
+#include "io/error.h"
 
 typedef struct capture capture_t;
 

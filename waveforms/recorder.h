@@ -1,7 +1,7 @@
 /* waveforms/recorder.h: a probe that streams what it sees to a sink, in constant memory. */
 #pragma once
+#include "io/sink.h"
 #include "mmu/machine.h"
-#include "waveforms/io/sink.h"
 #include "waveforms/site.h"
 
 #define WHOLE_BUS UINT32_MAX

@@ -4,7 +4,7 @@
  *     at = table_end_cell(table, put_decimal(at, cycle));
  *     table_end_row(table, at, site);      the last column is always the source */
 #pragma once
-#include "waveforms/io/sink.h"
+#include "io/sink.h"
 #include "waveforms/site.h"
 
 typedef struct {

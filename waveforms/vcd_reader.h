@@ -1,7 +1,7 @@
 /* waveforms/vcd_reader.h: streams the value changes of a VCD file (IEEE 1364-2005, section 18). */
 #pragma once
 #include "hw/pins.h"
-#include "waveforms/io/line_reader.h"
+#include "io/line_reader.h"
 
 typedef struct vcd_reader vcd_reader_t;
 

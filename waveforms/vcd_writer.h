@@ -12,7 +12,7 @@
 #pragma once
 #include "hw/datasheet.h"
 #include "hw/pins.h"
-#include "waveforms/io/sink.h"
+#include "io/sink.h"
 
 enum { VCD_MOST_SIGNALS = 64 };
 _Static_assert(VCD_MOST_SIGNALS * 40 < SINK_RESERVE,

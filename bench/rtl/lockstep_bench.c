@@ -9,9 +9,9 @@
 #include <time.h>
 
 #include "mmu/kernel/process.h"
-#include "mmu/traffic/traffic.h"
 #include "rtl/lockstep.h"
 #include "waveforms/recorder.h"
+#include "workloads/traffic/traffic.h"
 
 enum { CYCLES = 10000000, FEW_CYCLES = 1000000, ROUNDS = 3 };
 

@@ -3,9 +3,9 @@
 
 #include "cli/commands.h"
 #include "cli/compare/regression.h"
-#include "cli/signals.h"
-#include "cli/status.h"
-#include "waveforms/io/file.h"
+#include "io/file.h"
+#include "io/signals.h"
+#include "io/status.h"
 
 static bool check_options(const options_t *options, GError **error) {
     const char *output = options->output;
@@ -19,12 +19,12 @@ static bool check_options(const options_t *options, GError **error) {
         return FAIL(error, "-I and -D are for the files of --rtl");
     if (!options->seeds.count)
         return true;
-    if (options->has_seed)
+    if (options->run.has_seed)
         return FAIL(error, "give either --seed or --seeds");
-    if (options->folders)
+    if (options->run.folders)
         return FAIL(error, "--seeds runs programs side by side, so they cannot share --dir");
-    return !options->files ||
-           !(strcmp(options->files[0], "-") == 0 || is_stream(options->files[0])) ||
+    return !options->run.files ||
+           !(strcmp(options->run.files[0], "-") == 0 || is_stream(options->run.files[0])) ||
            FAIL(error, "--seeds reads the workload once for each seed, so it must be a file");
 }
 
@@ -55,7 +55,7 @@ static bool check_changes_are_tested(const rtl_design_t *design, const options_t
     guint omitted = 0;
     for (guint i = 0; i < design->changed->len; i++) {
         const char *module = design->changed->pdata[i];
-        const char *remedy = rtl_model_omits(&options->machine, board_of(options), module);
+        const char *remedy = rtl_model_omits(&options->run.machine, board_of(options), module);
         if (remedy)
             say("this form of the board does not use %s.sv; test it with %s", module, remedy);
         omitted += remedy != NULL;
@@ -83,7 +83,8 @@ static rtl_design_t *gather_design(const options_t *options, GError **error) {
 
 static int build_only(const options_t *options, const rtl_build_t *build) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *path = rtl_model_build(&options->machine, board_of(options), build, &error);
+    g_autofree char *path =
+        rtl_model_build(&options->run.machine, board_of(options), build, &error);
     if (!path)
         return stop_signal() ? STATUS_SIGNAL + stop_signal() : cannot(error);
     puts(path);
@@ -92,10 +93,10 @@ static int build_only(const options_t *options, const rtl_build_t *build) {
 
 /* ---- The runs ---- */
 
-static int run_one_seed(const options_t *options, rtl_model_t *model, reports_t *reports) {
+static int run_one_seed(const options_t *options, subject_t *subject, reports_t *reports) {
     g_autoptr(GString) report = g_string_new(NULL);
-    trial_result_t result = reports_run(reports, (trial_t){options, model, .report = report});
-    reports_add(reports, options->seed, &result, report->str);
+    trial_result_t result = reports_run(reports, (trial_t){options, subject, .report = report});
+    reports_add(reports, options->run.seed, &result, report->str);
     return result.status;
 }
 
@@ -112,12 +113,9 @@ int command_compare(const options_t *options) {
     g_auto(reports_t) reports = {0};
     if (!reports_open(&reports, options, design, &error))
         return cannot(error);
-    /* After a signal there may be no model. The run then has no cycles, and still has --stats. */
-    g_autoptr(rtl_model_t) model =
-        rtl_model_open(&options->machine, board_of(options), &build, &error);
-    if (!model && !stop_signal())
-        return cannot(error);
-    int status = options->seeds.count ? regression_run(options, model, &reports)
-                                      : run_one_seed(options, model, &reports);
+    subject_t subject = {build, board_of(options), NULL};
+    int status = options->seeds.count ? regression_run(options, &subject, &reports)
+                                      : run_one_seed(options, &subject, &reports);
+    g_clear_pointer(&subject.model, rtl_model_close);
     return reports_write(&reports, status);
 }

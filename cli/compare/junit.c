@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cli/status.h"
+#include "io/status.h"
 
 /* XML has no way to write most control characters, nor U+FFFE and U+FFFF. */
 static char *as_xml(const char *text) {

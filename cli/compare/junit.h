@@ -1,7 +1,7 @@
 /* cli/compare/junit.h: the verdict of each seed as JUnit XML, which CI servers read. */
 #pragma once
 #include "cli/compare/trial.h"
-#include "waveforms/io/sink.h"
+#include "io/sink.h"
 
 /* All zeros is an empty report. */
 typedef struct {

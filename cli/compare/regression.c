@@ -7,16 +7,16 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "cli/coverage_table.h"
-#include "cli/signals.h"
-#include "cli/stats.h"
-#include "cli/status.h"
+#include "io/signals.h"
+#include "io/status.h"
+#include "workloads/coverage_table.h"
+#include "workloads/stats.h"
 
 enum { MOST_LISTED = 20, LONGEST_LOG = 1 << 16 };
 
 typedef struct {
     const options_t *options;
-    rtl_model_t *model;
+    subject_t *subject;
     reports_t *reports;
     GHashTable *running; /* the index of each child's seed, by process */
     int *endings;        /* how each seed's process ended, as waitpid() gives it; -1 until then */
@@ -30,10 +30,10 @@ typedef struct {
 
 static options_t options_for(const regression_t *regression, uint64_t seed) {
     options_t options = *regression->options;
-    options.seed = seed;
-    options.has_seed = true;
-    options.stats = NULL;
-    options.summary = false;
+    options.run.seed = seed;
+    options.run.has_seed = true;
+    options.run.stats = NULL;
+    options.run.summary = false;
     return options;
 }
 
@@ -50,12 +50,12 @@ static bool run_child(const regression_t *regression, uint64_t seed) {
     g_autofree char *stats = reports_file(regression->reports, seed, "json");
     g_autofree char *saved = reports_file(regression->reports, seed, "result");
     options_t options = options_for(regression, seed);
-    options.stats = regression->options->stats ? stats : NULL;
+    options.run.stats = regression->options->run.stats ? stats : NULL;
     options.output = options.shrink = NULL;
     if (!redirect(log))
         return false;
     trial_result_t result = reports_run(
-        regression->reports, (trial_t){&options, regression->model, .keeps_coverage = true});
+        regression->reports, (trial_t){&options, regression->subject, .keeps_coverage = true});
     fflush(NULL);
     return g_file_set_contents_full(saved, (const char *)&result, sizeof result,
                                     G_FILE_SET_CONTENTS_NONE, 0600, NULL);
@@ -173,7 +173,7 @@ static int show_first_failure(const regression_t *regression) {
     say("the run of --seed %" PRIu64 ":", regression->first_failure);
     if (regression->failures && !stop_signal() && (options->output || options->shrink)) {
         options_t again = options_for(regression, regression->first_failure);
-        trial_t trial = {&again, regression->model, .keeps_coverage = true};
+        trial_t trial = {&again, regression->subject, .keeps_coverage = true};
         return trial_run(&trial).status == STATUS_CANNOT ? STATUS_CANNOT : STATUS_DIFFERENCE;
     }
     fputs(regression->first_log, stderr);
@@ -186,7 +186,7 @@ static int conclude(const regression_t *regression) {
     g_autofree char *seeds = g_strdup_printf("seeds %" PRIu64 "-%" PRIu64, options->seeds.first,
                                              options->seeds.first + regression->taken - 1);
     if (sum->coverage.tlb_sets && !regression->failures)
-        coverage_print(&sum->coverage, seeds, !options->summary);
+        coverage_print(&sum->coverage, seeds, !options->run.summary);
     int status = regression->first_log ? show_first_failure(regression) : STATUS_OK;
     g_autofree char *under = g_strconcat(" under ", seeds, NULL);
     if (regression->failures)
@@ -209,22 +209,22 @@ static bool report_figures(const regression_t *regression, sink_t *file, GError 
     stats_set(stats, "compare", "mismatches", regression->failures);
     if (regression->sum.coverage.tlb_sets)
         coverage_add_stats(&regression->sum.coverage, stats);
-    if (regression->options->summary)
+    if (regression->options->run.summary)
         stats_print(stats);
     json_object_set(stats, "runs", regression->runs);
     return !file || stats_write(stats, file, error);
 }
 
-int regression_run(const options_t *options, rtl_model_t *model, reports_t *reports) {
+int regression_run(const options_t *options, subject_t *subject, reports_t *reports) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(sink_t) stats = options->stats ? sink_open(options->stats, &error) : NULL;
-    if (error)
-        return cannot(error);
+    g_autoptr(sink_t) stats = options->run.stats ? sink_open(options->run.stats, &error) : NULL;
+    if (error || !subject_load(subject, options, &error))
+        return stop_signal() ? STATUS_SIGNAL + stop_signal() : cannot(error);
     g_autoptr(GHashTable) running = g_hash_table_new(NULL, NULL);
     g_autofree int *endings = g_new(int, options->seeds.count);
     memset(endings, -1, options->seeds.count * sizeof *endings);
     json_auto_t *runs = json_array();
-    regression_t regression = {options, model, reports, running, endings, .runs = runs};
+    regression_t regression = {options, subject, reports, running, endings, .runs = runs};
     catch_stop_signals();
     int status = run_all(&regression, &error) ? conclude(&regression) : cannot(error);
     g_free(regression.first_log);

@@ -3,4 +3,4 @@
 #pragma once
 #include "cli/compare/reports.h"
 
-int regression_run(const options_t *options, rtl_model_t *model, reports_t *reports);
+int regression_run(const options_t *options, subject_t *subject, reports_t *reports);

@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 
-#include "cli/status.h"
-#include "waveforms/io/file.h"
+#include "io/file.h"
+#include "io/status.h"
 
 bool reports_open(reports_t *reports, const options_t *options, const rtl_design_t *design,
                   GError **error) {
@@ -32,7 +32,7 @@ char *reports_file(const reports_t *reports, uint64_t seed, const char *kind) {
 }
 
 trial_result_t reports_run(const reports_t *reports, trial_t trial) {
-    uint64_t seed = trial.options->seed;
+    uint64_t seed = trial.options->run.seed;
     g_autofree char *early = reports->lines ? reports_file(reports, seed, "early") : NULL;
     g_autofree char *late = reports->lines ? reports_file(reports, seed, "late") : NULL;
     trial.counts_after_reset = early;

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "cli/session.h"
-#include "cli/signals.h"
-#include "cli/workloads/operation_text.h"
+#include "io/signals.h"
 #include "rtl/difference.h"
 #include "rtl/shrink.h"
 #include "rtl/side_by_side.h"
+#include "workloads/operation_text.h"
+#include "workloads/session.h"
 
 static const struct {
     rtl_match_t match;
@@ -87,7 +87,7 @@ static void report_difference(attempt_t *run) {
 
 static bool write_waveform(attempt_t *run, GError **error) {
     const options_t *options = run->trial->options;
-    rtl_write_side_by_side(run->waveform, &run->verdict, &options->machine);
+    rtl_write_side_by_side(run->waveform, &run->verdict, &options->run.machine);
     if (!sink_commit(run->waveform, error))
         return false;
     say("%s shows the last cycles of both", options->output);
@@ -111,14 +111,14 @@ static char *command_that_repeats(const options_t *options) {
                                   "max-cycles)\\b",
                                   *given, G_REGEX_RAW, 0))
             append_word(command, *given);
-    g_string_append_printf(command, " --seed=%" PRIu64, options->seed);
+    g_string_append_printf(command, " --seed=%" PRIu64, options->run.seed);
     return g_string_free(command, FALSE);
 }
 
 static bool write_short_script(attempt_t *run, GError **error) {
     const options_t *options = run->trial->options;
-    shrink_job_t job = {&options->machine, run->trial->model, levels[options->match].match,
-                        options->seed, stop_signal};
+    shrink_job_t job = {&options->run.machine, run->trial->subject->model,
+                        levels[options->match].match, options->run.seed, stop_signal};
     g_autoptr(GArray) operations = shrink(&job, &run->history, &run->verdict, error);
     if (!operations) {
         if (stop_signal()) {
@@ -171,27 +171,35 @@ static int judge(attempt_t *run, ending_t ending) {
 
 static void write_counts(const trial_t *trial, const char *path) {
     if (path)
-        trial->model->bridge->write_coverage(trial->model->simulation, path);
+        trial->subject->model->bridge->write_coverage(trial->subject->model->simulation, path);
 }
 
 static void on_ready(void *trial) {
     write_counts(trial, ((const trial_t *)trial)->counts_after_reset);
 }
 
+bool subject_load(subject_t *subject, const options_t *options, GError **error) {
+    return subject->model || (subject->model = rtl_model_open(&options->run.machine, subject->board,
+                                                              &subject->build, error));
+}
+
+/* The workload comes first, so that a mistake in it is reported before a long build. After a signal
+ * there may be no model. The run then has no cycles, and still has its --stats. */
 static bool open_run(attempt_t *run, GError **error) {
     const options_t *options = run->trial->options;
-    return (run->session = session_open(options, error)) &&
+    return (run->session = session_open(&options->run, error)) &&
            (!options->output || (run->waveform = sink_open(options->output, error))) &&
-           (!options->shrink || (run->script = sink_open(options->shrink, error)));
+           (!options->shrink || (run->script = sink_open(options->shrink, error))) &&
+           (stop_signal() || subject_load(run->trial->subject, options, error) || stop_signal());
 }
 
 static bool compare(attempt_t *run, ending_t *ending, GError **error) {
     const trial_t *trial = run->trial;
     const options_t *options = trial->options;
-    if (!rtl_model_power_on(trial->model, options->seed, false, error))
+    if (!rtl_model_power_on(trial->subject->model, options->run.seed, false, error))
         return false;
     g_autoptr(lockstep_t) lockstep = lockstep_start(
-        session_machine(run->session), trial->model,
+        session_machine(run->session), trial->subject->model,
         (checker_options_t){levels[options->match].match, .on_ready = on_ready, (void *)trial},
         error);
     if (!lockstep)
@@ -215,7 +223,7 @@ static int run_and_report(attempt_t *run) {
     result->differs = run->verdict.differs;
     result->cycles = run->verdict.cycles;
     result->rtl_cycles = run->verdict.rtl_cycles;
-    bool has_run = run->trial->model && run->trial->model->simulation;
+    bool has_run = run->trial->subject->model && run->trial->subject->model->simulation;
     int status = has_run ? judge(run, ending) : session_run(run->session, NULL).status;
     json_auto_t *stats =
         json_pack("{s:{s:I,s:I,s:i}}", "compare", "cycles", (json_int_t)result->cycles,

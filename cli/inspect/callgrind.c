@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "cli/members.h"
-#include "cli/source_text.h"
+#include "io/json_members.h"
+#include "workloads/source_text.h"
 
 static void write_costs(sink_t *sink, const json_t *cost) {
     static const char *const EVENTS[] = {"cycles", "instructions", "transfers", "tlb_misses",
@@ -24,7 +24,7 @@ static void write_name(sink_t *sink, const char *key, const char *name) {
 static void write_function(sink_t *sink, const json_t *line, const options_t *options,
                            bool called) {
     write_name(sink, called ? "cfi" : "fl",
-               has(line, "file") ? source_path(options, text_at(line, "file")) : "???");
+               has(line, "file") ? source_path(&options->run, text_at(line, "file")) : "???");
     write_name(sink, called ? "cfn" : "fn", text_at(line, "method"));
 }
 

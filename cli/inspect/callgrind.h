@@ -4,6 +4,6 @@
 #include <jansson.h>
 
 #include "cli/options.h"
-#include "waveforms/io/sink.h"
+#include "io/sink.h"
 
 void write_callgrind(sink_t *sink, const json_t *profile, const options_t *options);

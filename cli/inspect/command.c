@@ -7,10 +7,10 @@
 #include "cli/inspect/callgrind.h"
 #include "cli/inspect/gather.h"
 #include "cli/inspect/print.h"
-#include "cli/quantity.h"
-#include "cli/session.h"
-#include "cli/source_text.h"
+#include "io/quantity.h"
 #include "runtime/inspect/profile.h"
+#include "workloads/session.h"
+#include "workloads/source_text.h"
 
 typedef struct {
     const char *name;
@@ -84,22 +84,22 @@ static bool choose_kinds(inspection_t *inspection, GError **error) {
 
 static bool read_options(inspection_t *inspection, GError **error) {
     const options_t *options = inspection->options;
-    if (!(options->workload & WORKLOAD_PROGRAM))
+    if (!(options->run.kind & WORKLOAD_PROGRAM))
         return FAIL(error, "inspect needs a C# program or an assembly, not %s",
-                    workload_kind(options->workload)->name);
+                    workload_kind(options->run.kind)->name);
     if (!choose_kinds(inspection, error))
         return false;
     if (wants(inspection, gather_translate) && !options->of)
         return FAIL(error, "say what to translate: --of VARIABLE or --of ADDRESS");
     if (options->traffic && !wants(inspection, gather_profile))
         return FAIL(error, "--traffic belongs to --report profile");
-    if (options->companions && (options->callgrind || wants(inspection, gather_profile)))
+    if (options->run.companions && (options->callgrind || wants(inspection, gather_profile)))
         return FAIL(error, "a profile is of one program, so it does not go with --with");
     if (!options->at)
         return !options->hit || FAIL(error, "--hit counts arrivals at a line, so it needs --at");
     const char *colon = strrchr(options->at, ':');
     inspection->file = colon ? g_strndup(options->at, colon - options->at) : NULL;
-    inspection->source = colon ? source_given_as(options, inspection->file) : NULL;
+    inspection->source = colon ? source_given_as(&options->run, inspection->file) : NULL;
     return quantity_parse(QUANTITY_NUMBER, colon ? colon + 1 : options->at, 1, UINT32_MAX,
                           &inspection->line, NULL) ||
            FAIL(error, "--at: '%s' is not of the form FILE:LINE", options->at);
@@ -129,7 +129,7 @@ static void take_reports(inspection_t *inspection, const program_step_t *step, c
 
 static bool is_the_file(const char *file, const void *context) {
     const inspection_t *inspection = context;
-    const char *path = source_path(inspection->options, file);
+    const char *path = source_path(&inspection->options->run, file);
     if (inspection->source)
         return path == inspection->source;
     return !inspection->file || is_same_source(path, inspection->file);
@@ -292,7 +292,7 @@ int command_inspect(const options_t *options) {
     g_auto(inspection_t) inspection = {.options = options,
                                        .kinds = g_ptr_array_new(),
                                        .visits = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    if (!read_options(&inspection, &error) || !(session = session_open(options, &error)))
+    if (!read_options(&inspection, &error) || !(session = session_open(&options->run, &error)))
         return cannot(error);
     g_autoptr(sink_t) sink = sink_open(options->output ? options->output : "-", &error);
     g_autoptr(sink_t) callgrind =

@@ -1,7 +1,7 @@
 #include "cli/inspect/gather.h"
 
-#include "cli/members.h"
-#include "cli/quantity.h"
+#include "io/json_members.h"
+#include "io/quantity.h"
 #include "runtime/inspect/variables.h"
 
 enum { USUAL_FRAMES = 40, USUAL_OBJECTS = 24, USUAL_ELEMENTS = 16, USUAL_LINKS = 20 };

@@ -1,7 +1,7 @@
 #include "cli/inspect/sheet.h"
 
-#include "cli/quantity.h"
-#include "cli/source_text.h"
+#include "io/quantity.h"
+#include "workloads/source_text.h"
 
 enum { MOST_COLUMNS = 12, WIDEST_COLUMN = 48, LONGEST_SOURCE = 60, TEXT_CHUNK_BYTES = 4096 };
 
@@ -129,7 +129,7 @@ const char *sheet_place(sheet_t *sheet, const json_t *object) {
 
 static GPtrArray *read_lines(const options_t *options, const char *file) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *text = source_text_read(options, file);
+    g_autofree char *text = source_text_read(&options->run, file);
     for (const char *at = text; at && *at;) {
         size_t length = strcspn(at, "\r\n");
         g_ptr_array_add(lines, g_strstrip(g_strndup(at, length)));

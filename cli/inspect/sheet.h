@@ -1,9 +1,9 @@
 /* cli/inspect/sheet.h: lays out the reports' tables, as text in columns. The program's text never
  * reaches the terminal as control characters. */
 #pragma once
-#include "cli/members.h"
 #include "cli/options.h"
-#include "waveforms/io/sink.h"
+#include "io/json_members.h"
+#include "io/sink.h"
 
 enum { USUAL_ROWS = 20 };
 

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "io/cache.h"
+#include "io/file.h"
 #include "rtl/design/preprocess.h"
 #include "rtl/design/tool.h"
-#include "waveforms/io/cache.h"
-#include "waveforms/io/file.h"
 
 // clang-format off
 /* With `unique`, the bridge chooses what registers start with, and what an X is. Of two modules

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "io/file.h"
 #include "rtl/design/preprocess.h"
-#include "waveforms/io/file.h"
 
 enum { MOST_NAMED = 40 };
 

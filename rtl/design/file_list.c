@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "waveforms/io/file.h"
-#include "waveforms/io/line_reader.h"
+#include "io/file.h"
+#include "io/line_reader.h"
 
 enum { DEEPEST_LIST = 32 };
 

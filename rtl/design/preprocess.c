@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "io/file.h"
 #include "rtl/design/tool.h"
-#include "waveforms/io/file.h"
 
 #define NEXT_FILE "tenpin_next_file"
 

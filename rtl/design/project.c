@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "io/file.h"
 #include "rtl/design/file_list.h"
 #include "rtl/design/sources.h"
-#include "waveforms/io/file.h"
 
 /* A folder may be someone's home, so the search below it stops after this many. */
 enum { MOST_SUBFOLDERS = 1000 };

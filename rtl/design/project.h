@@ -1,7 +1,7 @@
 /* rtl/design/project.h: the user's Verilog as they keep it: folders, lists and single files. */
 #pragma once
+#include "io/error.h"
 #include "rtl/design/outline.h"
-#include "waveforms/io/error.h"
 
 typedef struct {
     char *path;

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "waveforms/io/embed.h"
-#include "waveforms/io/file.h"
+#include "io/embed.h"
+#include "io/file.h"
 
 #define EMBEDDED_FILES(X)                           \
     X(MODULE, "rtl/sv/", tenpin_board_chips, ".sv") \

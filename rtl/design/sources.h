@@ -1,7 +1,7 @@
 /* rtl/design/sources.h: the files that a model is built from. Ours are embedded in the program, so
  * that an installed Tenpin needs no checkout. */
 #pragma once
-#include "waveforms/io/error.h"
+#include "io/error.h"
 
 typedef enum {
     RTL_SOURCE_MODULE, /* one of our synthesisable modules */

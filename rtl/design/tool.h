@@ -1,7 +1,7 @@
 /* rtl/design/tool.h: runs Verilator or the C++ compiler, which the environment may name as
  * TENPIN_VERILATOR and TENPIN_CXX. */
 #pragma once
-#include "waveforms/io/error.h"
+#include "io/error.h"
 
 /* A variable of the environment, unless it is unset or empty. */
 const char *tool_setting(const char *name, const char *otherwise);

@@ -93,7 +93,7 @@ TEST(definitions_rest_on_each_other_a_thousand_deep) {
 }
 
 TEST(a_process_has_room_for_1600_threads) {
-    g_auto(outcome_t) run = TENPIN("run", "tests/threads/crowd.cs", "--", "100000", "0");
+    g_auto(outcome_t) run = TENPIN("run", "tests/runtime/threads/crowd.cs", "--", "100000", "0");
     assert_status(run, 0);
     assert_in_range(g_ascii_strtoull(run.out, NULL, 10), 1600, 1700);
     assert_contains(run.err, "no room for another stack");

@@ -1,5 +1,5 @@
 /* Options reach the machine, and a bad command line gets a message that names the cause. */
-#include "cli/quantity.h"
+#include "io/quantity.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 

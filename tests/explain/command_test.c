@@ -1,5 +1,5 @@
 /* What `tenpin explain` does at the command line. page_test.sh looks at the page itself. */
-#include "cli/explain/patch.h"
+#include "explain/patch.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 
@@ -28,7 +28,7 @@ TEST(no_window_changes_a_figure) {
     assert_undisturbed(LESSON, "--collect-every=1", "--steps=1000");
     assert_undisturbed("tests/explain/programs/containers.cs", "--ram=64K", "--steps=1000");
     assert_undisturbed("tests/explain/programs/threads.cs", "--clock=100MHz", "--method=Work");
-    assert_undisturbed("tests/programs/exception_flow.cs", "--lanes=2", "--steps=1000");
+    assert_undisturbed("tests/runtime/programs/exception_flow.cs", "--lanes=2", "--steps=1000");
 }
 
 TEST(the_same_run_gives_the_same_page) {

@@ -2,7 +2,7 @@
  * called QZJX, and nothing else in the programs has those letters. */
 #include <gio/gio.h>
 
-#include "cli/members.h"
+#include "io/json_members.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spawn.h"
 

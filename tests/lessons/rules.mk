@@ -1,4 +1,4 @@
-# The RTL is too slow under the sanitizers; tests/inspect runs the same reports under them.
+# The RTL is too slow under the sanitizers; tests/runtime/inspect runs the same reports under them.
 UNSANITIZED_TESTS += tests/lessons/%
 
 build/results/tests/lessons/roslyn_long_test.sh.result: \

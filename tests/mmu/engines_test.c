@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "mmu/random.h"
-#include "mmu/traffic/traffic.h"
 #include "tests/mmu/fixture.h"
+#include "workloads/traffic/traffic.h"
 
 /* Checks the order that hw/probe.h promises, and adds up what it is shown. */
 typedef struct {

@@ -1,3 +1,0 @@
-#!/bin/sh
-# Many more random IL programs than `make test` has time for.
-exec build/tests/programs/backends_test 1000 1400
