@@ -41,7 +41,9 @@ bool reset_again(checker_t *checker, const block_t *block);
 HOT const rtl_outputs_t *clock_rtl(checker_t *checker, const run_t *model, uint64_t cycle) {
     rtl_verdict_t *verdict = &checker->verdict;
     rtl_sample_t *sample = &verdict->history[verdict->clocked++ % HISTORY_CYCLES];
-    sample->inputs = checker->inputs;
+    const rtl_inputs_t *in = &checker->inputs;
+    /* These were just stored one at a time, and copying them as one vector would stall the host. */
+    sample->inputs = (rtl_inputs_t){in->command, in->address, in->wdata, in->operand};
     sample->model = *model;
     sample->cycle = cycle;
     const rtl_model_t *rtl = checker->model;

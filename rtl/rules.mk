@@ -7,6 +7,9 @@ RTL_CACHE := $(abspath build/cache)
 
 $(call embedders,rtl/design/sources.c): $(RTL_EMBEDDED)
 
+# The RTL stores its outputs one word at a time, and loading two as one vector stalls the host.
+$(call objects,build,$(wildcard rtl/checker*.c)): CFLAGS += -fno-tree-slp-vectorize
+
 # tenpin looks for models beside itself before it looks in its cache.
 PRODUCTS += build/models/.built
 build/models/.built: $(RTL_EMBEDDED) $(wildcard rtl/design/*.c) rtl/model.c mmu/config.c | build/tenpin

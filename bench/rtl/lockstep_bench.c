@@ -17,8 +17,9 @@ enum { CYCLES = 10000000, FEW_CYCLES = 1000000, ROUNDS = 3 };
 
 typedef void workload_t(machine_t *machine, uint32_t cycles);
 
+/* The checker undoes what a reset interrupts, and a replay of the inputs alone would not. */
 static void random_traffic(machine_t *machine, uint32_t cycles) {
-    traffic_run(machine, (traffic_options_t){.seed = 1, .cycles = cycles});
+    traffic_run(machine, (traffic_options_t){.seed = 1, .cycles = cycles, .skips_resets = true});
 }
 
 /* The mix of a managed program: a word of stack or heap for about every other instruction. */
@@ -59,9 +60,9 @@ static bool tapped_finish(rtl_simulation_t *simulation) {
 }
 
 static rtl_model_t *open_model(const machine_config_t *config) {
-    g_autoptr(rtl_design_t) design = rtl_design_gather(&(rtl_request_t){0}, NULL);
-    g_autofree char *cache = rtl_cache_folder();
     g_autoptr(GError) error = NULL;
+    g_autoptr(rtl_design_t) design = rtl_design_gather(&(rtl_request_t){0}, &error);
+    g_autofree char *cache = rtl_cache_folder();
     rtl_build_t build = {.design = design, .cache_folder = cache};
     rtl_model_t *model = rtl_model_open(config, RTL_BOARD_BY_SIZE, &build, &error);
     if (!model || !rtl_model_power_on(model, 0, false, &error))

@@ -59,14 +59,16 @@ void vl_finish(const char *file, int line, const char *) {
 }
 
 // A model is one aligned object, and its board must start as 0. Pages that the host has dropped
-// read as 0, and cost nothing until they are used.
+// read as 0, and cost nothing until they are used. Traffic covers a small board, so that
+// gets huge pages, which spare the page faults.
 void *operator new(size_t bytes, std::align_val_t alignment) {
     constexpr size_t huge_page = 2 << 20; // a multiple of any host's page
+    constexpr size_t small_board = 40 << 20;
     size_t dropped = bytes / huge_page * huge_page;
     void *memory;
     if (posix_memalign(&memory, dropped ? huge_page : size_t(alignment), bytes) != 0)
         throw std::bad_alloc();
-    madvise(memory, dropped, MADV_NOHUGEPAGE);
+    madvise(memory, dropped, bytes < small_board ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     if (madvise(memory, dropped, MADV_DONTNEED) != 0)
         dropped = 0;
     std::memset(static_cast<char *>(memory) + dropped, 0, bytes - dropped);

@@ -20,7 +20,8 @@ typedef struct {
     bool has_access_time; /* the top can give the controller wrong data while the chips are slow */
 } rtl_design_t;
 
-/* Fails if the request names a place and yet replaces none of our modules. */
+/* Fails if the request names a place and yet replaces none of our modules. `error` may not be NULL.
+ */
 rtl_design_t *rtl_design_gather(const rtl_request_t *request, GError **error);
 void rtl_design_free(rtl_design_t *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rtl_design_t, rtl_design_free)

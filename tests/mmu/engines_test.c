@@ -128,7 +128,7 @@ static uint64_t access_through_port(machine_t *machine, uint64_t seed, const vad
 static uint64_t run_traffic(machine_t *machine, uint64_t seed) {
     vaddr_t pages[USED_PAGES] = {0};
     traffic_report_t report =
-        traffic_run(machine, (traffic_options_t){seed, 600000, false, note_page, pages});
+        traffic_run(machine, (traffic_options_t){seed, 600000, .on_operation = note_page, pages});
     report.digest += access_through_port(machine, seed, pages);
     if (machine_config(machine)->fault_count > 0)
         return report.digest + report.wrong_reads;

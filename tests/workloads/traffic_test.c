@@ -68,7 +68,7 @@ static uint64_t replay(const GArray *list, uint32_t sets, uint32_t ways, bool is
 TEST(only_coherent_traffic_is_blind_to_the_tlb) {
     g_autoptr(GArray) list = g_array_new(false, false, sizeof(operation_t));
     machine_t *machine = build(board_of(64 << 10));
-    traffic_run(machine, (traffic_options_t){1, 400000, true, keep, list});
+    traffic_run(machine, (traffic_options_t){1, 400000, .is_coherent = true, keep, list});
     machine_destroy(machine);
     assert_int_not_equal(replay(list, 1, 1, false), replay(list, 256, 16, false));
     random_t random = {7};

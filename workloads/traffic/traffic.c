@@ -7,6 +7,9 @@
 enum { EARLY_RESETS = 128, HUNTS_BETWEEN_EARLY_RESETS = 4, HUNTS_BETWEEN_RESETS = 8192 };
 enum { MOST_STEPS_BETWEEN_HUNTS = 40 };
 
+/* The traffic soon reaches most frames of a board up to this size. */
+enum { SMALL_BOARD = 32 << 20 };
+
 static void generate(traffic_t *traffic) {
     generator_choose_frames(traffic);
     hunts_list(traffic);
@@ -17,7 +20,8 @@ static void generate(traffic_t *traffic) {
         for (uint32_t left = below(traffic, MOST_STEPS_BETWEEN_HUNTS); left; left--)
             background_step(traffic);
         bool is_early = hunts <= EARLY_RESETS * HUNTS_BETWEEN_EARLY_RESETS;
-        if (hunts % (is_early ? HUNTS_BETWEEN_EARLY_RESETS : HUNTS_BETWEEN_RESETS) == 0)
+        if (!traffic->options.skips_resets &&
+            hunts % (is_early ? HUNTS_BETWEEN_EARLY_RESETS : HUNTS_BETWEEN_RESETS) == 0)
             hunt_missing_reset(traffic);
     }
 }
@@ -34,6 +38,8 @@ traffic_report_t traffic_run(machine_t *machine, traffic_options_t options) {
         .meter = {machine, &traffic.report.coverage},
         .report.coverage.tlb_sets = config->tlb_sets,
     };
+    if (traffic.expected && config->ram_bytes <= SMALL_BOARD)
+        lazy_expect(traffic.expected, config->ram_bytes);
     machine_port(machine)->origin = ORIGIN_REPLAY;
     if (traffic.expected && (traffic.coherence || !options.is_coherent))
         generate(&traffic);

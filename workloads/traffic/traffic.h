@@ -12,6 +12,7 @@ typedef struct {
     /* Hears of each operation, but for the INVLPGs that coherence adds. May be NULL. */
     void (*on_operation)(void *context, const operation_t *operation);
     void *context;
+    bool skips_resets;
 } traffic_options_t;
 
 typedef struct {
