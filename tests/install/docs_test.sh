@@ -27,7 +27,7 @@ step() {
 
 links() {
     cd "$top"
-    for page in README.md CHANGELOG.md docs/*.md; do
+    for page in README.md CHANGELOG.md docs/*.md docs/*/*.md; do
         grep -oE '\]\([^):]+\)' "$page" | tr -d '])(' | while IFS='#' read -r file heading; do
             target=${file:+$(dirname "$page")/$file}
             [ -e "${target:=$page}" ] || { echo "$page: there is no $file" && false; }
@@ -36,12 +36,14 @@ links() {
                 { echo "$page: $target has no heading $heading" && false; }
         done
     done
-    for page in docs/*.md; do
-        grep -qF "]($page)" README.md || { echo "the README lacks $page" && false; }
+    grep -qF '](docs/README.md)' README.md || { echo "the README lacks the index" && false; }
+    for page in docs/*.md docs/*/*.md; do
+        [ "$page" = docs/README.md ] || grep -qF "](${page#docs/})" docs/README.md ||
+            { echo "the index lacks $page" && false; }
     done
 }
 
 for command in *.command; do
     check "$(sed 's/ *#.*//' "$command")" step "${command%.command}"
 done
-check "every link leads somewhere, and the README lists every page" links
+check "every link leads somewhere, and the index lists every page" links

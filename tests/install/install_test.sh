@@ -101,7 +101,7 @@ empty_prefix_with_linked_bin() {
 }
 
 installed_links() {
-    for page in "$examples"/../*.md "$examples"/../docs/*.md; do
+    for page in "$examples"/../*.md "$examples"/../docs/*.md "$examples"/../docs/*/*.md; do
         grep -oE '\]\([^):#]+' "$page" | cut -c 3- | while read -r file; do
             ls "$(dirname "$page")/$file"
         done
