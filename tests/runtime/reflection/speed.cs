@@ -1,4 +1,4 @@
-// Repeats the operation that its argument names, for the table in docs/reflection.md.
+// Repeats the operation that its argument names, for the table in docs/performance.md.
 using System;
 using System.Collections.Generic;
 using System.Reflection;
