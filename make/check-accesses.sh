@@ -1,6 +1,6 @@
 #!/bin/sh
 # check-accesses.sh: fails if the runtime learns the direct tables, or the price of an access, outside
-# the two places that own them. See docs/native-code.md.
+# the two places that own them. See docs/contributing/native-code.md.
 set -eu
 
 status=0
