@@ -27,7 +27,7 @@ module tenpin_harness #(
     output logic [31:0] rdata_o,
     output logic [31:0] address_o
 );
-  logic [20:0] command_q = '0;
+  bit [20:0] command_q;  // starts as 0, and so in reset
   logic [31:0] address_q, wdata_q;
   logic [19:0] operand_q;
 
@@ -97,10 +97,10 @@ module tenpin_harness #(
     assign unsettled = '0;
   end else begin : g_access_time
     // Each `wait` is the number of half cycles after this one that must still pass.
-    logic [9:0] a_q = '0;
-    logic [21:0] rank_q = '0;
-    logic [Lanes-1:0] drives_q = '0;
-    int a_wait, a_wait_q = 0;
+    bit [9:0] a_q;
+    bit [21:0] rank_q;
+    bit [Lanes-1:0] drives_q;
+    int a_wait, a_wait_q;
 
     assign a_wait = a != a_q ? AddressAccess - 1 : a_wait_q;
     always @(posedge clk_i or negedge clk_i) begin
@@ -109,7 +109,7 @@ module tenpin_harness #(
     end
 
     for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-      int rd_wait, rd_wait_q = 0;
+      int rd_wait, rd_wait_q;
 
       assign rd_wait = !drives_q[lane] || rank != rank_q ? StrobeAccess - 1 : rd_wait_q;
       always @(posedge clk_i or negedge clk_i) rd_wait_q <= rd_wait > 0 ? rd_wait - 1 : 0;

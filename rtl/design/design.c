@@ -26,9 +26,11 @@ typedef struct {
     GArray *parts; /* the user's, and then ours */
 } gathering_t;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `part` is declared
 #define EACH_PART(part, gathering)                          \
     for (part_t *part = (part_t *)(gathering)->parts->data; \
          part < (part_t *)(gathering)->parts->data + (gathering)->parts->len; part++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void clear_part(void *element) {
     part_t *part = element;
@@ -309,7 +311,8 @@ static void describe(gathering_t *gathering, const char *places) {
             continue;
         bool replaces = false;
         EACH_PART (ours, gathering) {
-            g_autofree char *module = ours->is_replaced ? stem_of(ours->ours->name) : NULL;
+            g_autofree char *module =
+                ours->ours && ours->is_replaced ? stem_of(ours->ours->name) : NULL;
             if (!module || declarer_of(gathering, module) != part)
                 continue;
             replaces = true;
