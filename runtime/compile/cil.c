@@ -33,6 +33,26 @@ bool cil_decode(blob_t code, uint32_t offset, cil_instruction_t *instruction) {
     return kind != OPERAND_INVALID && !rest.overrun;
 }
 
+cil_opcode_t cil_long_form(cil_opcode_t opcode) {
+    if (opcode >= CIL_BR_S && opcode <= CIL_BLT_UN_S)
+        return opcode + (CIL_BR - CIL_BR_S);
+    return opcode == CIL_LEAVE_S ? CIL_LEAVE : opcode;
+}
+
+bool cil_falls_through(cil_opcode_t opcode) {
+    switch (cil_long_form(opcode)) {
+    case CIL_BR:
+    case CIL_LEAVE:
+    case CIL_RET:
+    case CIL_JMP:
+    case CIL_THROW:
+    case CIL_RETHROW:
+    case CIL_ENDFINALLY:
+    case CIL_ENDFILTER: return false;
+    default: return true;
+    }
+}
+
 uint32_t cil_target(const cil_instruction_t *instruction, uint32_t index) {
     if (instruction->kind != OPERAND_TABLE)
         return instruction->next + (uint32_t)instruction->operand;

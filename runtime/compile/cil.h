@@ -105,5 +105,11 @@ typedef struct {
 /* Returns false if no whole, known instruction is at that offset. */
 bool cil_decode(blob_t code, uint32_t offset, cil_instruction_t *instruction);
 
+/* A short branch's long form; any other opcode itself. */
+cil_opcode_t cil_long_form(cil_opcode_t opcode);
+
+/* Whether control may go on to the instruction after it. */
+bool cil_falls_through(cil_opcode_t opcode);
+
 /* An offset, which may be out of range. */
 uint32_t cil_target(const cil_instruction_t *instruction, uint32_t index);

@@ -109,7 +109,7 @@ static storage_t stack_kind(storage_t storage) {
 }
 
 static value_t push_value(lowering_t *l, storage_t kind, type_t *type, uint32_t words) {
-    value_t value = {kind, type, scratch(l, words), words};
+    value_t value = {.kind = kind, .type = type, .at = scratch(l, words), .words = words};
     g_array_append_val(l->stack, value);
     return value;
 }
@@ -164,7 +164,7 @@ uint32_t insert_words(lowering_t *l, uint32_t depth, uint32_t count) {
     shift(l, depth, (int32_t)count);
     for (uint32_t i = 0; i < count; i++)
         g_array_insert_vals(l->stack, l->stack->len - depth,
-                            &(value_t){STORAGE_I4, NULL, first + i, 1}, 1);
+                            &(value_t){.kind = STORAGE_I4, .at = first + i, .words = 1}, 1);
     return first;
 }
 
@@ -185,7 +185,8 @@ void coerce(lowering_t *l, uint32_t depth, storage_t kind) {
             emit(l, IR_R8_TO_R4, value.at, value.at, 0, 0);
         shift(l, depth, -1);
     }
-    *peek(l, depth) = (value_t){is_word(kind) ? STORAGE_I4 : kind, NULL, value.at, words};
+    *peek(l, depth) =
+        (value_t){.kind = is_word(kind) ? STORAGE_I4 : kind, .at = value.at, .words = words};
 }
 
 void coerce_to_type(lowering_t *l, uint32_t depth, type_t *type) {

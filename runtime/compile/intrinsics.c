@@ -107,7 +107,7 @@ INTRINSIC(size_of) {
 }
 
 INTRINSIC(holds_references) {
-    push_constant(l, STORAGE_I4, value_pointers(l->rt, first_type_argument(method)).count > 0);
+    push_verdict(l, value_pointers(l->rt, first_type_argument(method)).count > 0);
     return true;
 }
 

@@ -42,6 +42,13 @@ type_t *type_operand(lowering_t *l) {
     return type_for(l, (token_t)l->instruction.operand);
 }
 
+bool token_is_type(lowering_t *l) {
+    const il_operand_t *written = written_operand(l);
+    table_t table = token_table((token_t)l->instruction.operand);
+    return written ? written->type != NULL
+                   : table == TABLE_TYPE_DEF || table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC;
+}
+
 type_t *named_type(lowering_t *l) {
 #define LOADS(suffix, element) [CIL_LDIND_##suffix] = (element), [CIL_LDELEM_##suffix] = (element)
 #define ALL(suffix, element) \
@@ -202,8 +209,8 @@ static void lower_instruction(lowering_t *l) {
     }
     if (l->instruction.opcode == CIL_NOP || l->instruction.opcode == CIL_BREAK)
         return;
-    if (!lower_variables(l) && !lower_calls(l) && !lower_control(l) && !lower_arithmetic(l) &&
-        !lower_elements(l) && !lower_objects(l))
+    if (!lower_folds(l) && !lower_variables(l) && !lower_calls(l) && !lower_control(l) &&
+        !lower_arithmetic(l) && !lower_elements(l) && !lower_objects(l))
         g_assert_not_reached();
     if (l->source.has_max_stack && l->stack->len > l->source.max_stack)
         invalid_il(l, "the evaluation stack is deeper than the method's .maxstack");
@@ -231,7 +238,7 @@ static void lower_code(lowering_t *l) {
     for (l->il_offset = 0; l->il_offset < l->source.code.size; l->il_offset = l->instruction.next) {
         cil_decode(l->source.code, l->il_offset, &l->instruction);
         enter_instruction(l);
-        if (l->must_widen_floats)
+        if (l->must_widen_floats || l->must_keep_dead_code)
             return;
         if (!l->is_reachable)
             continue;
@@ -239,6 +246,7 @@ static void lower_code(lowering_t *l) {
             emit(l, IR_CHECK_TALLY, 0, 0, 0, 0);
             checked = l->spent;
         }
+        l->labels[l->il_offset].is_lowered = true;
         lower_statement_start(l);
         lower_instruction(l);
     }
@@ -263,17 +271,23 @@ body_t *lower_method(runtime_t *rt, method_t *method, bool is_watched) {
     scope_t scope = scope_open(rt);
     il_source_t source = method_source(rt, method);
     need_host_room(rt, (size_t)source.code.size * HOST_BYTES_AN_IL_BYTE);
+    uint8_t *stand_ins = scope_allocate(rt, source.code.size);
     lowering_t l = {0};
     do {
-        bool widens_floats = l.must_widen_floats;
+        bool widens_floats = l.widens_floats || l.must_widen_floats;
+        bool keeps_dead_code = l.keeps_dead_code || l.must_keep_dead_code;
+        if (l.must_keep_dead_code) /* a branch may now come between an object and its call */
+            memset(stand_ins, STAND_IN_NONE, source.code.size);
         l = begin(rt, method);
+        l.stand_ins = stand_ins;
+        l.keeps_dead_code = keeps_dead_code;
         l.source = source;
         l.is_watched = is_watched;
         l.is_own = rt->options.on_step && is_own_method(rt, method);
         l.is_followed = l.is_own && passes_step_filter(rt, method);
         l.widens_floats = widens_floats;
         lower_code(&l);
-    } while (l.must_widen_floats);
+    } while (l.must_widen_floats || l.must_keep_dead_code || l.must_repeat);
     body_t *body = finish(&l);
     scope_close(rt, scope);
     return body;

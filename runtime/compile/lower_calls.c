@@ -57,7 +57,7 @@ static void name_type(lowering_t *l, type_t *type) {
         type_object(l->rt, type);
 }
 
-static void lower_nonvirtual_call(lowering_t *l, method_t *method) {
+void lower_nonvirtual_call(lowering_t *l, method_t *method) {
     const signature_t *signature = method_signature(l->rt, method);
     const binding_t *binding = method_binding(l->rt, method);
     name_type(l, method->owner);
@@ -183,7 +183,7 @@ static void lower_arglist(lowering_t *l) {
 
 /* A constructor needs an address, so a new struct is built in the frame. Each type needs only one
  * such place, because the value leaves it as soon as its constructor returns. */
-static address_t temporary_for(lowering_t *l, type_t *type) {
+address_t temporary_for(lowering_t *l, type_t *type) {
     for (guint i = 0; i < l->temporaries->len; i++)
         if (g_array_index(l->temporaries, variable_t, i).type == type)
             return in_frame(g_array_index(l->temporaries, variable_t, i).offset);
@@ -273,15 +273,21 @@ static void lower_virtual_pointer(lowering_t *l, method_t *method) {
     }
 }
 
+static void lower_call(lowering_t *l, method_t *method) {
+    if (fold_call(l, method))
+        return;
+    if (l->instruction.opcode == CIL_CALL)
+        lower_nonvirtual_call(l, constrained_target(l, method));
+    else if (l->constraint)
+        lower_constrained_call(l, method, l->constraint);
+    else
+        lower_virtual_call(l, method);
+}
+
 bool lower_calls(lowering_t *l) {
     switch (l->instruction.opcode) {
-    case CIL_CALL: lower_nonvirtual_call(l, constrained_target(l, callee_operand(l))); break;
-    case CIL_CALLVIRT:
-        if (l->constraint)
-            lower_constrained_call(l, callee_operand(l), l->constraint);
-        else
-            lower_virtual_call(l, callee_operand(l));
-        break;
+    case CIL_CALL:
+    case CIL_CALLVIRT: lower_call(l, callee_operand(l)); break;
     case CIL_NEWOBJ: lower_new(l, callee_operand(l)); break;
     case CIL_CALLI: lower_indirect_call(l); break;
     case CIL_JMP: lower_jump_to_method(l); break;

@@ -55,9 +55,15 @@ void find_labels(lowering_t *l) {
             invalid_il(l, "the instruction is unknown or cut short");
         for (uint32_t i = 0; i < l->instruction.targets; i++) {
             uint32_t target = cil_target(&l->instruction, i);
-            label_at(l, target)->is_target = true;
-            label_at(l, target)->is_loop |= target <= l->il_offset;
+            label_t *label = label_at(l, target);
+            label->is_target = true;
+            if (target <= l->il_offset)
+                label->loop_end = l->instruction.next;
+            else
+                label->is_entered_from_above = true;
         }
+        if (cil_falls_through(l->instruction.opcode) && l->instruction.next < l->source.code.size)
+            l->labels[l->instruction.next].is_entered_from_above = true;
     }
     for (uint32_t i = 0; i < l->source.clause_count; i++) {
         const il_clause_t *clause = &l->clauses[i].il;
@@ -82,7 +88,9 @@ static void merge_value(lowering_t *l, value_t *known, const value_t *arriving) 
 
 /* Records that control can reach the label with the stack as it is now. */
 static void flow_to(lowering_t *l, label_t *label) {
-    const value_t *stack = (const value_t *)l->stack->data;
+    value_t *stack = (value_t *)l->stack->data;
+    for (uint32_t i = 0; i < l->stack->len; i++)
+        stack[i].maker = (maker_t){0};
     if (!label->has_stack) {
         label->has_stack = true;
         label->depth = l->stack->len;
@@ -114,7 +122,7 @@ static uint32_t open_handler(lowering_t *l, const clause_t *clause) {
 
 void enter_instruction(lowering_t *l) {
     label_t *label = &l->labels[l->il_offset];
-    if (!label->is_target)
+    if (!label->is_target || (label->is_cut_off = is_cut_off(l)))
         return;
     for (clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count; clause++) {
         if (clause->il.handler_start == l->il_offset)
@@ -123,7 +131,7 @@ void enter_instruction(lowering_t *l) {
             clause->filter_op = open_handler(l, clause);
     }
     /* Code that only a later branch reaches starts with an empty stack (III.1.7.5). */
-    if (l->is_reachable || (label->is_loop && !label->has_stack))
+    if (l->is_reachable || (label->loop_end && !label->has_stack))
         flow_to(l, label);
     if (!label->has_stack)
         return;
@@ -177,7 +185,8 @@ void resolve_jumps(lowering_t *l) {
     }
     for (const clause_t *clause = l->clauses; clause < l->clauses + l->source.clause_count;
          clause++)
-        if (!clause->handler_op || (clause->il.kind == CLAUSE_FILTER && !clause->filter_op))
+        if (!l->labels[clause->il.handler_start].is_cut_off &&
+            (!clause->handler_op || (clause->il.kind == CLAUSE_FILTER && !clause->filter_op)))
             invalid_il(l, "a handler starts in the middle of an instruction");
 }
 
@@ -191,9 +200,22 @@ static void lower_branch(lowering_t *l, condition_t condition) {
     aim_last_op(l, cil_target(&l->instruction, 0));
 }
 
-static void lower_test(lowering_t *l, condition_t against_zero) {
-    push_constant(l, integer_kind(peek(l, 0)), 0);
-    lower_branch(l, against_zero);
+static void lower_goto(lowering_t *l) {
+    emit_jump(l, cil_target(&l->instruction, 0));
+    end_path(l);
+}
+
+static void lower_test(lowering_t *l, bool jumps_if) {
+    bool verdict = false;
+    if (l->keeps_dead_code || !pop_verdict(l, &verdict)) {
+        push_constant(l, integer_kind(peek(l, 0)), 0);
+        lower_branch(l, jumps_if ? CONDITION_NE : CONDITION_EQ);
+        return;
+    }
+    l->has_folded_branch = true;
+    l->first_fresh = l->ops->len;
+    if (verdict == jumps_if)
+        lower_goto(l);
 }
 
 static void lower_switch(lowering_t *l) {
@@ -278,21 +300,15 @@ static bool lower_handler_exit(lowering_t *l) {
 }
 
 bool lower_control(lowering_t *l) {
-    cil_opcode_t opcode = l->instruction.opcode;
-    if (opcode >= CIL_BR_S && opcode <= CIL_BLT_UN_S)
-        opcode += CIL_BR - CIL_BR_S;
+    cil_opcode_t opcode = cil_long_form(l->instruction.opcode);
     check_targets(l);
     switch (opcode) {
-    case CIL_BR:
-        emit_jump(l, cil_target(&l->instruction, 0));
-        end_path(l);
-        break;
-    case CIL_BRFALSE: lower_test(l, CONDITION_EQ); break;
-    case CIL_BRTRUE: lower_test(l, CONDITION_NE); break;
+    case CIL_BR: lower_goto(l); break;
+    case CIL_BRFALSE: lower_test(l, false); break;
+    case CIL_BRTRUE: lower_test(l, true); break;
     case CIL_BEQ ... CIL_BLT_UN: lower_branch(l, opcode - CIL_BEQ); break; /* in the same order */
     case CIL_SWITCH: lower_switch(l); break;
-    case CIL_LEAVE:
-    case CIL_LEAVE_S: lower_leave(l); break;
+    case CIL_LEAVE: lower_leave(l); break;
     case CIL_RET: lower_return(l); break;
     default: return lower_handler_exit(l);
     }

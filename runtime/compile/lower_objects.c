@@ -75,9 +75,7 @@ static void push_handle(lowering_t *l, const char *type, word_t handle) {
 static void lower_token(lowering_t *l) {
     const il_operand_t *written = written_operand(l);
     token_t token = (token_t)l->instruction.operand;
-    table_t table = token_table(token);
-    if (written ? written->type != NULL
-                : table == TABLE_TYPE_DEF || table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC)
+    if (token_is_type(l))
         push_handle(l, "System.RuntimeTypeHandle", type_object(l->rt, type_operand(l)));
     else if (written ? written->field != NULL
                      : token_names_field(l->method->owner->assembly, token))

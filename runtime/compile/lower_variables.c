@@ -125,7 +125,7 @@ static void use_static(lowering_t *l, use_t use, field_t *field) {
 }
 
 /* ldfld may take a struct itself, which is in registers, in place of a pointer to it. */
-static void extract_field(lowering_t *l, field_t *field) {
+void extract_field(lowering_t *l, field_t *field) {
     type_t *type = field_type(l->rt, field);
     uint32_t offset = field_offset(l->rt, field);
     uint32_t size = type_size(l->rt, type);
@@ -227,7 +227,8 @@ static bool lower_pointer_access(lowering_t *l) {
     return true;
 }
 
-static void lower_dup(lowering_t *l) {
+void lower_dup(lowering_t *l) {
+    peek(l, 0)->maker = (maker_t){0};
     value_t value = *peek(l, 0);
     value_t copy = value;
     copy.at = scratch(l, value.words);

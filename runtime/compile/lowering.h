@@ -9,15 +9,27 @@
 #include "runtime/objects/object.h"
 #include "runtime/types/loader.h"
 
+/* The instruction that made an object which is nowhere else yet; see fold_calls.c. */
+typedef struct {
+    uint32_t il_offset;
+    type_t *subject; /* what the box holds, or the comparer's class; NULL for any other value */
+} maker_t;
+
+/* What takes the place of such an object: a value in registers, or the address of a copy. */
+typedef enum { STAND_IN_NONE, STAND_IN_VALUE, STAND_IN_COPY } stand_in_t;
+
 typedef struct {
     storage_t kind; /* never void or a small integer */
     type_t *type;   /* always known for a struct; otherwise it may be NULL */
     uint32_t at, words;
+    bool is_verdict; /* see push_verdict() */
+    maker_t maker;
 } value_t;
 
 typedef struct {
-    bool is_target, is_loop; /* of any branch; of one further down */
-    bool has_stack, is_placed;
+    bool is_target, is_entered_from_above;
+    bool has_stack, is_placed, is_lowered, is_cut_off;
+    uint32_t loop_end; /* just after the last branch back to it, or 0 */
     uint32_t depth;
     value_t *stack;
     uint32_t op;
@@ -57,6 +69,11 @@ typedef struct lowering {
     /* Paths that meet with a float32 and a float64 need every float to be the wider. */
     bool widens_floats, must_widen_floats;
 
+    uint8_t *stand_ins; /* stand_in_t, by IL offset; it lasts from one pass to the next */
+    bool must_repeat;   /* this pass has added to them */
+    bool has_folded_branch, keeps_dead_code, must_keep_dead_code;
+    uint32_t dead_until; /* an IL offset */
+
     uint32_t il_offset;
     cil_instruction_t instruction;
     type_t *constraint; /* the prefixes of the next instruction */
@@ -78,6 +95,8 @@ type_t *type_operand(lowering_t *l);
 field_t *field_operand(lowering_t *l);
 method_t *method_operand(lowering_t *l);
 const il_operand_t *written_operand(lowering_t *l); /* NULL in IL from an image */
+
+bool token_is_type(lowering_t *l);
 
 /* The type in the name of the current ldind, stind, ldelem or stelem, such as ldind.u2. */
 type_t *named_type(lowering_t *l);
@@ -137,6 +156,7 @@ static inline storage_t integer_kind(const value_t *value) {
 
 /* ---- Each lowers the current instruction if it is of its kind, and says whether it was. ---- */
 
+bool lower_folds(lowering_t *l); /* it may take the next few as well */
 bool lower_arithmetic(lowering_t *l);
 bool lower_control(lowering_t *l);
 bool lower_variables(lowering_t *l);
@@ -161,7 +181,21 @@ void resolve_jumps(lowering_t *l);     /* after the pass */
 bool is_in_filter(const lowering_t *l);
 void lower_return(lowering_t *l);
 
+/* dead_code.c. Whether nothing can reach the label at the current instruction. */
+bool is_cut_off(lowering_t *l);
+
+/* folds.c. A verdict is a constant 0 or 1 on which a branch is decided now, so that the other path
+ * is not compiled. pop_verdict() pops nothing if the top is none. */
+void push_verdict(lowering_t *l, bool verdict);
+bool pop_verdict(lowering_t *l, bool *verdict);
+
+/* fold_calls.c. The first is for a value type that is not Nullable. */
+void lower_box_for_call(lowering_t *l, type_t *type);
+bool fold_call(lowering_t *l, method_t *method);
+
 /* lower_variables.c */
+void lower_dup(lowering_t *l);
+void extract_field(lowering_t *l, field_t *field); /* of the struct on top */
 void push_from(lowering_t *l, type_t *type, address_t from);
 void pop_into(lowering_t *l, type_t *type, address_t to);
 void emit_zeroing(lowering_t *l, address_t at, uint32_t size);
@@ -186,3 +220,7 @@ void lower_box(lowering_t *l, type_t *type);
 
 /* lower_calls.c. Without `method`, it calls the address in the register `target`. */
 void emit_call(lowering_t *l, const signature_t *signature, method_t *method, uint32_t target);
+void lower_nonvirtual_call(lowering_t *l, method_t *method);
+
+/* A place in the frame for a value that leaves it again within the same instruction. */
+address_t temporary_for(lowering_t *l, type_t *type);

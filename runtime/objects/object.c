@@ -150,13 +150,6 @@ static inline vaddr_t new_box(runtime_t *rt, type_t *type) {
     return box;
 }
 
-/* Nullable<T> declares its flag, then its value. */
-typedef enum { NULLABLE_FLAG, NULLABLE_VALUE } nullable_field_t;
-
-static uint32_t nullable_offset(runtime_t *rt, type_t *type, nullable_field_t field) {
-    return field_offset(rt, &type_fields(rt, type)->items[field]);
-}
-
 static inline vaddr_t box_bytes(runtime_t *rt, type_t *type, const void *value) {
     vaddr_t box = new_box(rt, type);
     write_value(rt, box + BOX_DATA, value, type->layout->size,

@@ -60,6 +60,17 @@ vaddr_t box_value(runtime_t *rt, type_t *type, const word_t *value);
 /* The same, for the value at an address, which may lie within an object. */
 vaddr_t box_at(runtime_t *rt, type_t *type, vaddr_t address);
 
+/* Nullable<T> declares its flag, then its value. */
+typedef enum { NULLABLE_FLAG, NULLABLE_VALUE } nullable_field_t;
+
+static inline field_t *nullable_field(runtime_t *rt, type_t *type, nullable_field_t field) {
+    return &type_fields(rt, type)->items[field];
+}
+
+static inline uint32_t nullable_offset(runtime_t *rt, type_t *type, nullable_field_t field) {
+    return field_offset(rt, nullable_field(rt, type, field));
+}
+
 /* As the unbox instruction, for a value type that is not Nullable. */
 vaddr_t unbox_address(runtime_t *rt, vaddr_t box, type_t *type);
 

@@ -124,7 +124,7 @@ TEST(three_kinds_of_equality) {
     assert_true(reads_of(between("bool byFields", "Quick q = new"), b) > 0);
     assert_int_equal(cost("bool byFields", "boxes"), 2);
     assert_int_equal(cost("bool typed", "boxes") + cost("int order", "boxes"), 0);
-    assert_int_equal(cost("int untyped", "boxes"), 2);
+    assert_int_equal(cost("int untyped", "boxes"), 1); /* the argument */
 }
 
 TEST(a_hash_code_sits_in_the_header) {
@@ -146,8 +146,8 @@ TEST(a_hash_code_sits_in_the_header) {
     assert_int_not_equal(target_of(AT_END, "twin"), target_of(AT_END, "first"));
     assert_string_equal(text(object_of(AT_END, "twin"), "header.text"),
                         text(object_of(AT_END, "first"), "header.text"));
-    /* Dictionary's IL boxes an int key to compare it with null. */
-    assert_true(cost("seen[twin", "boxes") >= cost("seen[twin", "runs"));
+    /* Dictionary's IL boxes an int key to compare it with null, but no JIT makes that box. */
+    assert_int_equal(cost("seen[twin", "boxes"), 0);
 }
 
 static int64_t bytes_allocated_before(const char *marker) {
