@@ -170,7 +170,7 @@ TEST(missing_resets_of_a_controller) {
         {"no reset of driving", "0;\n      driving <= ", "driving"},
         {"no reset of address", "0;\n      address <= ", "address", 0, NO_STROBE},
         {"no reset of lanes", "0;\n      lanes <= ", "lanes", 0, NO_STROBE},
-        {"no reset of wr", "(!rst_ni) wr <= ", "wr", 0, NO_CHIP_SELECTED},
+        {"no reset of wr", "(!rst_ni) wr <= ", "wr", .said = "WR during a reset"},
     };
     ASSERT_BUGS_CAUGHT(wide_controller, bugs);
 }
