@@ -11,12 +11,10 @@ class Race
     {
         for (int i = 0; i < 2000; i++)
         {
-            counter = Plus(counter);
+            counter++;
             if (i % 100 == 0) log[Interlocked.Increment(ref length) - 1] = (char)name;
         }
     }
-
-    static int Plus(int value) { return value + 1; }
 
     static void Main()
     {

@@ -45,6 +45,11 @@ struct thread {
     uint32_t mutexes;        /* how many it owns */
     uint64_t allocated;      /* see thread_allocated_bytes() */
 
+    /* The last stretch of a turn; see threads/thread.h. */
+    struct activation *counts_in; /* the outermost one that counts instructions, or NULL */
+    uint32_t instructions_left;   /* 0 until the stretch begins */
+    bool is_between_instructions; /* its turn has ended before the innermost frame's op */
+
     thread_state_t state;
     wait_t wait; /* while it waits */
     wake_t woken_by;

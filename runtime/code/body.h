@@ -16,6 +16,9 @@ typedef struct {
     /* The registers that hold pointers as it starts, by byte offset. Only ops that can collect
      * garbage and then go on have any: an exception discards the evaluation stack. */
     pointer_map_t pointers;
+    /* If a turn can end before it, which is only between two CIL instructions, the registers that
+     * hold pointers then. Otherwise NULL. */
+    const pointer_map_t *boundary;
     /* A struct that the op loads, stores or gets from a call. One that takes an op for each word is
      * named by the first of them. */
     type_t *moved;

@@ -11,7 +11,7 @@ ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_
                   .b = (uint16_t)b,
                   .immediate = immediate,
                   .spent = l->spent};
-    ir_note_t note = {.il_offset = l->il_offset};
+    ir_note_t note = {.il_offset = l->il_offset, .boundary = g_steal_pointer(&l->boundary)};
     g_array_append_val(l->ops, op);
     g_array_append_val(l->notes, note);
     const ir_row_t *row = row_of(&op);
@@ -29,10 +29,12 @@ static pointer_map_t pointers_of(lowering_t *l, const value_t *value) {
     return (pointer_map_t){0};
 }
 
-ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b) {
+static pointer_map_t stack_pointers(lowering_t *l) {
     uint32_t count = 0;
     for (uint32_t depth = 0; depth < l->stack->len; depth++)
         count += pointers_of(l, peek(l, depth)).count;
+    if (!count)
+        return (pointer_map_t){0};
     pointer_slot_t *slots = RUNTIME_NEW(l->rt, pointer_slot_t, count);
     count = 0;
     for (uint32_t depth = 0; depth < l->stack->len; depth++) {
@@ -41,9 +43,30 @@ ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t
         for (uint32_t i = 0; i < own.count; i++)
             slots[count++] = (int32_t)(value->at * WORD_BYTES) + own.slots[i];
     }
+    return (pointer_map_t){count, slots};
+}
+
+ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b) {
     ir_op_t *op = emit(l, opcode, d, a, b, 0);
-    g_array_index(l->notes, ir_note_t, l->notes->len - 1).pointers = (pointer_map_t){count, slots};
+    g_array_index(l->notes, ir_note_t, l->notes->len - 1).pointers = stack_pointers(l);
     return op;
+}
+
+void mark_boundary(lowering_t *l) {
+    static const pointer_map_t NONE = {0};
+    /* A map for each instruction of an ever deeper stack would take quadratic time and room. */
+    enum { MAX_MAPPED_WORDS = 256 };
+    if (l->stack->len && peek(l, 0)->at + peek(l, 0)->words > l->stack_base + MAX_MAPPED_WORDS)
+        return;
+    pointer_map_t pointers = stack_pointers(l);
+    l->boundary = &NONE;
+    if (pointers.count)
+        l->boundary = memcpy(RUNTIME_NEW(l->rt, pointer_map_t, 1), &pointers, sizeof pointers);
+}
+
+void withdraw_last_op(lowering_t *l) {
+    l->ops->len--;
+    l->boundary = g_array_index(l->notes, ir_note_t, --l->notes->len).boundary;
 }
 
 void note_moved(lowering_t *l, uint32_t first, type_t *type) {
@@ -207,8 +230,7 @@ static const ir_op_t *maker_of_top(lowering_t *l, ir_opcode_t opcode) {
 }
 
 static void withdraw_top(lowering_t *l) {
-    l->ops->len--;
-    l->notes->len--;
+    withdraw_last_op(l);
     pop(l);
 }
 

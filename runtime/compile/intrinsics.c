@@ -26,6 +26,14 @@ INTRINSIC(reinterpret) {
     return true;
 }
 
+/* Mono's collector pins whatever a stack points at, so its library uses this pointer without
+ * `fixed`. It stays a managed one for as long as it is on the evaluation stack. */
+INTRINSIC(as_pointer) {
+    pop_word(l);
+    push(l, STORAGE_INTERIOR);
+    return true;
+}
+
 SHARED_INTRINSIC(lower_move_unchecked) {
     type_t *from = underlying_type(l->rt, first_type_argument(method));
     if (type_storage(l->rt, result_type(l, method)) == STORAGE_I8 && is_word(peek(l, 0)->kind))
@@ -145,7 +153,7 @@ const intrinsic_t INTRINSICS[] = {
     {UNSAFE "Add(!!0&,intptr)", INLINES(pointer_add)},
     {UNSAFE "As(!!0&)", INLINES(reinterpret)},
     {UNSAFE "As(object)", INLINES(reinterpret)},
-    {UNSAFE "AsPointer(!!0&)", INLINES(reinterpret)},
+    {UNSAFE "AsPointer(!!0&)", INLINES(as_pointer)},
     {UNSAFE "AsRef(void*)", INLINES(reinterpret)},
     {UNSAFE "SizeOf()", INLINES(size_of)},
     {0},

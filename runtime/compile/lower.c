@@ -201,7 +201,7 @@ static void lower_instruction(lowering_t *l) {
     case CIL_CONSTRAINED: l->constraint = type_operand(l); return;
     case CIL_READONLY: l->is_readonly = true; return;
     case CIL_TAIL: l->is_tail = !is_in_filter(l) && !method_is_synchronized(l->method); return;
-    /* Any access may be unaligned, and threads never overlap. */
+    /* Any access may be unaligned, and only one thread runs at a time. */
     case CIL_UNALIGNED:
     case CIL_VOLATILE:
     case CIL_NO: return;
@@ -237,6 +237,7 @@ static void lower_code(lowering_t *l) {
     cpu_tally_t checked = 0;
     for (l->il_offset = 0; l->il_offset < l->source.code.size; l->il_offset = l->instruction.next) {
         cil_decode(l->source.code, l->il_offset, &l->instruction);
+        l->boundary = NULL;
         enter_instruction(l);
         if (l->must_widen_floats || l->must_keep_dead_code)
             return;
@@ -248,6 +249,7 @@ static void lower_code(lowering_t *l) {
         }
         l->labels[l->il_offset].is_lowered = true;
         lower_statement_start(l);
+        mark_boundary(l); /* after any step, so that a tool does not move a turn's end */
         lower_instruction(l);
     }
     if (l->is_reachable)

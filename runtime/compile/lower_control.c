@@ -160,8 +160,7 @@ static void aim_last_op(lowering_t *l, uint32_t target) {
     if (filter_at(l, target) != filter_at(l, l->il_offset))
         invalid_il(l, "a branch crosses the edge of a filter");
     jump.extra = (int32_t)target;
-    l->ops->len--;
-    l->notes->len--;
+    withdraw_last_op(l);
     g_array_append_val(l->jumps, l->ops->len);
     *emit_collecting(l, jump.opcode, 0, 0, 0) = jump;
     flow_to(l, label_at(l, target));

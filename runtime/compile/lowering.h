@@ -62,6 +62,7 @@ typedef struct lowering {
     label_t *labels;      /* by IL offset */
     uint32_t first_fresh; /* ops before this one may be jumped past, and must stay as they are */
     cpu_tally_t spent;
+    const pointer_map_t *boundary; /* for the next op's note */
 
     GArray *stack; /* value_t */
     uint32_t stack_base, register_count;
@@ -108,6 +109,12 @@ ir_op_t *emit(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_
 
 /* For an op that may collect garbage: all that is on the stack now stays alive and up to date. */
 ir_op_t *emit_collecting(lowering_t *l, ir_opcode_t opcode, uint32_t d, uint32_t a, uint32_t b);
+
+/* Lets a turn end before the next op. The registers must hold all that is on the stack now. */
+void mark_boundary(lowering_t *l);
+
+/* The only way to take an op back. The next one takes its place, and so its boundary. */
+void withdraw_last_op(lowering_t *l);
 
 /* Notes that the ops from `first` on move a value of that type, if it is a struct. */
 void note_moved(lowering_t *l, uint32_t first, type_t *type);

@@ -23,13 +23,15 @@
 #define MOST_NEGATIVE S((__typeof__(a))1 << (8 * sizeof(a) - 1))
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define DISPATCH goto *HANDLERS[op->opcode]
-#define NEXT goto *HANDLERS[(++op)->opcode]
+#define DISPATCH goto *handlers[op->opcode]
+#define NEXT goto *handlers[(++op)->opcode]
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Around every call into C. */
 #define SUSPEND (port->tally = tally + op->spent, frame->op = op, thread->frame = frame)
 #define RESUME (tally = port->tally - op->spent)
+/* After any call that may have been a safepoint. */
+#define CHOOSE_HANDLERS (handlers = is_in_last_stretch(thread) ? COUNTING : HANDLERS)
 #define FAIL_IF(condition, raise) \
     if (G_UNLIKELY(condition)) {  \
         SUSPEND;                  \
@@ -160,6 +162,8 @@ interpreter_stop_t interpret(runtime_t *rt, const frame_t *floor) {
         IR_CONTROL_OPS(ONE_LABEL) IR_RUNTIME_OPS(ONE_LABEL) IR_TRANSFER_OPS(ONE_LABEL)
     };
     // clang-format on
+    static const void *const COUNTING[IR_OPCODE_COUNT] = {[0 ... IR_OPCODE_COUNT - 1] = &&count};
+    const void *const *handlers = NULL;
     cpu_port_t *port = rt->port;
     thread_t *thread = rt->thread;
     const open_pages_t pages = open_pages(port);
@@ -174,7 +178,19 @@ reload:
     frame = thread->frame;
     op = frame->op;
     RESUME;
+    CHOOSE_HANDLERS;
     DISPATCH;
+
+/* In the last stretch of a turn, every op comes here first. */
+count:
+    if (!is_in_last_stretch(thread)) {
+        handlers = HANDLERS;
+    } else if (frame->body->notes[op - frame->body->ops].boundary && !--thread->instructions_left) {
+        SUSPEND;
+        thread_end_turn(rt);
+        RESUME;
+    }
+    goto *HANDLERS[op->opcode];
 
     IR_INTEGER_OPS(INTEGER_OP)
     IR_SHIFT_OPS(INTEGER_OP)
@@ -238,6 +254,7 @@ jump_when_due:
         cpu_settle(port);
     else
         thread_safepoint(rt);
+    CHOOSE_HANDLERS;
     tally = port->tally - op->landing;
     op += op->extra;
     DISPATCH;
@@ -286,6 +303,7 @@ call : {
 call_in_full:
     SUSPEND;
     call_method(rt);
+    CHOOSE_HANDLERS;
     frame = thread->frame;
     op = frame->op;
     tally = port->tally;

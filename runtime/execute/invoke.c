@@ -33,6 +33,8 @@ vaddr_t run_activation(runtime_t *rt, frame_t *base) {
     if (!thread->activation->exception)
         run_backend(rt);
     vaddr_t exception = thread->activation->exception;
+    if (thread->counts_in == &activation)
+        thread_pause_last_stretch(rt);
     thread->activation = activation.outer;
     thread->frame = base->caller;
     return exception;

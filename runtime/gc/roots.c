@@ -6,14 +6,16 @@
 
 enum { CARD_BYTES = 1 << CARD_SHIFT };
 
-static void visit_registers(frame_t *frame, const frame_t *callee, root_visitor_t *visit,
-                            void *context) {
+static void visit_registers(const thread_t *thread, frame_t *frame, const frame_t *callee,
+                            root_visitor_t *visit, void *context) {
     const ir_note_t *note = frame_note(frame);
+    pointer_map_t pointers =
+        !callee && thread->is_between_instructions ? *note->boundary : note->pointers;
     /* Once a call is under way, its arguments are the callee's to keep or to drop. */
     bool calling = callee && !callee->body->is_entry &&
                    (frame->op->opcode == IR_CALL || frame->op->opcode == IR_CALL_INDIRECT);
-    for (uint32_t i = 0; i < note->pointers.count; i++) {
-        pointer_slot_t slot = note->pointers.slots[i];
+    for (uint32_t i = 0; i < pointers.count; i++) {
+        pointer_slot_t slot = pointers.slots[i];
         if (!calling || slot / WORD_BYTES < frame->op->a)
             visit(context, &frame->registers[slot / WORD_BYTES], slot & SLOT_FLAGS);
     }
@@ -27,7 +29,7 @@ static void visit_registers(frame_t *frame, const frame_t *callee, root_visitor_
 void each_register_root(thread_t *thread, root_visitor_t *visit, void *context) {
     const frame_t *callee = NULL;
     for (frame_t *frame = thread->frame; frame; callee = frame, frame = frame->caller)
-        visit_registers(frame, callee, visit, context);
+        visit_registers(thread, frame, callee, visit, context);
 }
 
 void each_thread_root(thread_t *thread, root_visitor_t *visit, void *context) {

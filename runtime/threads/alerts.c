@@ -24,12 +24,16 @@ bool is_abort(runtime_t *rt, vaddr_t exception) {
     return rt->thread->alerts & ALERT_ABORT && exception == rt->library->abort_exception(rt);
 }
 
-void attend_at_safepoint(runtime_t *rt) {
+void wait_while_suspended(runtime_t *rt) {
     thread_t *thread = rt->thread;
     while (thread->alerts & ALERT_SUSPEND)
         thread_wait(rt, (wait_t){.awaited = &thread->alerts, .reason = "Thread.Resume"},
                     WAIT_FOREVER);
-    if (may_be_aborted(thread))
+}
+
+void attend_at_safepoint(runtime_t *rt) {
+    wait_while_suspended(rt);
+    if (may_be_aborted(rt->thread))
         throw_exception(rt, rt->library->abort_exception(rt));
 }
 

@@ -22,6 +22,7 @@ bool alert_ends_wait(const thread_t *thread);
 /* Throws if an alert ended the wait. Otherwise returns false if it timed out. */
 bool unless_alerted(runtime_t *rt, wake_t cause);
 
+void wait_while_suspended(runtime_t *rt);
 void attend_at_safepoint(runtime_t *rt);
 
 /* Whether it is the exception with which the running thread is being aborted. */

@@ -9,6 +9,8 @@
 enum {
     /* A turn lasts one to two of these: short enough that races show in a small example. */
     QUANTUM_CYCLES = 20000,
+    SHORTEST_STRETCH_LIMIT = 32,
+    STRETCH_DOUBLINGS = 8,
     PROGRESS_CYCLES = 1 << 20,
 };
 
@@ -59,7 +61,7 @@ static void set_alarm(runtime_t *rt) {
     const scheduler_t *scheduler = rt->scheduler;
     uint64_t alarm = MIN(MIN(scheduler->next_wake, scheduler->slice_end),
                          MIN(cycle_limit(rt), scheduler->next_progress));
-    if (scheduler->ready.length)
+    if (scheduler->ready.length && !is_in_last_stretch(rt->thread))
         alarm = MIN(alarm, scheduler->turn_end);
     rt->port->alarm = rt->thread->alerts & ALERTS_AT_SAFEPOINTS ? 0 : alarm;
     cpu_settle(rt->port);
@@ -69,6 +71,8 @@ static void start_turn(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler;
     scheduler->turn_end =
         cpu_now(rt->port) + QUANTUM_CYCLES + g_rand_int(scheduler->turns) % QUANTUM_CYCLES;
+    rt->thread->counts_in = NULL;
+    rt->thread->instructions_left = 0;
 }
 
 static void join_ready(scheduler_t *scheduler, thread_t *thread) {
@@ -236,6 +240,35 @@ bool thread_yield(runtime_t *rt) {
     return true;
 }
 
+/* Counting is slow, so most stretches are short. Each doubling of the limit is half as likely,
+ * which lets a turn end far from any safepoint too. */
+static uint32_t draw_last_stretch(GRand *turns) {
+    int doublings = __builtin_ctz(g_rand_int(turns) | 1U << STRETCH_DOUBLINGS);
+    return 1 + g_rand_int(turns) % (SHORTEST_STRETCH_LIMIT << doublings);
+}
+
+static void enter_last_stretch(runtime_t *rt) {
+    thread_t *thread = rt->thread;
+    if (!thread->instructions_left)
+        thread->instructions_left = draw_last_stretch(rt->scheduler->turns);
+    if (!thread->counts_in)
+        thread->counts_in = thread->activation;
+}
+
+void thread_pause_last_stretch(runtime_t *rt) {
+    rt->thread->counts_in = NULL;
+    set_alarm(rt);
+}
+
+void thread_end_turn(runtime_t *rt) {
+    thread_t *thread = rt->thread;
+    thread->is_between_instructions = true;
+    wake_timed_out(rt->scheduler, cpu_now(rt->port));
+    give_way(rt);
+    wait_while_suspended(rt);
+    thread->is_between_instructions = false;
+}
+
 void thread_safepoint(runtime_t *rt) {
     scheduler_t *scheduler = rt->scheduler;
     uint64_t now = cpu_settle(rt->port);
@@ -244,7 +277,9 @@ void thread_safepoint(runtime_t *rt) {
     if (must_stop(rt, now))
         leave_for_good(rt);
     wake_timed_out(scheduler, now);
-    if (now >= scheduler->slice_end || (now >= scheduler->turn_end && scheduler->ready.length))
+    if (now >= scheduler->turn_end && scheduler->ready.length)
+        enter_last_stretch(rt);
+    if (now >= scheduler->slice_end)
         give_way(rt);
     else
         set_alarm(rt);

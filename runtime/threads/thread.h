@@ -1,7 +1,11 @@
 /* threads/thread.h: guest threads, and the scheduler that runs them one at a time.
  *
- * Threads switch only at safepoints and where one waits, by the cycle count and the seed alone. Any
- * call here that lets another thread run may therefore collect garbage. */
+ * Turns depend on the cycle count and the seed alone. The back ends look at the clock only at a
+ * *safepoint*, which is a method entry or a backward jump. When a turn's cycles are used up there,
+ * its *last stretch* begins: the interpreter counts off a seeded number of CIL instructions, and
+ * the turn ends between two of them. A thread also gives way where it waits or yields.
+ *
+ * Any call here that lets another thread run may collect garbage. */
 #pragma once
 #include "runtime/base/thread_state.h"
 
@@ -62,6 +66,18 @@ bool thread_yield(runtime_t *rt);
 /* For a back end whose tally is due at a method entry or a backward jump. Throws in a thread that
  * is being aborted. */
 void thread_safepoint(runtime_t *rt);
+
+/* While this holds, native code must not take over. Only thread_safepoint() makes it true. */
+static inline bool is_in_last_stretch(const thread_t *thread) {
+    return thread->counts_in;
+}
+
+/* For the interpreter, when it has counted off the last instruction. Never throws. */
+void thread_end_turn(runtime_t *rt);
+
+/* For the end of the activation in which the counting began. That may return to native code, which
+ * cannot count, so in every back end the count rests until the next safepoint. */
+void thread_pause_last_stretch(runtime_t *rt);
 
 enum { TICKS_PER_SECOND = 10000000, TICKS_PER_MICROSECOND = 10 };
 

@@ -77,6 +77,7 @@ static bool take_over(backend_t *backend) {
     frame_t *frame = rt->thread->frame;
     body_t *body = (body_t *)frame->body;
     if (body->runs_until_hot >= 0 || frame == rt->thread->activation->base ||
+        is_in_last_stretch(rt->thread) ||
         !is_open_for_writes(open_pages(rt->port), frame->registers[REGISTER_FP]))
         return false;
     if (!body->native)

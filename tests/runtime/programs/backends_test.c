@@ -22,9 +22,8 @@ static void assert_same_files(const char *name, const char *expected_name) {
 
 static outcome_t run_with(const char *backend, const char *stats, const char *const *words) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, tenpin_path());
-    g_strv_builder_addv(builder, (const char **)words);
-    g_strv_builder_add_many(builder, backend, "--stats", stats, NULL);
+    g_strv_builder_add_many(builder, tenpin_path(), words[0], backend, "--stats", stats, NULL);
+    g_strv_builder_addv(builder, (const char **)words + 1);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     return spawn(NULL, (const char *const *)argv);
 }
@@ -106,6 +105,16 @@ TEST(threads_switch_and_runs_stop_at_the_same_cycle) {
     assert_agree(124, AT_ONCE, OPTIONS("run", race, "--compiler=mcs", "--max-cycles=5000001"));
 }
 
+TEST(turns_end_between_the_same_two_instructions) {
+    const char *jostle = "build/tests/runtime/threads/jostle.exe";
+    const char *turns = "build/tests/runtime/threads/turns.exe";
+    assert_agree(0, AT_ONCE, OPTIONS("run", jostle));
+    assert_agree(0, "--hot-count=9", OPTIONS("run", jostle, "--seed=1", "--tlb=2x2"));
+    assert_agree(0, AT_ONCE, OPTIONS("run", jostle, "--seed=2", "--collect-every=13"));
+    assert_agree(0, "--backend=native", OPTIONS("run", turns, "--", "places"));
+    assert_agree(0, "--engine=pin", OPTIONS("run", "examples/race.cs", "--compiler=mcs"));
+}
+
 TEST(a_window_and_a_fault_fall_on_the_same_transfer) {
     const char *race = scratch_file("race.cs", RACE);
     assert_agree(
@@ -160,6 +169,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest random[] = {cmocka_unit_test_prestate(random_programs, seeds)};
     const struct CMUnitTest events[] = {
         cmocka_unit_test(threads_switch_and_runs_stop_at_the_same_cycle),
+        cmocka_unit_test(turns_end_between_the_same_two_instructions),
         cmocka_unit_test(a_window_and_a_fault_fall_on_the_same_transfer),
         cmocka_unit_test(a_full_or_damaged_stack_is_found_at_the_same_cycle),
         cmocka_unit_test(a_boxed_typed_reference_costs_the_same),

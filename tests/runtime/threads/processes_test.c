@@ -68,10 +68,10 @@ TEST(a_site_names_its_own_process_s_method) {
     g_autofree char *second = listing_of("Tenant.Keep");
     assert_contains(second, "Tenant.Keep(int)");
     assert_null(strstr(second, "Race."));
-    g_autofree char *first = listing_of("Race.Plus");
-    assert_contains(first, "Race.Plus(int)");
+    g_autofree char *first = listing_of("Race.Add");
+    assert_contains(first, "Race.Add(object)");
     assert_null(strstr(first, "Tenant."));
-    g_autofree char *again = listing_of("Race.Plus");
+    g_autofree char *again = listing_of("Race.Add");
     assert_true(strcmp(first, again) == 0);
 }
 

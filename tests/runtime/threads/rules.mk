@@ -4,3 +4,6 @@ $(foreach variant,build build/sanitize,\
 
 build/tests/runtime/threads/race.exe: examples/race.cs
 	$(compile_csharp)
+
+$(foreach variant,build build/sanitize,$(variant)/results/tests/runtime/programs/backends_test.c.result): \
+    build/tests/runtime/threads/jostle.exe build/tests/runtime/threads/turns.exe

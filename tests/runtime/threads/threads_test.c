@@ -43,6 +43,18 @@ TEST(a_race_repeats_exactly_and_the_seed_changes_it) {
     assert_string_equal(untraced.out, first.out);
 }
 
+TEST(a_turn_can_end_between_any_two_instructions) {
+    g_auto(outcome_t) run = TENPIN("run", PROGRAM("turns"), "--", "places");
+    assert_status(run, 0);
+    assert_string_equal(run.out, "0 1 2 3 4 5 6 7 8 9 10 11\n");
+}
+
+TEST(a_thread_that_is_suspended_between_instructions_stays_there) {
+    g_auto(outcome_t) run = TENPIN("run", PROGRAM("turns"), "--", "suspend");
+    assert_status(run, 0);
+    assert_string_equal(run.out, "moved 0 times\n");
+}
+
 TEST(the_rtl_agrees_across_switches_and_sleeps) {
     const char *stats = scratch_path("stats.json");
     ASSERT_TENPIN_RUNS("compare", PROGRAM("crowd"), "--ram=16M", "--stats", stats, "--", "5", "3");
@@ -134,6 +146,9 @@ int main(void) {
         AGAINST_MONO("lifecycle"),
         AGAINST_MONO("signals"),
         AGAINST_MONO("tasks"),
+        AGAINST_MONO("jostle"),
+        cmocka_unit_test(a_turn_can_end_between_any_two_instructions),
+        cmocka_unit_test(a_thread_that_is_suspended_between_instructions_stays_there),
         cmocka_unit_test(a_race_repeats_exactly_and_the_seed_changes_it),
         cmocka_unit_test(the_rtl_agrees_across_switches_and_sleeps),
         cmocka_unit_test(an_unhandled_exception_on_any_thread_ends_the_program),
