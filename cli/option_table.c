@@ -294,7 +294,7 @@ const option_t option_table[] = {
      RUNNING, PROGRAMS, INTO(add_folder, run.folders)},
     {"env", "NAME=VALUE", "programs: set a variable of their empty environment; may repeat",
      RUNNING, PROGRAMS, INTO(add_variable, run.environment)},
-    {"class-library", "DIR", "programs: the folder of Mono's mscorlib.dll",
+    {"class-library", "DIR", "programs: the folder of Mono's library, or of .NET 10's",
      RUNNING, PROGRAMS, INTO(set_text, run.class_library)},
     {"stack-size", "SIZE", "programs: each thread's stack (1M)",
      RUNNING, PROGRAMS, NUMBER(SIZE, run.stack_size, LEAST_STACK_SIZE, MOST_STACK_SIZE)},

@@ -37,7 +37,7 @@ crossings=$(grep -rnE --include='*.[ch]' --include='*.cpp' --exclude-dir=build -
 # Each stage of runtime/ includes only those before it, and the files at its top come last. The few
 # calls that must point the other way are declared in runtime/base/upcalls.h.
 stages='metadata base library memory types symbols code gc objects threads compile execute x86_64
-        world marshal files reflection natives inspect library/mono'
+        world marshal files reflection natives inspect library/mono library/dotnet'
 echo "$crossings" | stages=$stages awk '
     BEGIN {
         count = split(ENVIRON["stages"], names)

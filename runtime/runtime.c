@@ -10,6 +10,7 @@
 #include "runtime/files/streams.h"
 #include "runtime/files/times.h"
 #include "runtime/gc/heap.h"
+#include "runtime/library/dotnet/dotnet.h"
 #include "runtime/library/mono/mono.h"
 #include "runtime/memory/access.h"
 #include "runtime/memory/unmanaged.h"
@@ -27,7 +28,7 @@ runtime_t *runtime_create(process_t *process, const runtime_options_t *options) 
     runtime_t *rt = g_new0(runtime_t, 1);
     rt->process = process;
     rt->options = *options;
-    rt->library = &MONO_LIBRARY;
+    rt->library = is_dotnet_library(options->library_path) ? &DOTNET_LIBRARY : &MONO_LIBRARY;
     state_create(rt);
     symbols_create(rt);
     monitors_create(rt);

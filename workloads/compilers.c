@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "io/quantity.h"
+#include "runtime/library/dotnet/dotnet.h"
 #include "runtime/library/mono/installation.h"
 #include "runtime/library/mono/shim.h"
 
@@ -156,6 +157,12 @@ static bool find_roslyn(compiler_t *compiler, const char *class_library, GError 
         .advice = "",
     };
     compiler->inputs = g_strv_builder_end(inputs);
+    if (is_dotnet_library(class_library)) {
+        g_strfreev(compiler->libraries[0]);
+        compiler->libraries[0] = g_steal_pointer(&compiler->libraries[1]);
+        if (!compiler->libraries[0])
+            return FAIL(error, "the SDK in %s has no reference assemblies", root);
+    }
     return true;
 }
 

@@ -11,6 +11,7 @@
 #include "io/cache.h"
 #include "io/file.h"
 #include "io/signals.h"
+#include "runtime/library/dotnet/dotnet.h"
 #include "runtime/library/mono/installation.h"
 
 typedef struct {
@@ -98,7 +99,9 @@ static char *plain_name(const char *path) {
 
 /* An assembly would hide another of the same name. */
 static bool is_taken(const csharp_job_t *job, const char *name) {
-    g_autofree char *library = library_find(job->class_library);
+    g_autofree char *library = is_dotnet_library(job->class_library)
+                                   ? dotnet_library_find(job->class_library)
+                                   : library_find(job->class_library);
     g_autofree char *file = g_strconcat(name, ".dll", NULL);
     g_autoptr(GDir) listing = g_dir_open(library, 0, NULL);
     for (const char *other; listing && (other = g_dir_read_name(listing));)

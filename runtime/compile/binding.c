@@ -46,6 +46,8 @@ static const binding_t *find_binding(runtime_t *rt, method_t *method) {
     }
     const char *key = method->owner->assembly->in_library ? method_key(rt, method) : NULL;
     const binding_t *intrinsic = key ? g_hash_table_lookup(rt->intrinsics, key) : NULL;
+    if (!intrinsic && key && rt->library->bind_by_rule)
+        intrinsic = rt->library->bind_by_rule(rt, method, key);
     if (intrinsic)
         return intrinsic;
     native_fn *native = find_native(rt, method, key);

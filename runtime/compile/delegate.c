@@ -12,7 +12,9 @@ const delegate_layout_t *delegate_layout(runtime_t *rt) {
             .entry = known_offset(rt, rt->library->delegate_fields.entry),
             .receiver = known_offset(rt, rt->library->delegate_fields.receiver),
             .target = known_offset(rt, rt->library->delegate_fields.target),
-            .method = known_offset(rt, rt->library->delegate_fields.method),
+            .method = rt->library->delegate_fields.method
+                          ? known_offset(rt, rt->library->delegate_fields.method)
+                          : 0,
         };
     return &rt->delegate_layout;
 }
@@ -45,7 +47,8 @@ void bind_delegate(runtime_t *rt, vaddr_t delegate, vaddr_t target, vaddr_t func
         entry += ENTRY_UNBOX;
     }
     store_word(rt, delegate + layout->entry, entry);
-    store_word(rt, delegate + layout->method, method->stub);
+    if (layout->method)
+        store_word(rt, delegate + layout->method, method->stub);
     if (target) {
         store_reference(rt, delegate + layout->receiver, target);
         store_reference(rt, delegate + layout->target, target);

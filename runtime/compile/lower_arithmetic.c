@@ -1,6 +1,7 @@
 /* compile/lower_arithmetic.c: constants, operators, comparisons and conversions. */
 #include "runtime/code/rows.h"
 #include "runtime/compile/lowering.h"
+#include "runtime/library/library.h"
 
 /* Brings the top two values to one kind of number, and returns it. */
 static storage_t balance(lowering_t *l) {
@@ -168,6 +169,8 @@ static bool lower_any_conversion(lowering_t *l) {
     unsigned conversion = opcode < CIL_TWO_BYTE_CODES ? CONVERSIONS[opcode] : 0;
     if (conversion & CHECKED)
         lower_checked_conversion(l, conversion & ELEMENT_BITS, conversion & FROM_UNSIGNED);
+    else if (conversion && l->rt->library->saturates)
+        lower_saturating(l, conversion & ELEMENT_BITS, conversion & FROM_UNSIGNED);
     else if (conversion)
         lower_conversion(l, conversion & ELEMENT_BITS, conversion & FROM_UNSIGNED);
     return conversion;

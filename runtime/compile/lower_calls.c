@@ -80,7 +80,7 @@ static void emit_lookup(lowering_t *l, method_t *method, uint32_t object, uint32
     if (type_is_interface(method->owner) || method->definition)
         emit(l, IR_FIND_SLOT, to, to, 0, 0)->method = method;
     else
-        offset = (int32_t)(TYPE_OBJECT_SLOTS + method_slot(l->rt, method) * WORD_BYTES);
+        offset = (int32_t)slot_offset(l->rt, method_slot(l->rt, method));
     emit_load(l, STORAGE_I4, to, (address_t){to, offset});
 }
 

@@ -75,13 +75,20 @@ static void push_handle(lowering_t *l, const char *type, word_t handle) {
 static void lower_token(lowering_t *l) {
     const il_operand_t *written = written_operand(l);
     token_t token = (token_t)l->instruction.operand;
-    if (token_is_type(l))
-        push_handle(l, "System.RuntimeTypeHandle", type_object(l->rt, type_operand(l)));
-    else if (written ? written->field != NULL
-                     : token_names_field(l->method->owner->assembly, token))
-        push_handle(l, "System.RuntimeFieldHandle", field_handle(l->rt, field_operand(l)));
+    bool is_type = token_is_type(l);
+    bool is_field = !is_type && (written ? written->field != NULL
+                                         : token_names_field(l->method->owner->assembly, token));
+    type_t *type = is_type ? type_operand(l) : NULL;
+    field_t *field = is_field ? field_operand(l) : NULL;
+    method_t *method = is_type || is_field ? NULL : method_operand(l);
+    if (l->rt->library->lower_token)
+        l->rt->library->lower_token(l, type, field, method);
+    else if (is_type)
+        push_handle(l, "System.RuntimeTypeHandle", type_object(l->rt, type));
+    else if (is_field)
+        push_handle(l, "System.RuntimeFieldHandle", field_handle(l->rt, field));
     else
-        push_handle(l, "System.RuntimeMethodHandle", method_stub(l->rt, method_operand(l)));
+        push_handle(l, "System.RuntimeMethodHandle", method_stub(l->rt, method));
 }
 
 static uint32_t typed_reference_part(lowering_t *l, value_t reference, const char *field) {

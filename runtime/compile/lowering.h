@@ -181,6 +181,9 @@ void lower_small_integer(lowering_t *l, storage_t storage);
 /* Pops two values and emits the form of an IR_SET_ or IR_JUMP_ op that suits them. */
 ir_op_t *emit_comparison(lowering_t *l, ir_opcode_t first_condition, condition_t condition);
 
+/* lower_saturation.c. As lower_conversion(), but a float stops at the integer's limits. */
+void lower_saturating(lowering_t *l, element_t to, bool from_unsigned);
+
 /* lower_control.c */
 void find_labels(lowering_t *l);       /* before the pass; it also checks the clauses */
 void enter_instruction(lowering_t *l); /* merges the paths that meet there, if any do */
@@ -225,7 +228,9 @@ void lower_statement_start(lowering_t *l);
 /* lower_objects.c */
 void lower_box(lowering_t *l, type_t *type);
 
-/* lower_calls.c. Without `method`, it calls the address in the register `target`. */
+/* lower_calls.c */
+void lower_nonvirtual_call(lowering_t *l, method_t *method);
+/* Without `method`, it calls the address in the register `target`. */
 void emit_call(lowering_t *l, const signature_t *signature, method_t *method, uint32_t target);
 void lower_nonvirtual_call(lowering_t *l, method_t *method);
 

@@ -3,6 +3,7 @@
 #include "runtime/base/scope.h"
 #include "runtime/compile/binding.h"
 #include "runtime/compile/thunks.h"
+#include "runtime/library/library.h"
 #include "runtime/memory/access.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/names.h"
@@ -17,6 +18,8 @@ static il_source_t image_source(runtime_t *rt, method_t *method) {
                         method_name(rt, method));
     uint8_t *code = scope_allocate(rt, header.code.size);
     memory_read(rt, image_address(assembly, header.code), code, header.code.size);
+    if (rt->library->correct_il && assembly == rt->loader->core)
+        rt->library->correct_il(code, header.code.size);
     il_clause_t *clauses = scope_allocate(rt, header.clause_count * sizeof *clauses);
     for (uint32_t i = 0; i < header.clause_count; i++)
         clauses[i] = method_header_clause(&header, i);

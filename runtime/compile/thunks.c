@@ -87,8 +87,11 @@ static il_source_t *multicast_source(runtime_t *rt, method_t *invoke) {
                                         CIL_DUP,     CIL_STLOC_0,  CIL_LDARG_0};
     for (size_t i = 0; i < G_N_ELEMENTS(STEP); i++)
         il_emit(writer, STEP[i], 0, 0);
-    il_emit_token(writer, CIL_LDFLD, list);
-    il_emit(writer, CIL_LDLEN, 0, 0);
+    const char *count = rt->library->delegate_fields.count;
+    il_emit_token(writer, CIL_LDFLD,
+                  count ? (il_operand_t){.field = known_field(rt, count)} : list);
+    if (!count)
+        il_emit(writer, CIL_LDLEN, 0, 0);
     il_emit(writer, CIL_BLT_S, 1, 1);
     il_emit(writer, CIL_RET, 0, 0);
     if (has_result)

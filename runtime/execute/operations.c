@@ -50,7 +50,7 @@ OPERATION(unbox_nullable) {
 
 OPERATION(cast) {
     if (r[op->a] && !is_instance(rt, r[op->a], op->type))
-        raise_default(rt, "System.InvalidCastException");
+        raise_failed_cast(rt, r[op->a], op->type);
 }
 
 OPERATION(as) {

@@ -53,6 +53,8 @@ void run_main_thread(runtime_t *rt) {
     method_t *entry = entry_point(rt);
     vaddr_t empty = static_address(rt, known_field(rt, "System.String:Empty"));
     store_reference(rt, empty, intern_characters(rt, 0, 0));
+    if (rt->library->start)
+        rt->library->start(rt);
     initialize_type(rt, defined_type(rt, rt->loader->program, 1)); /* <Module> */
 
     const signature_t *signature = method_signature(rt, entry);

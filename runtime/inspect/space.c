@@ -91,7 +91,7 @@ static void append_type_part(runtime_t *rt, GString *text, vaddr_t address) {
     for (vaddr_t at = 0; !text->len && (at = inspect_next_type(rt, at, false));) {
         const type_t *type = type_at_or_null(rt, at);
         const char *name = inspect_type_name(rt, type);
-        if (address - at < type_object_bytes(type))
+        if (address - at < type_object_bytes(rt, type))
             g_string_printf(text, "the type object of %s", name);
         for (uint32_t i = 0; type->fields && i < type->fields->count; i++) {
             const field_t *field = &type->fields->items[i];

@@ -102,7 +102,7 @@ static void describe_slots(runtime_t *rt, json_t *rows, const type_t *type, uint
     uint32_t inherited = type->base ? type->base->method_table->virtual_count : 0;
     for (uint32_t slot = 0; slot < MIN(count, table->count); slot++) {
         const method_t *method = table->slots[slot];
-        vaddr_t address = type->object + TYPE_OBJECT_SLOTS + slot * WORD_BYTES;
+        vaddr_t address = type->object + slot_offset(rt, slot);
         word_t value = peek_word(rt, address);
         json_t *row = add_item(rows);
         set_number(row, "address", address);
@@ -130,15 +130,15 @@ static bool is_laid_out_struct(const type_t *type) {
     return type->is_value_type && type->layout && !type->is_open;
 }
 
-uint32_t type_object_bytes(const type_t *type) {
-    return TYPE_OBJECT_SLOTS + (type->base_size ? type->method_table->count : 0) * WORD_BYTES;
+uint32_t type_object_bytes(const runtime_t *rt, const type_t *type) {
+    return slot_offset(rt, type->base_size ? type->method_table->count : 0);
 }
 
 /* Follows the pointers in memory. A damaged one may lead to no type object, or in a circle. */
 static void describe_bases(runtime_t *rt, json_t *names, vaddr_t object) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     while (g_hash_table_add(seen, GUINT_TO_POINTER(object)) &&
-           (object = peek_word(rt, object + TYPE_OBJECT_BASE))) {
+           (object = peek_word(rt, object + rt->library->type_objects.base_offset))) {
         const type_t *base = type_at_or_null(rt, object);
         if (!base) {
             json_array_append_new(names, json_sprintf("0x%08x (damaged)", object));
@@ -149,10 +149,10 @@ static void describe_bases(runtime_t *rt, json_t *names, vaddr_t object) {
 }
 
 static void describe_type_object(runtime_t *rt, json_t *report, const type_t *type) {
-    vaddr_t base = peek_word(rt, type->object + TYPE_OBJECT_BASE);
+    vaddr_t base = peek_word(rt, type->object + rt->library->type_objects.base_offset);
     uint32_t slots = peek_word(rt, type->object + TYPE_OBJECT_SLOT_COUNT);
     set_number(report, "address", type->object);
-    set_number(report, "size", TYPE_OBJECT_SLOTS + (int64_t)slots * WORD_BYTES);
+    set_number(report, "size", slot_offset(rt, 0) + (int64_t)slots * WORD_BYTES);
     set_number(report, "instance_size", peek_word(rt, type->object + TYPE_OBJECT_INSTANCE_SIZE));
     if (type->element_size)
         set_number(report, "element_size", type->element_size);

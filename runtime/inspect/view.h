@@ -109,7 +109,7 @@ void append_part_of(runtime_t *rt, GString *text, const object_info_t *info, vad
 /* ---- types.c ---- */
 
 /* Without its statics. */
-uint32_t type_object_bytes(const type_t *type);
+uint32_t type_object_bytes(const runtime_t *rt, const type_t *type);
 
 /* Whether it is static and has storage of its own, which may have no address yet. */
 bool is_stored_static(const field_t *field);

@@ -31,6 +31,17 @@ typedef struct {
     const char *type_copy;    /* another field that gets the handle; may be NULL */
 } typed_reference_fields_t;
 
+/* See types/type_object.h. */
+typedef struct {
+    uint32_t base_offset, slots_offset;
+    /* Added to the type handle of a pointer, a byref or a generic parameter. */
+    word_t handle_tag;
+    /* Writes what its managed code reads before the slots. May be NULL. */
+    void (*describe)(runtime_t *rt, type_t *type);
+} type_object_form_t;
+
+struct lowering;
+
 typedef struct library {
     /* Of rt->library_state. Neither may touch files or the machine. */
     void (*create)(runtime_t *rt);
@@ -51,6 +62,9 @@ typedef struct library {
 
     const shim_t *shim; /* may be NULL */
 
+    /* Runs before any of the program's code. May be NULL. */
+    void (*start)(runtime_t *rt);
+
     /* ---- Its methods that the runtime supplies ---- */
 
     /* Each table ends with a NULL key, and the list with NULL. */
@@ -59,15 +73,25 @@ typedef struct library {
 
     /* The native for a method that has no IL and is in no table, or NULL. */
     native_fn *(*unlisted_native)(runtime_t *rt, method_t *method);
+    /* For a method of its own that is in no table, and is bound by a rule; or NULL. May be NULL. */
+    const struct binding *(*bind_by_rule)(runtime_t *rt, method_t *method, const char *key);
+    /* Changes the copy of a core method's IL that is about to be lowered. May be NULL. */
+    void (*correct_il)(uint8_t *code, uint32_t size);
+    /* Lowers ldtoken of one of the three. NULL if a handle is just a number. */
+    void (*lower_token)(struct lowering *l, type_t *type, field_t *field, method_t *method);
+    /* Whether a float that is out of an integer's range becomes the nearest limit, and NaN 0. */
+    bool saturates;
 
     /* ---- Its layouts. Fields are named as for known_field(). ---- */
 
+    type_object_form_t type_objects;
     const char *type_handle_field;  /* of a System.RuntimeType */
     const char *span_pointer_field; /* just its name, which is the same in both kinds of span */
 
-    /* See compile/delegate.h. The list is a vector of the delegates of a multicast one. */
+    /* See compile/delegate.h. The list is a vector of the delegates of a multicast one.
+     * `method` may be NULL, and so may `count`, if the list has no spare room. */
     struct {
-        const char *entry, *receiver, *target, *method, *list;
+        const char *entry, *receiver, *target, *method, *list, *count;
     } delegate_fields;
 
     typed_reference_fields_t typed_reference_fields;
@@ -109,6 +133,8 @@ typedef struct library {
     /* ---- The runtime's words ---- */
 
     const char *null_reference_message;
+    /* The message of an InvalidCastException, which the open scope owns. May be NULL. */
+    const char *(*describe_failed_cast)(runtime_t *rt, type_t *from, type_t *to);
     const char *unhandled_headings[2]; /* before the exception's text: without handlers, and with */
     const char *lack_note; /* ends the message about a type or a member that the library lacks */
 

@@ -185,11 +185,18 @@ vaddr_t box_at(runtime_t *rt, type_t *type, vaddr_t address) {
     return box;
 }
 
+void raise_failed_cast(runtime_t *rt, vaddr_t object, type_t *type) {
+    if (!rt->library->describe_failed_cast)
+        raise_default(rt, "System.InvalidCastException");
+    raise_exception(rt, "System.InvalidCastException", "%s",
+                    rt->library->describe_failed_cast(rt, object_type(rt, object), type));
+}
+
 vaddr_t unbox_address(runtime_t *rt, vaddr_t box, type_t *type) {
     type_t *actual = object_type(rt, box);
     if (actual != type) {
         if (underlying_type(rt, actual) != underlying_type(rt, type))
-            raise_default(rt, "System.InvalidCastException");
+            raise_failed_cast(rt, box, type);
         *type_cache_entry(rt, actual->object, unbox_question(type)) =
             (type_cache_entry_t){unbox_question(type), actual->object, true};
     }
@@ -203,14 +210,14 @@ void unbox_value(runtime_t *rt, vaddr_t box, type_t *type, word_t *value) {
         bytes[nullable_offset(rt, type, NULLABLE_FLAG)] = box != 0;
         /* An enum and its integer stand for one another only without the Nullable. */
         if (box && object_type(rt, box) != inner)
-            raise_default(rt, "System.InvalidCastException");
+            raise_failed_cast(rt, box, type);
         if (box)
             memory_read(rt, box + BOX_DATA, bytes + nullable_offset(rt, type, NULLABLE_VALUE),
                         type_size(rt, inner));
     } else if (type->is_value_type) {
         load_value(rt, type, unbox_address(rt, box, type), value);
     } else if (box && !is_instance(rt, box, type)) {
-        raise_default(rt, "System.InvalidCastException");
+        raise_failed_cast(rt, box, type);
     } else {
         *value = box;
     }
@@ -226,7 +233,7 @@ vaddr_t reflect_type(runtime_t *rt, type_t *type) {
     if (!type)
         return 0;
     if (!type->reflection_slot) {
-        vaddr_t handle = type_object(rt, type);
+        word_t handle = type_handle(rt, type);
         vaddr_t object = new_object(rt, known_type(rt, "System.RuntimeType"));
         store_word(rt, object + type_handle_offset(rt), handle);
         type->reflection_slot = gc_new_static(rt);
@@ -240,7 +247,7 @@ type_t *reflected_type(runtime_t *rt, vaddr_t object) {
     if (!handle)
         raise_exception(rt, "System.ArgumentException",
                         "Type must be a type provided by the runtime.");
-    return type_at(rt, handle);
+    return type_at_handle(rt, handle);
 }
 
 word_t get_field(runtime_t *rt, vaddr_t object, const char *field) {

@@ -41,6 +41,8 @@ static inline bool is_instance(runtime_t *rt, vaddr_t object, type_t *type) {
     return (type_pointer && type_pointer == type->object) || check_cast(rt, type_pointer, type);
 }
 
+_Noreturn void raise_failed_cast(runtime_t *rt, vaddr_t object, type_t *type);
+
 /* What a virtual call on the object in arguments[0] reaches. If that is a value type's method,
  * arguments[0] becomes the address of the value in the box. */
 method_t *bind_virtual(runtime_t *rt, method_t *method, word_t *arguments);

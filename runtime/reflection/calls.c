@@ -1,6 +1,7 @@
 #include "runtime/reflection/calls.h"
 
 #include "runtime/code/code.h"
+#include "runtime/compile/delegate.h"
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/reflection/objects.h"
@@ -64,11 +65,10 @@ static vaddr_t reflect_result(runtime_t *rt, type_t *type, const word_t *result)
     }
 }
 
-vaddr_t call_with_objects(runtime_t *rt, method_t *callee, vaddr_t *target,
-                          const vaddr_t *objects) {
-    scope_t scope = scope_open(rt);
+/* `objects` gets the values of byref arguments afterwards, and may be NULL. */
+static vaddr_t call_with_words(runtime_t *rt, method_t *callee, vaddr_t *target, word_t *words,
+                               const vaddr_t *objects) {
     const signature_t *signature = method_signature(rt, callee);
-    word_t *words = pass_arguments(rt, callee, objects);
     if (signature->has_this) {
         adapt_target(rt, callee->owner, target);
         words[0] = *target;
@@ -79,16 +79,47 @@ vaddr_t call_with_objects(runtime_t *rt, method_t *callee, vaddr_t *target,
     if (exception)
         rethrow_exception(rt, exception);
     scope_root_value(rt, signature->result, result);
-    return_byrefs(rt, signature, words, objects);
-    vaddr_t object = reflect_result(rt, signature->result, result);
+    if (objects)
+        return_byrefs(rt, signature, words, objects);
+    return reflect_result(rt, signature->result, result);
+}
+
+vaddr_t call_with_objects(runtime_t *rt, method_t *callee, vaddr_t *target,
+                          const vaddr_t *objects) {
+    scope_t scope = scope_open(rt);
+    vaddr_t object =
+        call_with_words(rt, callee, target, pass_arguments(rt, callee, objects), objects);
     scope_close(rt, scope);
     return object;
 }
 
+/* Leaves the first word for `this`, if there is one. */
+static word_t *load_arguments(runtime_t *rt, method_t *callee, vaddr_t addresses) {
+    const signature_t *signature = method_signature(rt, callee);
+    word_t *words =
+        scope_allocate(rt, (shape_arguments(method_shape(rt, callee)) + 1UL) * WORD_BYTES);
+    word_t *next = words + signature->has_this;
+    for (uint32_t i = 0; i < signature->parameters->count; i++) {
+        type_t *type = signature->parameters->items[i];
+        vaddr_t address = load_word(rt, addresses + i * WORD_BYTES);
+        if (type->element == ELEMENT_BYREF)
+            *next = address;
+        else
+            load_value(rt, type, address, next);
+        scope_root_value(rt, type, next);
+        next += type_words(rt, type);
+    }
+    return words;
+}
+
+vaddr_t call_with_addresses(runtime_t *rt, method_t *callee, vaddr_t *target, vaddr_t addresses) {
+    return call_with_words(rt, callee, target, load_arguments(rt, callee, addresses), NULL);
+}
+
 /* The arguments are the lengths, or a lower bound and a length for each dimension. */
-static vaddr_t construct_array(runtime_t *rt, method_t *constructor, const vaddr_t *objects) {
+static vaddr_t construct_array(runtime_t *rt, method_t *constructor, const word_t *words) {
     type_t *type = constructor->owner;
-    const int32_t *numbers = (const int32_t *)pass_arguments(rt, constructor, objects) + 1;
+    const int32_t *numbers = (const int32_t *)words + 1;
     if (method_signature(rt, constructor)->parameters->count == type->rank)
         return new_array(rt, type, numbers, NULL);
     int32_t *lengths = scope_allocate(rt, type->rank * sizeof *lengths);
@@ -103,12 +134,24 @@ static vaddr_t construct_array(runtime_t *rt, method_t *constructor, const vaddr
 vaddr_t construct_with_objects(runtime_t *rt, method_t *constructor, const vaddr_t *objects) {
     type_t *type = constructor->owner;
     if (type_is_array(type))
-        return construct_array(rt, constructor, objects);
+        return construct_array(rt, constructor, pass_arguments(rt, constructor, objects));
     vaddr_t *object = scope_variable(rt);
     if (type->element == ELEMENT_STRING)
         return call_with_objects(rt, string_factory(rt, constructor), object, objects);
     *object = new_object(rt, type);
     call_with_objects(rt, constructor, object, objects);
+    return nullable_inner(rt, type) ? box_at(rt, type, *object + BOX_DATA) : *object;
+}
+
+vaddr_t construct_with_addresses(runtime_t *rt, method_t *constructor, vaddr_t addresses) {
+    type_t *type = constructor->owner;
+    if (type_is_array(type))
+        return construct_array(rt, constructor, load_arguments(rt, constructor, addresses));
+    vaddr_t *object = scope_variable(rt);
+    if (type->element == ELEMENT_STRING)
+        return call_with_addresses(rt, string_factory(rt, constructor), object, addresses);
+    *object = new_object(rt, type);
+    call_with_addresses(rt, constructor, object, addresses);
     return nullable_inner(rt, type) ? box_at(rt, type, *object + BOX_DATA) : *object;
 }
 
@@ -134,4 +177,36 @@ method_t *method_for_target(runtime_t *rt, method_t *method, vaddr_t *target) {
         return method;
     adapt_target(rt, method->owner, target);
     return dispatch_method(rt, object_type(rt, *target), method);
+}
+
+/* Without a box or a conversion. */
+static bool passes_as(runtime_t *rt, type_t *from, type_t *to) {
+    if (type_storage(rt, from) == STORAGE_REFERENCE)
+        return type_is_assignable(rt, from, to);
+    return underlying_type(rt, from) == underlying_type(rt, to);
+}
+
+/* Counting `this` as the first. */
+static type_t *argument_type(runtime_t *rt, method_t *method, uint32_t index) {
+    const signature_t *signature = method_signature(rt, method);
+    return signature->has_this && !index
+               ? method_this_type(rt, method)
+               : signature->parameters->items[index - signature->has_this];
+}
+
+delegate_fit_t delegate_fit(runtime_t *rt, type_t *delegate, method_t *method, vaddr_t target) {
+    const signature_t *given = method_signature(rt, delegate_invoke_method(rt, delegate));
+    const signature_t *takes = method_signature(rt, method);
+    uint32_t bound = signature_arity(takes) - given->parameters->count;
+    if (bound > 1 || method_is_open(rt, method) || !passes_as(rt, takes->result, given->result))
+        return DELEGATE_MISFITS;
+    for (uint32_t i = 0; i < given->parameters->count; i++)
+        if (!passes_as(rt, given->parameters->items[i], argument_type(rt, method, bound + i)))
+            return DELEGATE_MISFITS;
+    if (!bound)
+        return target ? DELEGATE_MISFITS : DELEGATE_OPEN;
+    type_t *first = takes->has_this ? method->owner : takes->parameters->items[0];
+    bool is_object = takes->has_this || type_storage(rt, first) == STORAGE_REFERENCE;
+    return is_object && (!target || is_instance(rt, target, first)) ? DELEGATE_CLOSED
+                                                                    : DELEGATE_MISFITS;
 }

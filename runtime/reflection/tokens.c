@@ -26,8 +26,8 @@ assembly_t *assembly_at_handle(runtime_t *rt, word_t handle) {
 const type_list_t *types_at_handles(runtime_t *rt, vaddr_t handles) {
     GArray *types = scope_array(rt, sizeof(type_t *));
     for (uint32_t i = 0, count = handles ? array_length(rt, handles) : 0; i < count; i++)
-        g_array_append_vals(types, &(type_t *){type_at(rt, load_word(rt, vector_word(handles, i)))},
-                            1);
+        g_array_append_vals(
+            types, &(type_t *){type_at_handle(rt, load_word(rt, vector_word(handles, i)))}, 1);
     return type_list(rt, (type_t **)types->data, types->len);
 }
 

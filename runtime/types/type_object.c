@@ -52,15 +52,15 @@ static vaddr_t method_entry(runtime_t *rt, method_t *method) {
     return address + (takes_box ? ENTRY_UNBOX : 0);
 }
 
-static vaddr_t slot_address(const type_t *type, uint32_t slot) {
-    return type->object + TYPE_OBJECT_SLOTS + slot * WORD_BYTES;
+static vaddr_t slot_address(const runtime_t *rt, const type_t *type, uint32_t slot) {
+    return type->object + slot_offset(rt, slot);
 }
 
 static void patch_table(runtime_t *rt, const type_t *type, method_t *method, uint32_t slots) {
     bool found = false;
     for (uint32_t slot = 0; slot < slots; slot++) {
         if (type->method_table->slots[slot] == method) {
-            store_word(rt, slot_address(type, slot), method_entry(rt, method));
+            store_word(rt, slot_address(rt, type, slot), method_entry(rt, method));
             found = true;
         }
     }
@@ -83,7 +83,7 @@ vaddr_t dispatch_slot(runtime_t *rt, type_t *type, method_t *method) {
     const method_table_t *table = type_method_table(rt, type);
     uint32_t slot = method_slot(rt, target);
     if (slot < table->virtual_count && table->slots[slot] == target)
-        return slot_address(type, slot);
+        return slot_address(rt, type, slot);
     /* A generic instantiation, a default interface method, or one of a vector's. */
     if (!target->own_slot) {
         target->own_slot = loader_allocate(rt, WORD_BYTES, WORD_BYTES);
@@ -184,20 +184,25 @@ vaddr_t create_type_object(runtime_t *rt, type_t *type) {
         prepare(rt, type);
     uint32_t slots = concrete ? type->method_table->count : 0;
 
-    type->object = loader_allocate(rt, TYPE_OBJECT_SLOTS + slots * WORD_BYTES, GRANULE_BYTES);
+    type->object = loader_allocate(rt, slot_offset(rt, slots), GRANULE_BYTES);
     rt->types_at[(type->object - LOADER_BASE) >> GRANULE_SHIFT] = type;
     if (base) {
         type->next_derived = base->first_derived;
         base->first_derived = type;
     }
-    memory_write(rt, type->object, (word_t[]){base_object, type->base_size, slots},
-                 TYPE_OBJECT_SLOTS);
+    const type_object_form_t *form = &rt->library->type_objects;
+    store_word(rt, type->object + form->base_offset, base_object);
+    memory_write(rt, type->object + TYPE_OBJECT_INSTANCE_SIZE, (word_t[]){type->base_size, slots},
+                 2 * WORD_BYTES);
     for (uint32_t slot = 0; slot < slots; slot++)
-        store_word(rt, slot_address(type, slot), method_entry(rt, type->method_table->slots[slot]));
+        store_word(rt, slot_address(rt, type, slot),
+                   method_entry(rt, type->method_table->slots[slot]));
     const field_list_t *fields = type_fields(rt, type);
     for (field_t *field = fields->items; concrete && field < fields->items + fields->count; field++)
         if (needs_static_storage(field) && !(field->flags & FIELD_HAS_RVA))
             place_static(rt, field);
+    if (form->describe)
+        form->describe(rt, type);
     return type->object;
 }
 
@@ -207,7 +212,8 @@ bool loader_heap_holds_static(runtime_t *rt, vaddr_t address) {
         granule--;
     const type_t *type = rt->types_at[granule];
     const field_list_t *fields = type ? type->fields : NULL;
-    if (!fields || !type->method_table || address < slot_address(type, type->method_table->count))
+    if (!fields || !type->method_table ||
+        address < slot_address(rt, type, type->method_table->count))
         return false;
     for (const field_t *field = fields->items; field < fields->items + fields->count; field++)
         if (field->address && address - field->address < type_size(rt, field->type))

@@ -6,17 +6,19 @@
  *   +12  method table: inherited virtual slots, new virtual slots, other declared methods
  *        statics, except references, which sit in a pinned array
  *
+ * A library whose managed code reads type objects moves the base and the method table further on.
+ *
  * A slot holds its method's stub address until the first call, and its code address after.
  * Nothing here runs managed code or collects garbage. */
 #pragma once
+#include "runtime/library/library.h"
 #include "runtime/types/type.h"
 
-enum {
-    TYPE_OBJECT_BASE = 0,
-    TYPE_OBJECT_INSTANCE_SIZE = 4,
-    TYPE_OBJECT_SLOT_COUNT = 8,
-    TYPE_OBJECT_SLOTS = 12
-};
+enum { TYPE_OBJECT_INSTANCE_SIZE = 4, TYPE_OBJECT_SLOT_COUNT = 8 };
+
+static inline uint32_t slot_offset(const runtime_t *rt, uint32_t slot) {
+    return rt->library->type_objects.slots_offset + slot * WORD_BYTES;
+}
 
 /* Added to a stub or code address, each makes the call adjust its arguments on the way in. */
 enum {
@@ -45,6 +47,18 @@ static inline type_t *type_at(runtime_t *rt, vaddr_t address) {
         runtime_corrupted(rt, "0x%08x is used as a type pointer, but no type object is there",
                           address);
     return type;
+}
+
+/* What a System.RuntimeType holds, and back. The handle of NULL is 0. */
+static inline word_t type_handle(runtime_t *rt, type_t *type) {
+    if (!type)
+        return 0;
+    bool is_tagged = !type->definition && !type_is_array(type);
+    return type_object(rt, type) + (is_tagged ? rt->library->type_objects.handle_tag : 0);
+}
+
+static inline type_t *type_at_handle(runtime_t *rt, word_t handle) {
+    return type_at(rt, handle & ~rt->library->type_objects.handle_tag);
 }
 
 /* Whether an address in the loader heap is a static field's, rather than a type object's own. */

@@ -90,6 +90,7 @@ const library_t MONO_LIBRARY = {
     .intrinsics = OWN_INTRINSICS,
     .unlisted_native = unlisted_native,
 
+    .type_objects = {.base_offset = 0, .slots_offset = 12},
     .type_handle_field = "System.Type:_impl",
     .span_pointer_field = "_pointer",
     .delegate_fields = {.entry = "System.Delegate:method_ptr",

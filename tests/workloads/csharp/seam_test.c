@@ -1,4 +1,4 @@
-/* Outside runtime/library/mono/, the runtime names nothing that only Mono's class library has. The
+/* Outside the libraries' folders, the runtime names nothing that only Mono's class library has. The
  * judges are the metadata of Mono's mscorlib.dll and of the SDK's System.Private.CoreLib.dll. */
 #include "runtime/library/mono/installation.h"
 #include "runtime/metadata/image.h"
@@ -155,7 +155,7 @@ TEST(the_check_tells_the_libraries_apart) {
 
 TEST(the_core_names_nothing_that_only_mono_has) {
     read_libraries();
-    g_auto(outcome_t) listed = SPAWN("find", "runtime", "-path", "runtime/library/mono", "-prune",
+    g_auto(outcome_t) listed = SPAWN("find", "runtime", "-path", "runtime/library/*/*", "-prune",
                                      "-o", "-name", "*.[ch]", "-print");
     g_auto(GStrv) paths = g_strsplit(g_strchomp(listed.out), "\n", 0);
     assert_true(g_strv_length(paths) > 100);

@@ -1,0 +1,318 @@
+/* dotnet/members.c: RuntimeMethodHandle, RuntimeFieldHandle and Signature. */
+#include "runtime/reflection/members.h"
+#include "runtime/execute/invoke.h"
+#include "runtime/library/dotnet/hooks.h"
+#include "runtime/reflection/constraints.h"
+#include "runtime/reflection/names.h"
+#include "runtime/reflection/objects.h"
+#include "runtime/reflection/tokens.h"
+#include "runtime/reflection/values.h"
+#include "runtime/types/dispatch.h"
+
+#define METHOD method_at_handle(rt, args[0])
+#define FIELD field_at_handle(rt, args[0])
+
+static word_t handle_in(runtime_t *rt, const char *getter, vaddr_t info) {
+    word_t self[] = {info};
+    return (word_t)invoke(rt, bind_virtual(rt, known_method(rt, getter), self), self);
+}
+
+method_t *method_of_info(runtime_t *rt, vaddr_t info) {
+    return method_at_handle(rt, handle_in(rt, "System.IRuntimeMethodInfo:get_Value()", info));
+}
+
+field_t *field_of_info(runtime_t *rt, vaddr_t info) {
+    return field_at_handle(rt, handle_in(rt, "System.IRuntimeFieldInfo:get_Value()", info));
+}
+
+vaddr_t method_info(runtime_t *rt, method_t *method) {
+    return (vaddr_t)invoke(rt, known_method(rt, "System.RuntimeMethodInfoStub:FromPtr(intptr)"),
+                           (word_t[]){method_stub(rt, method)});
+}
+
+vaddr_t field_info(runtime_t *rt, field_t *field) {
+    return (vaddr_t)invoke(rt, known_method(rt, "System.RuntimeFieldInfoStub:FromPtr(intptr)"),
+                           (word_t[]){field_handle(rt, field)});
+}
+
+/* ---- The members of a type ---- */
+
+NATIVE(first_method) {
+    const method_list_t *methods = type_methods(rt, reflected_type(rt, args[0]));
+    return methods->count ? method_stub(rt, methods->items) : 0;
+}
+
+NATIVE(next_method) {
+    const method_t *current = method_at_handle(rt, load_word(rt, args[0]));
+    const method_list_t *methods = type_methods(rt, current->owner);
+    uint32_t next = 1;
+    while (next < methods->count && &methods->items[next - 1] != current)
+        next++;
+    store_word(rt, args[0], next < methods->count ? method_stub(rt, &methods->items[next]) : 0);
+    return 0;
+}
+
+NATIVE(virtual_count) {
+    return type_method_table(rt, reflected_type(rt, args[0]))->virtual_count;
+}
+
+NATIVE(method_in_slot) {
+    const method_table_t *table = type_method_table(rt, type_at(rt, args[0]));
+    if (args[1] >= table->count)
+        raise_default(rt, "System.ArgumentException");
+    return method_stub(rt, table->slots[args[1]]);
+}
+
+/* The library finds the constants in the metadata. Returns whether there was room for the rest. */
+NATIVE(list_fields) {
+    const field_list_t *fields = type_fields(rt, type_at(rt, args[0]));
+    uint32_t room = load_word(rt, args[2]);
+    uint32_t count = 0;
+    for (int statics = 0; statics <= 1; statics++)
+        for (field_t *field = fields->items; field < fields->items + fields->count; field++)
+            if (!(field->flags & FIELD_LITERAL) && is_instance_field(field) != statics &&
+                count++ < room)
+                store_word(rt, args[1] + (count - 1) * WORD_BYTES, field_handle(rt, field));
+    store_word(rt, args[2], count);
+    return count <= room;
+}
+
+/* ---- Methods ---- */
+
+NATIVE(method_flags) {
+    return METHOD->flags;
+}
+
+NATIVE(method_impl_flags) {
+    return method_of_info(rt, args[0])->impl_flags;
+}
+
+NATIVE(method_owner) {
+    return type_object(rt, METHOD->owner);
+}
+
+NATIVE(slot) {
+    return method_slot(rt, METHOD);
+}
+
+NATIVE(method_token) {
+    return method_provider(METHOD).token;
+}
+
+NATIVE(method_utf8_name) {
+    return guest_text(rt, METHOD->name);
+}
+
+NATIVE(is_constructor) {
+    return is_any_constructor(METHOD);
+}
+
+NATIVE(is_generic) {
+    return method_arguments(rt, METHOD)->count != 0;
+}
+
+NATIVE(generic_count) {
+    return method_arguments(rt, METHOD)->count;
+}
+
+NATIVE(is_generic_definition) {
+    return is_generic(rt, args, method) && !METHOD->definition;
+}
+
+NATIVE(generic_arguments) {
+    return give_types(rt, args[1], method_arguments(rt, METHOD), args[2]);
+}
+
+NATIVE(spell_arguments) {
+    const type_list_t *arguments = method_arguments(rt, METHOD);
+    const char **names = scope_allocate(rt, (arguments->count + 1UL) * sizeof *names);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        names[i] = reflection_name(rt, arguments->items[i], args[1] ? NAME_DISPLAY : NAME_SIMPLE);
+    const char *list = scope_own(rt, g_strjoinv(",", (char **)names), g_free);
+    return give(rt, args[2],
+                string_from_c(rt, scope_own(rt, g_strconcat("[", list, "]", NULL), g_free)));
+}
+
+static method_t *typical(runtime_t *rt, method_t *method) {
+    return method->row ? method_in(rt, method, method->owner->definition) : method;
+}
+
+NATIVE(is_typical) {
+    method_t *subject = method_of_info(rt, args[0]);
+    return typical(rt, subject) == subject;
+}
+
+NATIVE(typical_method) {
+    return give(rt, args[1], method_info(rt, typical(rt, METHOD)));
+}
+
+NATIVE(strip_arguments) {
+    const method_t *subject = METHOD;
+    return subject->definition ? give(rt, args[1], method_info(rt, subject->definition)) : 0;
+}
+
+static method_t *seen_from(runtime_t *rt, method_t *method, type_t *type) {
+    method_t *seen = method->row ? method_seen_from(rt, method, type) : NULL;
+    return seen ? seen : method;
+}
+
+NATIVE(method_of_type) {
+    return method_stub(rt, seen_from(rt, METHOD, reflected_type(rt, args[1])));
+}
+
+NATIVE(instantiate) {
+    method_t *subject = seen_from(rt, METHOD, type_at_handle(rt, args[2]));
+    vaddr_t types = load_word(rt, args[3]);
+    if (types && array_length(rt, types))
+        subject = instantiate_method_checked(rt, subject, reflected_types(rt, types));
+    return method_stub(rt, subject);
+}
+
+/* ---- Fields ---- */
+
+NATIVE(field_flags) {
+    return FIELD->flags;
+}
+
+NATIVE(field_owner) {
+    return type_object(rt, FIELD->owner);
+}
+
+NATIVE(field_token) {
+    return field_provider(FIELD).token;
+}
+
+NATIVE(field_utf8_name) {
+    return guest_text(rt, FIELD->name);
+}
+
+NATIVE(field_of_type) {
+    field_t *seen = field_seen_from(rt, FIELD, type_at(rt, args[1]));
+    return seen ? field_handle(rt, seen) : args[0];
+}
+
+/* Of a QCall's variable, as a root. */
+static vaddr_t *rooted_copy(runtime_t *rt, vaddr_t variable) {
+    vaddr_t *copy = scope_variable(rt);
+    *copy = load_word(rt, variable);
+    return copy;
+}
+
+NATIVE(read_field) {
+    enum { TARGET = 1, RESULT = 7 };
+    return give(rt, args[RESULT], get_field_value(rt, FIELD, rooted_copy(rt, args[TARGET])));
+}
+
+NATIVE(write_field) {
+    vaddr_t *target = rooted_copy(rt, args[1]);
+    set_field_value(rt, FIELD, target, rooted_copy(rt, args[2]));
+    return 0;
+}
+
+/* ---- Signatures ---- */
+
+#define SIGNATURE "System.Signature:"
+
+static void describe_call(runtime_t *rt, const vaddr_t *object, const signature_t *signature) {
+    enum { STANDARD = 1, VARIABLE = 2 };
+    set_rooted(rt, object, SIGNATURE "_managedCallingConventionAndArgIteratorFlags",
+               (signature->is_vararg ? VARIABLE : STANDARD) |
+                   (signature->has_this ? SIGNATURE_HAS_THIS : 0));
+    set_rooted(rt, object, SIGNATURE "_returnTypeORfieldType", reflect_type(rt, signature->result));
+    set_rooted(rt, object, SIGNATURE "_arguments",
+               reflect_types(rt, signature->parameters, "System.RuntimeType"));
+}
+
+/* Of a method, of a field, or from the bytes of a property's or a constant's. */
+NATIVE(initialize_signature) {
+    enum { OBJECT, BYTES, LENGTH, FIELD_HANDLE, METHOD_HANDLE };
+    const vaddr_t *object = rooted_copy(rt, args[OBJECT]);
+    type_t *owner = reflected_type(rt, get_field(rt, *object, SIGNATURE "_declaringType"));
+    blob_t bytes = {0};
+    if (args[METHOD_HANDLE]) {
+        method_t *subject = method_at_handle(rt, args[METHOD_HANDLE]);
+        owner = subject->owner;
+        if (subject->row)
+            bytes = metadata_blob(type_metadata(owner), METHOD_SIGNATURE, subject->row);
+        describe_call(rt, object, method_signature(rt, subject));
+    } else if (args[FIELD_HANDLE]) {
+        const field_t *field = field_at_handle(rt, args[FIELD_HANDLE]);
+        owner = field->owner;
+        bytes = metadata_blob(type_metadata(owner), FIELD_SIGNATURE, field->row);
+    } else if (owner->definition) {
+        bytes = image_bytes(owner->assembly, args[BYTES], args[LENGTH]);
+    }
+    blob_t rest = blob_from(bytes, 1);
+    if (blob_peek(&bytes) == SIGNATURE_FIELD)
+        set_rooted(rt, object, SIGNATURE "_returnTypeORfieldType",
+                   reflect_type(rt, parse_type(rt, owner->assembly, &rest, type_context(owner))));
+    else if (!args[METHOD_HANDLE] && bytes.size)
+        describe_call(rt, object, parse_signature(rt, owner->assembly, bytes, type_context(owner)));
+    set_field(rt, *object, SIGNATURE "_sig",
+              bytes.size ? image_address(owner->assembly, bytes) : 0);
+    set_field(rt, *object, SIGNATURE "_csig", bytes.size);
+    set_field(rt, *object, SIGNATURE "_pMethod", args[METHOD_HANDLE]);
+    return 0;
+}
+
+/* From its bytes, their number, and a QCall's type. */
+static const signature_t *passed_signature(runtime_t *rt, const word_t *args) {
+    const type_t *owner = type_at_handle(rt, args[3]);
+    if (!owner->definition)
+        raise_invalid_handle(rt);
+    return parse_signature(rt, owner->assembly, image_bytes(owner->assembly, args[0], args[1]),
+                           type_context(owner));
+}
+
+NATIVE(signatures_are_equal) {
+    const signature_t *first = passed_signature(rt, args);
+    return signatures_match(first, passed_signature(rt, args + 4));
+}
+
+#define OF_FIELD "System.RuntimeFieldHandle:"
+#define OF_METHOD "System.RuntimeMethodHandle:"
+#define OF_TYPE "System.RuntimeTypeHandle:"
+
+const native_t DOTNET_MEMBERS[] = {
+    {"RuntimeFieldHandle_GetValue", read_field},
+    {"RuntimeFieldHandle_SetValue", write_field},
+    {"RuntimeMethodHandle_ConstructInstantiation", spell_arguments},
+    {"RuntimeMethodHandle_GetFunctionPointer", native_same},
+    {"RuntimeMethodHandle_GetMethodInstantiation", generic_arguments},
+    {"RuntimeMethodHandle_GetStubIfNeededSlow", instantiate},
+    {"RuntimeMethodHandle_GetTypicalMethodDefinition", typical_method},
+    {"RuntimeMethodHandle_StripMethodInstantiation", strip_arguments},
+    {"RuntimeTypeHandle_GetFields", list_fields},
+    {"RuntimeTypeHandle_GetMethodAt", method_in_slot},
+    {"Signature_AreEqual", signatures_are_equal},
+    {"Signature_Init", initialize_signature},
+    {OF_FIELD "GetApproxDeclaringMethodTable", field_owner},
+    {OF_FIELD "GetAttributes", field_flags},
+    {OF_FIELD "GetStaticFieldForGenericType", field_of_type},
+    {OF_FIELD "GetToken", field_token},
+    {OF_FIELD "GetUtf8NameInternal", field_utf8_name},
+    {OF_METHOD "GetAttributes", method_flags},
+    {OF_METHOD "GetGenericParameterCount", generic_count},
+    {OF_METHOD "GetImplAttributes", method_impl_flags},
+    {OF_METHOD "GetMethodDef", method_token},
+    {OF_METHOD "GetMethodFromCanonical", method_of_type},
+    {OF_METHOD "GetMethodTable", method_owner},
+    {OF_METHOD "GetSlot", slot},
+    {OF_METHOD "GetStubIfNeededInternal", method_of_type},
+    {OF_METHOD "GetUtf8NameInternal", method_utf8_name},
+    {OF_METHOD "HasMethodInstantiation", is_generic},
+    {OF_METHOD "IsConstructor", is_constructor},
+    {OF_METHOD "IsGenericMethodDefinition", is_generic_definition},
+    {OF_METHOD "IsTypicalMethodDefinition", is_typical},
+    {OF_TYPE "GetFirstIntroducedMethod", first_method},
+    {OF_TYPE "GetNextIntroducedMethod", next_method},
+    {OF_TYPE "GetNumVirtuals", virtual_count},
+    /* No code is shared, emitted or unloaded, and every field goes through read_field(). */
+    {"RuntimeMethodHandle_GetIsCollectible", native_zero},
+    {OF_FIELD "AcquiresContextFromThis", native_zero},
+    {OF_FIELD "GetLoaderAllocatorInternal", native_zero},
+    {OF_FIELD "IsFastPathSupported", native_zero},
+    {OF_METHOD "GetLoaderAllocatorInternal", native_zero},
+    {OF_METHOD "IsDynamicMethod", native_zero},
+    {0},
+};

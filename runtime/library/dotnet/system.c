@@ -1,0 +1,159 @@
+/* dotnet/system.c: libSystem.Native and Environment: the console, memory, clocks and variables. */
+#include "runtime/execute/program.h"
+#include "runtime/files/console.h"
+#include "runtime/files/streams.h"
+#include "runtime/library/dotnet/hooks.h"
+#include "runtime/memory/unmanaged.h"
+#include "runtime/threads/thread.h"
+#include "runtime/world/environment.h"
+
+#include <errno.h>
+
+/* The guest's errno and its last P/Invoke error are one word, because every stub that clears the
+ * first goes on to copy it to the second. */
+NATIVE(get_error) {
+    return rt->thread->last_error;
+}
+
+NATIVE(set_error) {
+    return rt->thread->last_error = args[0];
+}
+
+static uint64_t with_error(runtime_t *rt, int64_t result) {
+    if (result < 0)
+        rt->thread->last_error = (uint32_t)errno;
+    return (uint64_t)result;
+}
+
+NATIVE(read_stream) {
+    return with_error(rt, stream_read(rt, args[0], args[1], args[2]));
+}
+
+NATIVE(write_stream) {
+    return with_error(rt, stream_write(rt, args[0], args[1], args[2]));
+}
+
+NATIVE(close_stream) {
+    return with_error(rt, stream_close(rt, args[0]));
+}
+
+/* A standard stream is never closed, so it serves as its own duplicate. */
+NATIVE(duplicate) {
+    if (args[0] >= FIRST_FILE_HANDLE)
+        runtime_stop(rt, RUNTIME_FAILED,
+                     "the native function SystemNative_Dup is not implemented for files");
+    return args[0];
+}
+
+NATIVE(allocate) {
+    return unmanaged_allocate(rt, args[0]);
+}
+
+NATIVE(allocate_zeroed) {
+    uint32_t size = (uint32_t)MIN((uint64_t)args[0] * args[1], INT32_MAX);
+    vaddr_t block = unmanaged_allocate(rt, size);
+    memory_fill(rt, block, 0, size);
+    return block;
+}
+
+NATIVE(resize) {
+    return unmanaged_resize(rt, args[0], args[1]);
+}
+
+NATIVE(release) {
+    unmanaged_free(rt, args[0]);
+    return 0;
+}
+
+NATIVE(random_bytes) {
+    store_random_bytes(rt, args[0], args[1]);
+    return 0;
+}
+
+NATIVE(date_ticks) {
+    return (uint64_t)(clock_date(rt) * TICKS_PER_MICROSECOND);
+}
+
+NATIVE(nanoseconds) {
+    return clock_ticks(rt) * (1000 / TICKS_PER_MICROSECOND);
+}
+
+NATIVE(milliseconds) {
+    return clock_ticks(rt) / (TICKS_PER_SECOND / 1000);
+}
+
+/* As on Windows: the length without its zero if it fits, and otherwise the room that it needs. */
+NATIVE(get_variable) {
+    enum { NOT_FOUND = 203 };
+    const char *value = variable_or(rt, read_wide_string(rt, args[0]), NULL);
+    if (!value) {
+        rt->thread->last_error = NOT_FOUND;
+        return 0;
+    }
+    glong length = 0;
+    const char *valid = scope_own(rt, g_utf8_make_valid(value, -1), g_free);
+    const gunichar2 *units = scope_own(rt, g_utf8_to_utf16(valid, -1, NULL, &length, NULL), g_free);
+    if (length >= args[2])
+        return (uint64_t)length + 1;
+    memory_write(rt, args[1], units, (uint32_t)(length + 1) * sizeof *units);
+    return (uint64_t)length;
+}
+
+NATIVE(set_variable) {
+    const char *value = read_wide_string(rt, args[1]);
+    environment_set(rt, read_wide_string(rt, args[0]), value ? value : "");
+    return true;
+}
+
+NATIVE(command_line) {
+    return command_line_words(rt);
+}
+
+NATIVE(get_exit_code) {
+    return (word_t)rt->exit.code;
+}
+
+NATIVE(set_exit_code) {
+    rt->exit.code = (int)args[0];
+    return 0;
+}
+
+NATIVE(exit_program) {
+    rt->exit.code = (int)args[0];
+    shut_down(rt);
+}
+
+const native_t DOTNET_SYSTEM[] = {
+    {"DebugDebugger_IsManagedDebuggerAttached", native_zero},
+    {"Environment_Exit", exit_program},
+    {"Environment_GetProcessorCount", native_one},
+    {"GetEnvironmentVariableW", get_variable},
+    {"SetEnvironmentVariableW", set_variable},
+    {"System.Environment:GetCommandLineArgsNative()", command_line},
+    {"System.Environment:get_ExitCode", get_exit_code},
+    {"System.Environment:set_ExitCode", set_exit_code},
+    {"System.Runtime.InteropServices.Marshal:GetLastPInvokeError", get_error},
+    {"System.Runtime.InteropServices.Marshal:SetLastPInvokeError", set_error},
+    {"SystemNative_Calloc", allocate_zeroed},
+    {"SystemNative_Close", close_stream},
+    {"SystemNative_Dup", duplicate},
+    {"SystemNative_Free", release},
+    {"SystemNative_GetCryptographicallySecureRandomBytes", random_bytes},
+    {"SystemNative_GetErrNo", get_error},
+    {"SystemNative_GetLowResolutionTimestamp", milliseconds},
+    {"SystemNative_GetNonCryptographicallySecureRandomBytes", random_bytes},
+    {"SystemNative_GetPid", native_one},
+    {"SystemNative_GetSystemTimeAsTicks", date_ticks},
+    {"SystemNative_GetTimestamp", nanoseconds},
+    /* No stream is a terminal, and no signal reaches the program. */
+    {"SystemNative_InitializeTerminalAndSignalHandling", native_one},
+    {"SystemNative_IsATty", native_zero},
+    {"SystemNative_UninitializeTerminal", native_zero},
+    {"SystemNative_Malloc", allocate},
+    {"SystemNative_Read", read_stream},
+    {"SystemNative_Realloc", resize},
+    {"SystemNative_SchedGetCpu", native_zero},
+    {"SystemNative_SetErrNo", set_error},
+    {"SystemNative_Write", write_stream},
+    {0},
+};

@@ -1,0 +1,38 @@
+// Types, members and attributes, and the libraries that are built on them.
+using System.Linq.Expressions;
+using System.Reflection;
+using System.Text.Json;
+
+foreach (Type type in new[] { typeof(int?), typeof(List<>), typeof(int[,]), typeof(byte*), typeof(Shape.Kind), typeof(Dictionary<string, Shape[]>) })
+    Console.WriteLine($"{type} {type.Name} {type.BaseType} {type.IsValueType} {type.IsGenericType} {type.GetElementType()} {type.FullName}");
+foreach (MemberInfo member in typeof(Shape).GetMembers().OrderBy(m => m.ToString(), StringComparer.Ordinal))
+    Console.WriteLine($"{member.MemberType} {member} {member.DeclaringType}");
+
+var shape = (Shape)Activator.CreateInstance(typeof(Shape));
+typeof(Shape).GetProperty("Name").SetValue(shape, "square");
+typeof(Shape).GetField("Sides").SetValue(shape, 4);
+object[] arguments = [2.5, null];
+Console.WriteLine(typeof(Shape).GetMethod("Scale").Invoke(shape, arguments) + " " + arguments[1]);
+Console.WriteLine(typeof(Shape).GetMethod("Twice").MakeGenericMethod(typeof(char)).Invoke(null, ['c']));
+Console.WriteLine(typeof(Shape).GetProperty("Name").GetMethod.CreateDelegate<Func<Shape, string>>()(shape));
+Console.WriteLine(typeof(Shape).GetCustomAttribute<NoteAttribute>() is { Text: "flat", Rank: 2 });
+Console.WriteLine(Type.GetType("System.Collections.Generic.List`1[[System.Int32]]") == typeof(List<int>));
+Console.WriteLine(Assembly.GetExecutingAssembly() == typeof(Shape).Assembly);
+
+string json = JsonSerializer.Serialize(new Order(7, ["a", "b"], 1.25m));
+Console.WriteLine(json + JsonSerializer.Deserialize<Order>(json).Items[1]);
+Expression<Func<int, int>> square = x => x * x + 1;
+Console.WriteLine(square + " " + square.Compile()(6));
+
+record Order(int Id, List<string> Items, decimal Price);
+class NoteAttribute(string text) : Attribute { public string Text => text; public int Rank { get; set; } }
+[Note("flat", Rank = 2)]
+class Shape {
+    public enum Kind { Flat }
+    public const int Most = 9;
+    public int Sides;
+    public string Name { get; set; }
+    public event Action Changed;
+    public double Scale(double by, out string name) { name = Name; return by * Sides; }
+    public static (T, T) Twice<T>(T value) => (value, value);
+}
