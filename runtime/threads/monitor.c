@@ -125,11 +125,13 @@ uint32_t monitor_owner(runtime_t *rt, vaddr_t object) {
     return header & KIND_HASH ? 0 : header & THIN_OWNER_MASK;
 }
 
-/* The lock passes straight to the thread that has waited longest, so none starves. */
-static void release(runtime_t *rt, sync_block_t *block) {
-    const thread_t *next = thread_wake_one(rt, &block->owner);
+/* The lock passes straight to the thread that has waited longest, so none starves. Returns that
+ * thread, or NULL. */
+static thread_t *release(runtime_t *rt, sync_block_t *block) {
+    thread_t *next = thread_wake_one(rt, &block->owner);
     block->owner = next ? next->id : 0;
     block->entries = next != NULL;
+    return next;
 }
 
 static wake_t acquire(runtime_t *rt, sync_block_t *block, uint64_t cycles, bool is_alertable) {
@@ -194,8 +196,11 @@ void monitor_exit(runtime_t *rt, vaddr_t object) {
         return;
     }
     sync_block_t *block = owned_block(rt, object, header);
-    if (!--block->entries)
-        release(rt, block);
+    thread_t *next = --block->entries ? NULL : release(rt, block);
+    /* If this thread ran on, it would soon queue for the lock again. The queue would then never
+     * empty, and every use of the lock would cost a switch. */
+    if (next)
+        thread_make_way_for(rt, next);
 }
 
 bool monitor_wait(runtime_t *rt, vaddr_t object, uint64_t cycles) {

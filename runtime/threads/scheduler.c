@@ -240,6 +240,15 @@ bool thread_yield(runtime_t *rt) {
     return true;
 }
 
+void thread_make_way_for(runtime_t *rt, thread_t *next) {
+    scheduler_t *scheduler = rt->scheduler;
+    g_queue_unlink(&scheduler->ready, &next->link);
+    g_queue_push_head_link(&scheduler->ready, &next->link);
+    scheduler->turn_end = 0;
+    rt->thread->instructions_left = 1;
+    set_alarm(rt);
+}
+
 /* Counting is slow, so most stretches are short. Each doubling of the limit is half as likely,
  * which lets a turn end far from any safepoint too. */
 static uint32_t draw_last_stretch(GRand *turns) {

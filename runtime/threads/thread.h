@@ -63,6 +63,10 @@ static inline thread_t *thread_blocker(const runtime_t *rt, const thread_t *thre
 /* Returns whether another thread was ready. */
 bool thread_yield(runtime_t *rt);
 
+/* Puts a ready thread first, and makes the running one's last stretch a single instruction from its
+ * next safepoint. It does not switch, so it never collects. */
+void thread_make_way_for(runtime_t *rt, thread_t *next);
+
 /* For a back end whose tally is due at a method entry or a backward jump. Throws in a thread that
  * is being aborted. */
 void thread_safepoint(runtime_t *rt);

@@ -55,6 +55,13 @@ TEST(a_thread_that_is_suspended_between_instructions_stays_there) {
     assert_string_equal(run.out, "moved 0 times\n");
 }
 
+TEST(the_queue_for_a_busy_lock_empties_again) {
+    g_auto(outcome_t) run = TENPIN("run", PROGRAM("turns"), "--", "lock");
+    assert_status(run, 0);
+    /* A queue that never emptied would make it nearly all of the 40,000 times. */
+    assert_in_range(g_ascii_strtoll(run.out, NULL, 10), 50, 2000);
+}
+
 TEST(the_rtl_agrees_across_switches_and_sleeps) {
     const char *stats = scratch_path("stats.json");
     ASSERT_TENPIN_RUNS("compare", PROGRAM("crowd"), "--ram=16M", "--stats", stats, "--", "5", "3");
@@ -150,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_turn_can_end_between_any_two_instructions),
         cmocka_unit_test(a_thread_that_is_suspended_between_instructions_stays_there),
         cmocka_unit_test(a_race_repeats_exactly_and_the_seed_changes_it),
+        cmocka_unit_test(the_queue_for_a_busy_lock_empties_again),
         cmocka_unit_test(the_rtl_agrees_across_switches_and_sleeps),
         cmocka_unit_test(an_unhandled_exception_on_any_thread_ends_the_program),
         cmocka_unit_test(the_exit_event_and_then_the_finalizers_come_last),

@@ -1,4 +1,4 @@
-// One thread walks through numbered places, and another looks at where its turns end.
+// Where turns end. One thread walks through numbered places, and another looks at where it stands.
 using System;
 using System.Linq;
 using System.Threading;
@@ -54,8 +54,23 @@ class Turns
         Console.WriteLine("moved " + moves + " times");
     }
 
+    // Counts how often a busy lock is taken by another thread than the last time.
+    static void ShareLock()
+    {
+        var gate = new object();
+        int last = 0, changes = 0;
+        var threads = Enumerable.Range(0, 4).Select(id => new Thread(() => {
+            for (int i = 0; i < 10000; i++)
+                lock (gate) { if (last != id) changes++; last = id; }
+        })).ToList();
+        threads.ForEach(thread => thread.Start());
+        threads.ForEach(thread => thread.Join());
+        Console.WriteLine(changes);
+    }
+
     static void Main(string[] args)
     {
+        if (args[0] == "lock") { ShareLock(); return; }
         var walker = new Thread(Walk);
         walker.Start();
         if (args[0] == "places") ListPlaces(); else Suspend(walker);
