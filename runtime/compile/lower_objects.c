@@ -126,6 +126,11 @@ static void lower_typed_reference_type(lowering_t *l) {
     value_t reference = pop_typed_reference(l);
     emit_move(l, push_type(l, known_type(l->rt, "System.RuntimeTypeHandle")).at,
               typed_reference_part(l, reference, fields->type), 1);
+    if (fields->handle_factory) {
+        pop(l);
+        push(l, STORAGE_I4);
+        lower_nonvirtual_call(l, known_method(l->rt, fields->handle_factory));
+    }
 }
 
 bool lower_objects(lowering_t *l) {

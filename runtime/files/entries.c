@@ -32,10 +32,7 @@ static void show_times(runtime_t *rt, const char *path, struct stat *status) {
         file_times_show(rt, status);
 }
 
-int entry_status(runtime_t *rt, const char *path, bool follows_links, entry_status_t *shown) {
-    struct stat status;
-    if ((follows_links ? sandbox_stat : stat_link)(rt, path, &status) < 0)
-        return -1;
+void show_status(runtime_t *rt, const char *path, struct stat status, entry_status_t *shown) {
     if (sandbox_is_read_only(rt, path))
         status.st_mode = (status.st_mode & S_IFMT) | 0555;
     show_times(rt, path, &status);
@@ -48,6 +45,13 @@ int entry_status(runtime_t *rt, const char *path, bool follows_links, entry_stat
                               .changed = time_is_before(status.st_ctim, status.st_mtim)
                                              ? status.st_ctim
                                              : status.st_mtim};
+}
+
+int entry_status(runtime_t *rt, const char *path, bool follows_links, entry_status_t *shown) {
+    struct stat status;
+    if ((follows_links ? sandbox_stat : stat_link)(rt, path, &status) < 0)
+        return -1;
+    show_status(rt, path, status, shown);
     return 0;
 }
 

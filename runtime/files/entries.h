@@ -28,6 +28,9 @@ typedef struct {
 /* As lstat(), with the times of the host. */
 int stat_link(runtime_t *rt, const char *path, struct stat *status);
 
+/* What the guest may know of the host's status for a path. */
+void show_status(runtime_t *rt, const char *path, struct stat status, entry_status_t *shown);
+
 /* Following links, it may fail with REFUSED. Otherwise it raises a refusal. */
 int entry_status(runtime_t *rt, const char *path, bool follows_links, entry_status_t *shown);
 

@@ -7,4 +7,6 @@
  * One that the guest has no number for becomes EIO. */
 uint64_t pass_result(runtime_t *rt, int64_t result);
 
+word_t guest_error(int host);
+int host_error(word_t error); /* or -1 */
 const char *error_text(word_t error);

@@ -1,5 +1,6 @@
 #include "runtime/files/streams.h"
 
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "runtime/base/scope.h"
@@ -16,12 +17,13 @@ typedef struct stream {
     int file;
     struct stat status;
     word_t access, share;
-    char *doomed; /* the path to delete as it closes, or NULL */
+    char *path;
+    bool deletes_on_close;
 } stream_t;
 
 static int close_stream(stream_t *stream) {
     stream->is_open = false;
-    g_clear_pointer(&stream->doomed, g_free);
+    g_clear_pointer(&stream->path, g_free);
     return close(stream->file);
 }
 
@@ -143,7 +145,8 @@ int stream_open(runtime_t *rt, const char *path, stream_request_t request) {
         return fail_with(error);
     }
     stream->is_open = true;
-    stream->doomed = request.deletes_on_close ? g_strdup(path) : NULL;
+    stream->path = g_strdup(path);
+    stream->deletes_on_close = request.deletes_on_close;
     return (int)(stream - all_streams(rt)) + FIRST_FILE_HANDLE;
 }
 
@@ -151,7 +154,8 @@ int stream_close(runtime_t *rt, word_t handle) {
     stream_t *stream = find_stream(rt, handle);
     if (!stream)
         return handle < FIRST_FILE_HANDLE ? 0 : -1;
-    const char *doomed = scope_own(rt, g_steal_pointer(&stream->doomed), g_free);
+    const char *doomed =
+        stream->deletes_on_close ? scope_own(rt, g_steal_pointer(&stream->path), g_free) : NULL;
     int result = close_stream(stream);
     const char *name = NULL;
     int folder = doomed && result == 0 ? sandbox_parent(rt, doomed, true, &name) : -1;
@@ -209,4 +213,21 @@ int stream_lock(runtime_t *rt, word_t handle, bool locks, int64_t start, int64_t
     if (locks)
         lock.l_type = stream && stream->access & ACCESS_WRITE ? F_WRLCK : F_RDLCK;
     return fcntl(stream_descriptor(rt, handle), F_SETLK, &lock);
+}
+
+int stream_lock_whole(runtime_t *rt, word_t handle, int operation) {
+    return flock(stream_descriptor(rt, handle), operation | LOCK_NB);
+}
+
+int stream_status(runtime_t *rt, word_t handle, entry_status_t *shown) {
+    if (handle < FIRST_FILE_HANDLE) {
+        *shown = (entry_status_t){.mode = S_IFIFO | S_IRUSR | S_IWUSR};
+        return 0;
+    }
+    const stream_t *stream = find_stream(rt, handle);
+    struct stat status;
+    if (!stream || fstat(stream->file, &status) != 0)
+        return -1;
+    show_status(rt, stream->path, status, shown);
+    return 0;
 }

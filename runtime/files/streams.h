@@ -3,6 +3,7 @@
  * Any number is safe as a handle. A failure returns -1 and sets errno, as a system call would. */
 #pragma once
 #include "runtime/base/state.h"
+#include "runtime/files/entries.h"
 
 /* As System.IO.FileAccess and FileShare. */
 enum { ACCESS_READ = 1, ACCESS_WRITE = 2 };
@@ -42,3 +43,8 @@ int stream_flush(runtime_t *rt, word_t handle);
 
 /* Locks or unlocks a range, against other processes of the host. */
 int stream_lock(runtime_t *rt, word_t handle, bool locks, int64_t start, int64_t length);
+/* As flock(), but it never waits. */
+int stream_lock_whole(runtime_t *rt, word_t handle, int operation);
+
+/* A standard stream is a pipe. */
+int stream_status(runtime_t *rt, word_t handle, entry_status_t *shown);

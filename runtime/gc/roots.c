@@ -110,6 +110,11 @@ void mark_roots(runtime_t *rt) {
     }
     for (guint i = 0; i < rt->loader->static_roots->len; i++)
         mark_slot(rt, g_array_index(rt->loader->static_roots, vaddr_t, i), 0);
+    for (guint i = 0; i < rt->loader->reported_roots->len; i++) {
+        range_t words = g_array_index(rt->loader->reported_roots, range_t, i);
+        for (vaddr_t slot = words.start; slot < words.end; slot += WORD_BYTES)
+            mark_slot(rt, slot, SLOT_INTERIOR);
+    }
     const GPtrArray *threads = rt->threads;
     for (guint i = 0; i < threads->len; i++)
         mark_thread(rt, threads->pdata[i]);

@@ -27,8 +27,9 @@ typedef struct {
 } shim_t;
 
 typedef struct {
-    const char *value, *type; /* the variable's address, and its type handle */
-    const char *type_copy;    /* another field that gets the handle; may be NULL */
+    const char *value, *type;   /* the variable's address, and its type handle */
+    const char *type_copy;      /* another field that gets the handle; may be NULL */
+    const char *handle_factory; /* makes a RuntimeTypeHandle of it; NULL if it is one already */
 } typed_reference_fields_t;
 
 /* See types/type_object.h. */

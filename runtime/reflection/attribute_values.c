@@ -132,20 +132,27 @@ static const association_t *find_settable(runtime_t *rt, type_t *type, const cha
     return NULL;
 }
 
-named_argument_t read_named_argument(runtime_t *rt, attribute_reader_t *reader) {
+named_argument_t read_unbound_argument(runtime_t *rt, attribute_reader_t *reader) {
     unsigned tag = blob_u8(&reader->rest);
-    named_argument_t named = {.type = read_tagged_type(rt, reader), .value = scope_variable(rt)};
-    const char *name = read_serialized_text(rt, &reader->rest);
-    if (!name || (tag != TAG_FIELD && tag != TAG_PROPERTY))
+    named_argument_t named = {.type = read_tagged_type(rt, reader),
+                              .value = scope_variable(rt),
+                              .is_property = tag == TAG_PROPERTY};
+    named.name = read_serialized_text(rt, &reader->rest);
+    if (!named.name || (tag != TAG_FIELD && tag != TAG_PROPERTY))
         raise_malformed(rt);
-    if (tag == TAG_FIELD)
-        named.field = find_field(rt, reader->constructor->owner, name);
+    *named.value = read_value(rt, reader, named.type);
+    return named;
+}
+
+named_argument_t read_named_argument(runtime_t *rt, attribute_reader_t *reader) {
+    named_argument_t named = read_unbound_argument(rt, reader);
+    if (named.is_property)
+        named.property = find_settable(rt, reader->constructor->owner, named.name);
     else
-        named.property = find_settable(rt, reader->constructor->owner, name);
+        named.field = find_field(rt, reader->constructor->owner, named.name);
     if (!named.field && !named.property)
         raise_exception(rt, "System.Reflection.CustomAttributeFormatException",
-                        "Could not find a %s with name %s", tag == TAG_FIELD ? "field" : "property",
-                        name);
-    *named.value = read_value(rt, reader, named.type);
+                        "Could not find a %s with name %s",
+                        named.is_property ? "property" : "field", named.name);
     return named;
 }

@@ -11,6 +11,8 @@ typedef struct {
 
 /* A field or a property, and a root that holds its value. */
 typedef struct {
+    const char *name;
+    bool is_property;
     field_t *field;
     const association_t *property;
     type_t *type;
@@ -22,6 +24,8 @@ typedef struct {
 vaddr_t *read_fixed_arguments(runtime_t *rt, attribute_reader_t *reader); /* an object[] */
 uint32_t read_named_count(attribute_reader_t *reader);
 named_argument_t read_named_argument(runtime_t *rt, attribute_reader_t *reader);
+/* The same, but it looks for no field or property, and so needs no constructor. */
+named_argument_t read_unbound_argument(runtime_t *rt, attribute_reader_t *reader);
 
 /* A SerString, which the open scope owns, or NULL. */
 const char *read_serialized_text(runtime_t *rt, blob_t *blob);

@@ -25,6 +25,7 @@ void loader_destroy(runtime_t *rt) {
     g_ptr_array_unref(loader->assemblies);
     g_ptr_array_unref(loader->stubs);
     g_array_unref(loader->static_roots);
+    g_array_unref(loader->reported_roots);
     g_ptr_array_unref(loader->field_handles);
 }
 
@@ -40,6 +41,7 @@ void loader_create(runtime_t *rt) {
         .stubs = g_ptr_array_new(),
         .field_handles = g_ptr_array_new(),
         .static_roots = g_array_new(false, false, sizeof(vaddr_t)),
+        .reported_roots = g_array_new(false, false, sizeof(range_t)),
         .heap_next = LOADER_BASE,
     };
 }

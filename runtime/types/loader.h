@@ -1,5 +1,6 @@
 /* types/loader.h: the assemblies of a runtime, and how names lead to their types. */
 #pragma once
+#include "runtime/memory/ranges.h"
 #include "runtime/types/type.h"
 
 struct assembly {
@@ -34,8 +35,9 @@ typedef struct loader {
     GHashTable *known_types, *known_fields, *known_methods;
     known_guess_t guesses[KNOWN_GUESSES]; /* see known.c */
     GPtrArray *stubs, *field_handles;
-    GArray *static_roots;        /* vaddr_t: the references within structs of the loader heap */
-    vaddr_t heap_next;           /* in the loader heap */
+    GArray *static_roots;   /* vaddr_t: the references within structs of the loader heap */
+    GArray *reported_roots; /* range_t: managed pointers in stack memory that no frame describes */
+    vaddr_t heap_next;      /* in the loader heap */
     uint32_t type_handle_offset; /* in a System.Type; 0 until it is needed */
     uint32_t thread_statics;     /* how many there are */
     uint32_t depth;              /* see loader_enter() */

@@ -6,6 +6,9 @@
 /* Where the guest sees its own assembly, wherever that is on the host. */
 #define GUEST_PROGRAM_FOLDER "/app"
 
+#define GUEST_MACHINE_NAME "tenpin"
+#define GUEST_SYSTEM_VERSION "1.0.0.0"
+
 void environment_create(runtime_t *rt);
 void environment_destroy(runtime_t *rt);
 

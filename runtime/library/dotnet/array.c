@@ -62,6 +62,12 @@ NATIVE(fill) {
     return 0;
 }
 
+/* Unsafe.Copy, in either direction. */
+NATIVE(copy_value) {
+    uint32_t size = type_size(rt, method->arguments->items[0]);
+    return copy_references(rt, (word_t[]){args[0], args[1], size}, method);
+}
+
 #define UNSAFE COMPILER_SERVICES "Unsafe:"
 
 const native_t DOTNET_ARRAYS[] = {
@@ -73,6 +79,7 @@ const native_t DOTNET_ARRAYS[] = {
     {"System.SpanHelpers:Memmove(byte&,byte&,uintptr)", copy},
     {COMPILER_SERVICES "RuntimeHelpers:CreateSpan(...)", create_span},
     {COMPILER_SERVICES "RuntimeHelpers:InitializeArray(...)", initialize_array},
+    {UNSAFE "Copy(...)", copy_value},
     {UNSAFE "CopyBlock(...)", copy},
     {UNSAFE "CopyBlockUnaligned(...)", copy},
     {UNSAFE "InitBlock(...)", fill},

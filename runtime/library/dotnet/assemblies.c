@@ -138,6 +138,10 @@ NATIVE(executable_kinds) {
     return 0;
 }
 
+NATIVE(schema_version) {
+    return PASSED->image.metadata.schema_version;
+}
+
 NATIVE(global_type) {
     return give(rt, args[2], reflect_type(rt, defined_type(rt, PASSED, 1)));
 }
@@ -235,12 +239,14 @@ const native_t DOTNET_ASSEMBLIES[] = {
     {"AssemblyNative_GetTypeCore", type_by_name},
     {"AssemblyNative_GetVersion", version},
     {"AssemblyNative_InternalLoad", load_by_name},
+    {"ModuleHandle_GetMDStreamVersion", schema_version},
     {"ModuleHandle_GetModuleType", global_type},
     {"ModuleHandle_GetPEKind", executable_kinds},
     {"ModuleHandle_GetToken", module_token},
     {"ModuleHandle_ResolveField", resolve_field_token},
     {"ModuleHandle_ResolveMethod", resolve_method_token},
     {"ModuleHandle_ResolveType", resolve_type_token},
+    {"RuntimeModule_GetFullyQualifiedName", location},
     {"RuntimeModule_GetScopeName", scope_name},
     {"RuntimeModule_GetTypes", all_types},
     {ASSEMBLY ":GetManifestModule", manifest_module},

@@ -77,6 +77,20 @@ NATIVE(make_attribute) {
     return give(rt, args[RESULT], create_attribute(rt, &reader));
 }
 
+/* For an attribute whose constructor takes nothing, which the library calls itself. */
+NATIVE(read_named) {
+    enum { MODULE = 1, START, END, NAME, IS_PROPERTY, TYPE, VALUE };
+    attribute_reader_t reader = {.assembly = assembly_at_handle(rt, args[MODULE])};
+    vaddr_t start = load_word(rt, args[START]);
+    reader.rest = image_bytes(reader.assembly, start, args[END] - start);
+    named_argument_t named = read_unbound_argument(rt, &reader);
+    store_word(rt, args[START], args[END] - reader.rest.size);
+    store_word(rt, args[IS_PROPERTY], named.is_property);
+    give(rt, args[NAME], string_from_c(rt, named.name));
+    give(rt, args[TYPE], reflect_type(rt, named.type));
+    return give(rt, args[VALUE], *named.value);
+}
+
 /* AttributeUsage has one number, and two named arguments that are both booleans. */
 NATIVE(parse_usage) {
     enum { DATA, SIZE, TARGETS, ALLOWS_MULTIPLE, IS_INHERITED };
@@ -96,6 +110,7 @@ NATIVE(parse_usage) {
 
 const native_t DOTNET_CALLS[] = {
     {"CustomAttribute_CreateCustomAttributeInstance", make_attribute},
+    {"CustomAttribute_CreatePropertyOrFieldData", read_named},
     {"CustomAttribute_ParseAttributeUsageAttribute", parse_usage},
     {"Delegate_BindToMethodInfo", bind_to_method},
     {"Delegate_FindMethodHandle", find_delegate_method},

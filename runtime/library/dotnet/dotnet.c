@@ -8,7 +8,9 @@
     X(DOTNET_ARRAYS) \
     X(DOTNET_ASSEMBLIES) \
     X(DOTNET_CALLS) \
+    X(DOTNET_COLLATION) \
     X(DOTNET_EXCEPTIONS) \
+    X(DOTNET_FILES) \
     X(DOTNET_GC) \
     X(DOTNET_MEMBERS) \
     X(DOTNET_METADATA) \
@@ -57,7 +59,22 @@ static native_fn *unlisted_native(runtime_t *rt, method_t *method) {
     return listed_native(rt, name);
 }
 
+static bool is_unsafe_accessor(const method_t *method) {
+    const metadata_t *metadata = type_metadata(method->owner);
+    return method_is_static(method) && !metadata_value(metadata, METHOD_RVA, method->row) &&
+           metadata_find_attribute(metadata, token_make(TABLE_METHOD, method->row),
+                                   "System.Runtime.CompilerServices", "UnsafeAccessorAttribute");
+}
+
+NATIVE(missing_accessor) {
+    runtime_stop(rt, RUNTIME_FAILED, "%s is an UnsafeAccessor, which is not implemented",
+                 method_key(rt, method));
+}
+
 static const binding_t *bind_by_rule(runtime_t *rt, method_t *method, const char *key) {
+    static const binding_t ACCESSOR = {.native = missing_accessor, .replaces_body = true};
+    if (is_unsafe_accessor(method))
+        return &ACCESSOR;
     if (method->owner->assembly != rt->loader->core || listed_native(rt, key))
         return NULL;
     const char *overloads =
@@ -111,7 +128,8 @@ const library_t DOTNET_LIBRARY = {
                         .list = "System.MulticastDelegate:_invocationList",
                         .count = "System.MulticastDelegate:_invocationCount"},
     .typed_reference_fields = {.value = "System.TypedReference:_value",
-                               .type = "System.TypedReference:_type"},
+                               .type = "System.TypedReference:_type",
+                               .handle_factory = "System.RuntimeTypeHandle:FromIntPtr(intptr)"},
     .retyped_field = retyped_dotnet_field,
     .is_ephemeron = is_dependent_pair,
     .vector_implementation = vector_helper,

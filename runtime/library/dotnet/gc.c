@@ -155,6 +155,30 @@ NATIVE(clear_pair) {
     return 0;
 }
 
+#define REGISTRATION "System.Runtime.GCFrameRegistration:"
+
+/* Reflection keeps more than four arguments in stackalloc memory, and tells the collector where. */
+static range_t registered_words(runtime_t *rt, vaddr_t registration) {
+    vaddr_t start = get_field(rt, registration, REGISTRATION "_pObjRefs");
+    return (range_t){start,
+                     start + get_field(rt, registration, REGISTRATION "_numObjRefs") * WORD_BYTES};
+}
+
+NATIVE(report_roots) {
+    range_t words = registered_words(rt, args[0]);
+    TABLE_APPEND(rt, rt->loader->reported_roots, words);
+    return 0;
+}
+
+NATIVE(withdraw_roots) {
+    GArray *reported = rt->loader->reported_roots;
+    vaddr_t start = registered_words(rt, args[0]).start;
+    for (guint i = reported->len; i-- > 0;)
+        if (g_array_index(reported, range_t, i).start == start)
+            g_array_remove_index(reported, i);
+    return 0;
+}
+
 #define DEPENDENT "System.Runtime.DependentHandle:"
 #define HANDLE "System.Runtime.InteropServices.GCHandle:"
 
@@ -188,5 +212,7 @@ const native_t DOTNET_GC[] = {
     {HANDLE "InternalSet", set_target},
     {HANDLE "_InternalAlloc", allocate_handle},
     {HANDLE "_InternalFree", free_handle},
+    {REGISTRATION "RegisterForGCReporting", report_roots},
+    {REGISTRATION "UnregisterForGCReporting", withdraw_roots},
     {0},
 };

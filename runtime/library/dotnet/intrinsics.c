@@ -96,6 +96,14 @@ INTRINSIC(write_value) {
     return true;
 }
 
+INTRINSIC(unbox_in_place) {
+    type_object(l->rt, subject_of(method));
+    pop(l);
+    uint32_t at = push_type(l, result_of(l, method)).at;
+    emit(l, IR_UNBOX, at, at, 0, 0)->type = subject_of(method);
+    return true;
+}
+
 /* Its IL does the rest, and throws where the sizes differ. */
 INTRINSIC(bit_cast) {
     type_t *from = subject_of(method);
@@ -202,6 +210,7 @@ const intrinsic_t DOTNET_INTRINSICS[] = {
     {UNSAFE "SkipInit(...)", REPLACES(nothing)},
     {UNSAFE "Subtract(...)", REPLACES(subtract_elements)},
     {UNSAFE "SubtractByteOffset(...)", REPLACES(subtract_bytes)},
+    {UNSAFE "Unbox(object)", REPLACES(unbox_in_place)},
     {UNSAFE "WriteUnaligned(...)", REPLACES(write_value)},
     {0},
 };

@@ -77,10 +77,45 @@ NATIVE(list_fields) {
     return count <= room;
 }
 
+NATIVE(require_interface) {
+    if (!type_is_assignable(rt, type_at_handle(rt, args[1]), type_at_handle(rt, args[3])))
+        raise_exception(rt, "System.ArgumentException", "Interface not found.");
+    return 0;
+}
+
+/* Of an interface, whose static methods have no slot here. */
+NATIVE(interface_slots) {
+    const method_table_t *table = type_method_table(rt, type_at_handle(rt, args[1]));
+    for (uint32_t slot = table->virtual_count; slot < table->count; slot++)
+        if (table->slots[slot]->flags & METHOD_VIRTUAL)
+            runtime_stop(rt, RUNTIME_FAILED,
+                         "Type.GetInterfaceMap is not implemented for static virtual methods");
+    return table->virtual_count;
+}
+
+NATIVE(implementation) {
+    method_t *found = find_override(rt, type_at_handle(rt, args[1]), method_at_handle(rt, args[4]));
+    return found ? method_stub(rt, found) : 0;
+}
+
+/* Of two names in UTF-8, which have the same number of bytes. */
+NATIVE(names_match) {
+    const char *folded[2];
+    for (int i = 0; i < 2; i++) {
+        char *bytes = scope_allocate(rt, args[2] + 1UL);
+        memory_read(rt, args[i], bytes, args[2]);
+        folded[i] = scope_own(
+            rt, g_utf8_casefold(scope_own(rt, g_utf8_make_valid(bytes, -1), g_free), -1), g_free);
+    }
+    return !strcmp(folded[0], folded[1]);
+}
+
 /* ---- Methods ---- */
 
 NATIVE(method_flags) {
-    return METHOD->flags;
+    enum { SPECIAL_NAMES = 0x1800 }; /* which an array's constructor has in no metadata */
+    const method_t *subject = METHOD;
+    return subject->flags | (method_is_constructor(subject) ? SPECIAL_NAMES : 0);
 }
 
 NATIVE(method_impl_flags) {
@@ -198,15 +233,45 @@ static vaddr_t *rooted_copy(runtime_t *rt, vaddr_t variable) {
     return copy;
 }
 
-NATIVE(read_field) {
-    enum { TARGET = 1, RESULT = 7 };
-    return give(rt, args[RESULT], get_field_value(rt, FIELD, rooted_copy(rt, args[TARGET])));
+/* Reflection wraps the failure of a static constructor. */
+static field_t *initialized_field(runtime_t *rt, field_t *field) {
+    if (is_instance_field(field) || !needs_initializing(rt, field->owner))
+        return field;
+    method_t *run = known_method(rt, COMPILER_SERVICES
+                                 "RuntimeHelpers:RunClassConstructor(System.RuntimeTypeHandle)");
+    vaddr_t failure = try_invoke(rt, run, (word_t[]){reflect_type(rt, field->owner)}, NULL);
+    if (failure)
+        throw_exception(
+            rt, construct(rt, "System.Reflection.TargetInvocationException:.ctor(System.Exception)",
+                          &failure));
+    return field;
 }
 
+NATIVE(read_field) {
+    enum { TARGET = 1, RESULT = 7 };
+    field_t *field = initialized_field(rt, FIELD);
+    return give(rt, args[RESULT], get_field_value(rt, field, rooted_copy(rt, args[TARGET])));
+}
+
+/* The library passes a Nullable in a box of its own type, which nothing else makes. */
 NATIVE(write_field) {
+    field_t *field = initialized_field(rt, FIELD);
     vaddr_t *target = rooted_copy(rt, args[1]);
-    set_field_value(rt, FIELD, target, rooted_copy(rt, args[2]));
+    vaddr_t *value = rooted_copy(rt, args[2]);
+    if (*value && nullable_inner(rt, object_type(rt, *value)))
+        *value = box_at(rt, object_type(rt, *value), *value + BOX_DATA);
+    set_field_value(rt, field, target, value);
     return 0;
+}
+
+NATIVE(field_place) {
+    return give(rt, args[2], field_address(rt, FIELD, rooted_copy(rt, args[1])));
+}
+
+/* From the first field of an object or a value. */
+NATIVE(offset_of_field) {
+    field_t *field = field_of_info(rt, args[0]);
+    return field_offset(rt, field) - (field->owner->is_value_type ? 0 : BOX_DATA);
 }
 
 /* ---- Signatures ---- */
@@ -274,6 +339,8 @@ NATIVE(signatures_are_equal) {
 #define OF_TYPE "System.RuntimeTypeHandle:"
 
 const native_t DOTNET_MEMBERS[] = {
+    {"MdUtf8String_EqualsCaseInsensitive", names_match},
+    {"RuntimeFieldHandle_GetFieldDataReference", field_place},
     {"RuntimeFieldHandle_GetValue", read_field},
     {"RuntimeFieldHandle_SetValue", write_field},
     {"RuntimeMethodHandle_ConstructInstantiation", spell_arguments},
@@ -283,11 +350,15 @@ const native_t DOTNET_MEMBERS[] = {
     {"RuntimeMethodHandle_GetTypicalMethodDefinition", typical_method},
     {"RuntimeMethodHandle_StripMethodInstantiation", strip_arguments},
     {"RuntimeTypeHandle_GetFields", list_fields},
+    {"RuntimeTypeHandle_GetInterfaceMethodImplementation", implementation},
     {"RuntimeTypeHandle_GetMethodAt", method_in_slot},
+    {"RuntimeTypeHandle_GetNumVirtualsAndStaticVirtuals", interface_slots},
+    {"RuntimeTypeHandle_VerifyInterfaceIsImplemented", require_interface},
     {"Signature_AreEqual", signatures_are_equal},
     {"Signature_Init", initialize_signature},
     {OF_FIELD "GetApproxDeclaringMethodTable", field_owner},
     {OF_FIELD "GetAttributes", field_flags},
+    {OF_FIELD "GetInstanceFieldOffset", offset_of_field},
     {OF_FIELD "GetStaticFieldForGenericType", field_of_type},
     {OF_FIELD "GetToken", field_token},
     {OF_FIELD "GetUtf8NameInternal", field_utf8_name},

@@ -41,6 +41,14 @@ NATIVE(run_class_constructor) {
     return 0;
 }
 
+/* Of two boxes of one type. */
+NATIVE(have_same_bytes) {
+    for (uint32_t i = 0, size = type_size(rt, object_type(rt, args[0])); i < size; i++)
+        if (load_sized(rt, args[0] + BOX_DATA + i, 1) != load_sized(rt, args[1] + BOX_DATA + i, 1))
+            return false;
+    return true;
+}
+
 static bool overrides(runtime_t *rt, type_t *type, const char *name) {
     return find_override(rt, type, known_method(rt, name))->owner == type;
 }
@@ -171,6 +179,7 @@ const native_t DOTNET_OBJECTS[] = {
     {CASTS "IsNullableForType(...)", is_nullable_of},
     {CASTS "WriteBarrier", write_barrier},
     {COMPILER_SERVICES "CastCache:TryGet(...)", miss_cast_cache},
+    {HELPERS "ContentEquals", have_same_bytes},
     {HELPERS "TryEnsureSufficientExecutionStack", has_stack_room},
     {HELPERS "TryGetHashCode", hash_code},
     /* Only the hash code of null comes this far. */

@@ -1,13 +1,10 @@
-/* dotnet/system.c: libSystem.Native and Environment: the console, memory, clocks and variables. */
+/* dotnet/system.c: libSystem.Native and Environment: memory, clocks and variables. */
 #include "runtime/execute/program.h"
-#include "runtime/files/console.h"
-#include "runtime/files/streams.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/memory/unmanaged.h"
 #include "runtime/threads/thread.h"
 #include "runtime/world/environment.h"
-
-#include <errno.h>
+#include "runtime/world/isolation.h"
 
 /* The guest's errno and its last P/Invoke error are one word, because every stub that clears the
  * first goes on to copy it to the second. */
@@ -17,32 +14,6 @@ NATIVE(get_error) {
 
 NATIVE(set_error) {
     return rt->thread->last_error = args[0];
-}
-
-static uint64_t with_error(runtime_t *rt, int64_t result) {
-    if (result < 0)
-        rt->thread->last_error = (uint32_t)errno;
-    return (uint64_t)result;
-}
-
-NATIVE(read_stream) {
-    return with_error(rt, stream_read(rt, args[0], args[1], args[2]));
-}
-
-NATIVE(write_stream) {
-    return with_error(rt, stream_write(rt, args[0], args[1], args[2]));
-}
-
-NATIVE(close_stream) {
-    return with_error(rt, stream_close(rt, args[0]));
-}
-
-/* A standard stream is never closed, so it serves as its own duplicate. */
-NATIVE(duplicate) {
-    if (args[0] >= FIRST_FILE_HANDLE)
-        runtime_stop(rt, RUNTIME_FAILED,
-                     "the native function SystemNative_Dup is not implemented for files");
-    return args[0];
 }
 
 NATIVE(allocate) {
@@ -82,6 +53,11 @@ NATIVE(milliseconds) {
     return clock_ticks(rt) / (TICKS_PER_SECOND / 1000);
 }
 
+static const gunichar2 *widened(runtime_t *rt, const char *text, glong *length) {
+    const char *valid = scope_own(rt, g_utf8_make_valid(text, -1), g_free);
+    return scope_own(rt, g_utf8_to_utf16(valid, -1, NULL, length, NULL), g_free);
+}
+
 /* As on Windows: the length without its zero if it fits, and otherwise the room that it needs. */
 NATIVE(get_variable) {
     enum { NOT_FOUND = 203 };
@@ -91,8 +67,7 @@ NATIVE(get_variable) {
         return 0;
     }
     glong length = 0;
-    const char *valid = scope_own(rt, g_utf8_make_valid(value, -1), g_free);
-    const gunichar2 *units = scope_own(rt, g_utf8_to_utf16(valid, -1, NULL, &length, NULL), g_free);
+    const gunichar2 *units = widened(rt, value, &length);
     if (length >= args[2])
         return (uint64_t)length + 1;
     memory_write(rt, args[1], units, (uint32_t)(length + 1) * sizeof *units);
@@ -103,6 +78,18 @@ NATIVE(set_variable) {
     const char *value = read_wide_string(rt, args[1]);
     environment_set(rt, read_wide_string(rt, args[0]), value ? value : "");
     return true;
+}
+
+/* Each NAME=VALUE in UTF-16 with its zero, and one more zero, in a block that the library frees. */
+NATIVE(list_variables) {
+    GArray *units = scope_array(rt, sizeof(gunichar2));
+    for (char **setting = rt->variables; setting && *setting; setting++) {
+        glong length = 0;
+        const gunichar2 *wide = widened(rt, *setting, &length);
+        g_array_append_vals(units, wide, (guint)length + 1);
+    }
+    g_array_set_size(units, units->len + 1);
+    return unmanaged_copy(rt, units->data, units->len * sizeof(gunichar2));
 }
 
 NATIVE(command_line) {
@@ -123,10 +110,29 @@ NATIVE(exit_program) {
     shut_down(rt);
 }
 
+NATIVE(system_release) {
+    return export_c_string(rt, GUEST_SYSTEM_VERSION);
+}
+
+NATIVE(host_name) {
+    memory_write(rt, args[0], GUEST_MACHINE_NAME, MIN(args[1], sizeof GUEST_MACHINE_NAME));
+    return 0;
+}
+
+NATIVE(open_socket) {
+    refuse_network(rt);
+}
+
+NATIVE(start_process) {
+    refuse_processes(rt);
+}
+
 const native_t DOTNET_SYSTEM[] = {
     {"DebugDebugger_IsManagedDebuggerAttached", native_zero},
     {"Environment_Exit", exit_program},
     {"Environment_GetProcessorCount", native_one},
+    {"FreeEnvironmentStringsW", release},
+    {"GetEnvironmentStringsW", list_variables},
     {"GetEnvironmentVariableW", get_variable},
     {"SetEnvironmentVariableW", set_variable},
     {"System.Environment:GetCommandLineArgsNative()", command_line},
@@ -135,25 +141,25 @@ const native_t DOTNET_SYSTEM[] = {
     {"System.Runtime.InteropServices.Marshal:GetLastPInvokeError", get_error},
     {"System.Runtime.InteropServices.Marshal:SetLastPInvokeError", set_error},
     {"SystemNative_Calloc", allocate_zeroed},
-    {"SystemNative_Close", close_stream},
-    {"SystemNative_Dup", duplicate},
+    {"SystemNative_ForkAndExecProcess", start_process},
     {"SystemNative_Free", release},
     {"SystemNative_GetCryptographicallySecureRandomBytes", random_bytes},
     {"SystemNative_GetErrNo", get_error},
+    {"SystemNative_GetHostName", host_name},
     {"SystemNative_GetLowResolutionTimestamp", milliseconds},
     {"SystemNative_GetNonCryptographicallySecureRandomBytes", random_bytes},
     {"SystemNative_GetPid", native_one},
     {"SystemNative_GetSystemTimeAsTicks", date_ticks},
     {"SystemNative_GetTimestamp", nanoseconds},
+    {"SystemNative_GetUnixRelease", system_release},
     /* No stream is a terminal, and no signal reaches the program. */
     {"SystemNative_InitializeTerminalAndSignalHandling", native_one},
     {"SystemNative_IsATty", native_zero},
     {"SystemNative_UninitializeTerminal", native_zero},
     {"SystemNative_Malloc", allocate},
-    {"SystemNative_Read", read_stream},
     {"SystemNative_Realloc", resize},
     {"SystemNative_SchedGetCpu", native_zero},
     {"SystemNative_SetErrNo", set_error},
-    {"SystemNative_Write", write_stream},
+    {"SystemNative_Socket", open_socket},
     {0},
 };

@@ -2,6 +2,7 @@
 #include "runtime/reflection/types.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/marshal/forms.h"
 #include "runtime/reflection/constraints.h"
 #include "runtime/reflection/names.h"
 #include "runtime/reflection/objects.h"
@@ -51,12 +52,17 @@ NATIVE(size_of) {
     return type_size(rt, PASSED);
 }
 
+NATIVE(marshalled_size) {
+    return type_form(rt, PASSED).size;
+}
+
 NATIVE(can_cast) {
     return is_assignable_to(rt, HANDLED, type_at_handle(rt, args[1]));
 }
 
 NATIVE(attributes) {
-    return type_attributes(REFLECTED);
+    const type_t *type = REFLECTED;
+    return type->inner && !type_is_array(type) ? TYPE_PUBLIC : type_attributes(type);
 }
 
 NATIVE(element_handle) {
@@ -262,6 +268,7 @@ NATIVE(box_info) {
 #define METHOD_TABLE COMPILER_SERVICES "MethodTable:"
 
 const native_t DOTNET_TYPES[] = {
+    {"MarshalNative_SizeOfHelper", marshalled_size},
     {"ReflectionInvocation_GetBoxInfo", box_info},
     {"ReflectionInvocation_SizeOf", size_of},
     {"ReflectionSerialization_GetCreateUninitializedObjectInfo", blank_object_info},

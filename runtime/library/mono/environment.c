@@ -11,10 +11,10 @@
     }
 
 TEXT(new_line, "\n")
-TEXT(machine_name, "tenpin")
+TEXT(machine_name, GUEST_MACHINE_NAME)
 TEXT(user_name, "user")
 TEXT(system_name, "linux")
-TEXT(system_version, "1.0.0.0")
+TEXT(system_version, GUEST_SYSTEM_VERSION)
 TEXT(architecture, "x86")
 TEXT(runtime_name, "Tenpin")
 TEXT(configuration_path, "/etc/mono/4.5/machine.config")

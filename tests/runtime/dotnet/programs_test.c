@@ -33,9 +33,8 @@ static outcome_t run_oracle(const char *assembly, const char *root) {
     const char *settings =
         scratch_file("runtimeconfig.json", "{\"runtimeOptions\": {\"framework\": {\"name\": "
                                            "\"Microsoft.NETCore.App\", \"version\": \"10.0.0\"}}}");
-    return SPAWN("env", "LC_ALL=C.UTF-8", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
-                 "DOTNET_EnableDiagnostics=0", dotnet, "exec", "--runtimeconfig", settings,
-                 assembly);
+    return SPAWN("env", "LC_ALL=C.UTF-8", "DOTNET_EnableDiagnostics=0", dotnet, "exec",
+                 "--runtimeconfig", settings, assembly, scratch_name("."));
 }
 
 static void runs_as_on_dotnet(void **state) {
@@ -48,8 +47,10 @@ static void runs_as_on_dotnet(void **state) {
                                    {"--backend=interpreter", "interpreted.json"},
                                    {"--collect-every=97", "collected.json"}};
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
-        g_auto(outcome_t) run = TENPIN("run", assembly, "--class-library", root, ways[i][0],
-                                       "--stats", scratch_path(ways[i][1]));
+        g_auto(outcome_t) run =
+            TENPIN("run", assembly, "--class-library", root, ways[i][0], "--stats",
+                   scratch_path(ways[i][1]), "--dir", scratch_name("."), "--seed=1",
+                   "--start-time=2000-01-01", "--", scratch_name("."));
         assert_status(run, 0);
         assert_string_equal(run.out, expected.out);
     }
@@ -62,12 +63,17 @@ TEST(what_is_not_written_fails_by_name) {
     g_autofree char *root = require_root();
     const char *source = scratch_file(
         "lacking.cs",
-        "Action[] uses = [() => GC.GetGCMemoryInfo(), () => nint.CreateSaturating(5L)];\n"
+        "Action[] uses = [() => GC.GetGCMemoryInfo(), () => nint.CreateSaturating(5L),\n"
+        "    () => Console.Write(\"é\".CompareTo(\"f\") > 0)];\n"
         "uses[args.Length]();\n");
     ASSERT_TENPIN_SAYS(125, "System.GC:GetMemoryInfo", "run", source, "--compiler=roslyn",
                        "--class-library", root);
     ASSERT_TENPIN_SAYS(125, "was compiled for 64 bits", "run", source, "--compiler=roslyn",
                        "--class-library", root, "--", "second");
+    ASSERT_TENPIN_SAYS(125, "needs ICU", "run", source, "--compiler=roslyn", "--class-library",
+                       root, "--", "second", "third");
+    ASSERT_TENPIN_SAYS(0, "", "run", source, "--compiler=roslyn", "--class-library", root,
+                       "--env=DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "--", "second", "third");
 }
 
 #define PROGRAM(name) \
@@ -75,9 +81,13 @@ TEST(what_is_not_written_fails_by_name) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PROGRAM("everyday"),   PROGRAM("failures"),
-        PROGRAM("reflection"), PROGRAM("threads"),
-        PROGRAM("widths"),     cmocka_unit_test(what_is_not_written_fails_by_name),
+        PROGRAM("everyday"),
+        PROGRAM("failures"),
+        PROGRAM("files"),
+        PROGRAM("reflection"),
+        PROGRAM("threads"),
+        PROGRAM("widths"),
+        cmocka_unit_test(what_is_not_written_fails_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 using System.Linq.Expressions;
 using System.Reflection;
 using System.Text.Json;
+using System.Text.Json.Serialization;
 
 foreach (Type type in new[] { typeof(int?), typeof(List<>), typeof(int[,]), typeof(byte*), typeof(Shape.Kind), typeof(Dictionary<string, Shape[]>) })
     Console.WriteLine($"{type} {type.Name} {type.BaseType} {type.IsValueType} {type.IsGenericType} {type.GetElementType()} {type.FullName}");
@@ -16,8 +17,15 @@ Console.WriteLine(typeof(Shape).GetMethod("Scale").Invoke(shape, arguments) + " 
 Console.WriteLine(typeof(Shape).GetMethod("Twice").MakeGenericMethod(typeof(char)).Invoke(null, ['c']));
 Console.WriteLine(typeof(Shape).GetProperty("Name").GetMethod.CreateDelegate<Func<Shape, string>>()(shape));
 Console.WriteLine(typeof(Shape).GetCustomAttribute<NoteAttribute>() is { Text: "flat", Rank: 2 });
+Console.WriteLine(typeof(Shape).GetMethod("Many").Invoke(null, [1, "b", 2.5, 3, 4L, Shape.Kind.Flat]));
+TypedReference reference = __makeref(shape);
+Console.WriteLine(__reftype(reference));
 Console.WriteLine(Type.GetType("System.Collections.Generic.List`1[[System.Int32]]") == typeof(List<int>));
 Console.WriteLine(Assembly.GetExecutingAssembly() == typeof(Shape).Assembly);
+typeof(Shape).GetField("maybe", BindingFlags.IgnoreCase | BindingFlags.Public | BindingFlags.Instance).SetValue(shape, 3);
+Console.WriteLine(shape.Maybe + " " + typeof(int[,]).GetConstructors().Length);
+Console.WriteLine(typeof(List<int>).GetInterfaceMap(typeof(IEnumerable<int>)).TargetMethods[0].Name);
+Console.WriteLine(typeof(Shape).GetProperty("Name").GetCustomAttribute<JsonIgnoreAttribute>().Condition);
 
 string json = JsonSerializer.Serialize(new Order(7, ["a", "b"], 1.25m));
 Console.WriteLine(json + JsonSerializer.Deserialize<Order>(json).Items[1]);
@@ -31,8 +39,14 @@ class Shape {
     public enum Kind { Flat }
     public const int Most = 9;
     public int Sides;
+    public int? Maybe;
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
     public string Name { get; set; }
     public event Action Changed;
     public double Scale(double by, out string name) { name = Name; return by * Sides; }
     public static (T, T) Twice<T>(T value) => (value, value);
+    public static string Many(int a, string b, double c, int? d, long e, Kind f) {
+        GC.Collect();
+        return $"{a}{b}{c}{d}{e}{f}";
+    }
 }

@@ -1,0 +1,97 @@
+/* dotnet/collation.c: the order of strings in a culture, where it is beyond doubt.
+ *
+ * There is no ICU, and without it the library would silently compare code units, which puts "B"
+ * before "a". So spaces, digits and the letters of ASCII get ICU's order, and a comparison that
+ * anything else decides ends the run. */
+#include "runtime/execute/invoke.h"
+#include "runtime/library/dotnet/hooks.h"
+#include "runtime/world/environment.h"
+
+enum { IGNORE_CASE = 1, ORDINAL_IGNORE_CASE = 0x10000000, ORDINAL = 0x40000000 };
+
+/* A ReadOnlySpan<char>. */
+typedef struct {
+    vaddr_t start;
+    uint32_t length;
+} span_t;
+
+/* 0 after the end. */
+static gunichar unit_at(runtime_t *rt, span_t span, uint32_t index) {
+    return index < span.length
+               ? (gunichar)load_sized(rt, span.start + index * sizeof(gunichar2), sizeof(gunichar2))
+               : 0;
+}
+
+/* Each of these has a place of its own in the order, and none combines with a neighbour. */
+static bool is_printable(gunichar unit) {
+    return unit >= ' ' && unit <= '~';
+}
+
+/* ICU puts them all after the space and before the digits, but not in ASCII's order. */
+static bool is_punctuation(gunichar unit) {
+    return is_printable(unit) && g_ascii_ispunct(unit);
+}
+
+static int rank(gunichar unit) {
+    return is_punctuation(unit) ? '!' : g_ascii_tolower((char)unit);
+}
+
+static _Noreturn void refuse(runtime_t *rt) {
+    runtime_stop(rt, RUNTIME_FAILED,
+                 "System.Globalization.CompareInfo:Compare needs ICU for these strings, which is "
+                 "not implemented; use StringComparer.Ordinal, or give --env "
+                 "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1");
+}
+
+/* The letters decide first. If they are the same, the first difference of case does. */
+static int collate(runtime_t *rt, span_t left, span_t right, bool ignores_case) {
+    int by_case = 0;
+    for (uint32_t i = 0; i < MAX(left.length, right.length); i++) {
+        gunichar a = unit_at(rt, left, i);
+        gunichar b = unit_at(rt, right, i);
+        if (a == b && i < MIN(left.length, right.length))
+            continue;
+        if ((i < left.length && !is_printable(a)) || (i < right.length && !is_printable(b)) ||
+            (is_punctuation(a) && is_punctuation(b)))
+            refuse(rt);
+        if (rank(a) != rank(b))
+            return rank(a) < rank(b) ? -1 : 1;
+        if (!by_case && !ignores_case)
+            by_case = g_ascii_islower(a) ? -1 : 1;
+    }
+    return by_case;
+}
+
+static bool wants_invariant_mode(runtime_t *rt) {
+    const char *setting = variable_or(rt, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "");
+    return !strcmp(setting, "1") || !g_ascii_strcasecmp(setting, "true");
+}
+
+#define SPAN "System.ReadOnlySpan`1<char>"
+
+NATIVE(compare) {
+    enum { LEFT = 1, RIGHT = 3, OPTIONS = 5 };
+    word_t options = args[OPTIONS];
+    if (options == ORDINAL || options == ORDINAL_IGNORE_CASE || wants_invariant_mode(rt)) {
+        if (options & (IGNORE_CASE | ORDINAL_IGNORE_CASE))
+            return invoke(
+                rt,
+                known_method(
+                    rt,
+                    "System.Globalization.Ordinal:CompareStringIgnoreCase(char&,int,char&,int)"),
+                &args[LEFT]);
+        return invoke(rt, known_method(rt, "System.String:CompareOrdinal(" SPAN "," SPAN ")"),
+                      &args[LEFT]);
+    }
+    if (options & ~(word_t)IGNORE_CASE)
+        refuse(rt);
+    return (word_t)collate(rt, (span_t){args[LEFT], args[LEFT + 1]},
+                           (span_t){args[RIGHT], args[RIGHT + 1]}, options);
+}
+
+const native_t DOTNET_COLLATION[] = {
+    {"System.Globalization.CompareInfo:Compare(" SPAN "," SPAN
+     ",System.Globalization.CompareOptions)",
+     compare},
+    {0},
+};
