@@ -232,7 +232,6 @@ void lower_box(lowering_t *l, type_t *type);
 void lower_nonvirtual_call(lowering_t *l, method_t *method);
 /* Without `method`, it calls the address in the register `target`. */
 void emit_call(lowering_t *l, const signature_t *signature, method_t *method, uint32_t target);
-void lower_nonvirtual_call(lowering_t *l, method_t *method);
 
 /* A place in the frame for a value that leaves it again within the same instruction. */
 address_t temporary_for(lowering_t *l, type_t *type);

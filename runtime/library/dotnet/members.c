@@ -254,13 +254,37 @@ NATIVE(read_field) {
 }
 
 /* The library passes a Nullable in a box of its own type, which nothing else makes. */
+static vaddr_t *new_value(runtime_t *rt, vaddr_t variable) {
+    vaddr_t *value = rooted_copy(rt, variable);
+    if (*value && nullable_inner(rt, object_type(rt, *value)))
+        *value = box_at(rt, object_type(rt, *value), *value + BOX_DATA);
+    return value;
+}
+
 NATIVE(write_field) {
     field_t *field = initialized_field(rt, FIELD);
     vaddr_t *target = rooted_copy(rt, args[1]);
-    vaddr_t *value = rooted_copy(rt, args[2]);
-    if (*value && nullable_inner(rt, object_type(rt, *value)))
-        *value = box_at(rt, object_type(rt, *value), *value + BOX_DATA);
-    set_field_value(rt, field, target, value);
+    set_field_value(rt, field, target, new_value(rt, args[2]));
+    return 0;
+}
+
+/* From a field, and the address of a TypedReference. */
+static vaddr_t referenced_field(runtime_t *rt, const word_t *args) {
+    const typed_reference_fields_t *fields = &rt->library->typed_reference_fields;
+    type_t *type = type_at_handle(rt, get_field(rt, args[1], fields->type));
+    return field_in_variable(rt, FIELD, type, get_field(rt, args[1], fields->value));
+}
+
+NATIVE(read_referenced) {
+    enum { RESULT = 6 };
+    type_t *type = field_type(rt, FIELD);
+    return give(rt, args[RESULT], reflect_value_at(rt, type, referenced_field(rt, args)));
+}
+
+NATIVE(write_referenced) {
+    type_t *type = field_type(rt, FIELD);
+    const word_t *value = unreflect_value(rt, *new_value(rt, args[2]), type);
+    store_value(rt, type, referenced_field(rt, args), value);
     return 0;
 }
 
@@ -342,7 +366,9 @@ const native_t DOTNET_MEMBERS[] = {
     {"MdUtf8String_EqualsCaseInsensitive", names_match},
     {"RuntimeFieldHandle_GetFieldDataReference", field_place},
     {"RuntimeFieldHandle_GetValue", read_field},
+    {"RuntimeFieldHandle_GetValueDirect", read_referenced},
     {"RuntimeFieldHandle_SetValue", write_field},
+    {"RuntimeFieldHandle_SetValueDirect", write_referenced},
     {"RuntimeMethodHandle_ConstructInstantiation", spell_arguments},
     {"RuntimeMethodHandle_GetFunctionPointer", native_same},
     {"RuntimeMethodHandle_GetMethodInstantiation", generic_arguments},

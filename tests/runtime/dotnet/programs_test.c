@@ -81,13 +81,10 @@ TEST(what_is_not_written_fails_by_name) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PROGRAM("everyday"),
-        PROGRAM("failures"),
-        PROGRAM("files"),
-        PROGRAM("reflection"),
-        PROGRAM("threads"),
-        PROGRAM("widths"),
-        cmocka_unit_test(what_is_not_written_fails_by_name),
+        PROGRAM("everyday"), PROGRAM("failures"),
+        PROGRAM("files"),    PROGRAM("reflection"),
+        PROGRAM("spans"),    PROGRAM("threads"),
+        PROGRAM("widths"),   cmocka_unit_test(what_is_not_written_fails_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
