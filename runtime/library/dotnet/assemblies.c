@@ -76,6 +76,14 @@ NATIVE(executing_assembly) {
     return give(rt, args[1], assembly_object(rt, marked_assembly(rt, args[0])));
 }
 
+/* Every assembly is in the default context, whose handle is the one that it gives. */
+NATIVE(open_context) {
+    if (!args[1])
+        runtime_stop(rt, RUNTIME_FAILED,
+                     "an AssemblyLoadContext other than the default one is not implemented");
+    return args[0];
+}
+
 NATIVE(manifest_module) {
     return module_object(rt, reflected_assembly(rt, args[0]));
 }
@@ -230,6 +238,7 @@ const native_t DOTNET_ASSEMBLIES[] = {
     {"AssemblyNative_GetFlags", flags},
     {"AssemblyNative_GetFullName", full_name},
     {"AssemblyNative_GetHashAlgorithm", hash_algorithm},
+    {"AssemblyNative_GetLoadContextForAssembly", native_zero},
     {"AssemblyNative_GetLocale", culture},
     {"AssemblyNative_GetLocation", location},
     {"AssemblyNative_GetManifestResourceNames", resource_names},
@@ -238,6 +247,7 @@ const native_t DOTNET_ASSEMBLIES[] = {
     {"AssemblyNative_GetSimpleName", simple_name},
     {"AssemblyNative_GetTypeCore", type_by_name},
     {"AssemblyNative_GetVersion", version},
+    {"AssemblyNative_InitializeAssemblyLoadContext", open_context},
     {"AssemblyNative_InternalLoad", load_by_name},
     {"ModuleHandle_GetMDStreamVersion", schema_version},
     {"ModuleHandle_GetModuleType", global_type},

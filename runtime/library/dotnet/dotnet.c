@@ -9,9 +9,11 @@
     X(DOTNET_ASSEMBLIES) \
     X(DOTNET_CALLS) \
     X(DOTNET_COLLATION) \
+    X(DOTNET_DYNAMIC_METHODS) \
     X(DOTNET_EXCEPTIONS) \
     X(DOTNET_FILES) \
     X(DOTNET_GC) \
+    X(DOTNET_HASHES) \
     X(DOTNET_MEMBERS) \
     X(DOTNET_METADATA) \
     X(DOTNET_NUMBERS) \
@@ -73,8 +75,10 @@ NATIVE(missing_accessor) {
 
 static const binding_t *bind_by_rule(runtime_t *rt, method_t *method, const char *key) {
     static const binding_t ACCESSOR = {.native = missing_accessor, .replaces_body = true};
+    /* The scope that this one returns is not needed, as dynamic.c always allows dynamic code. */
+    static const binding_t NO_SCOPE = {.native = native_zero, .replaces_body = true};
     if (is_unsafe_accessor(method))
-        return &ACCESSOR;
+        return strstr(method->name, "ForceAllowDynamicCode") ? &NO_SCOPE : &ACCESSOR;
     if (method->owner->assembly != rt->loader->core || listed_native(rt, key))
         return NULL;
     const char *overloads =
@@ -91,7 +95,14 @@ static const binding_t *bind_by_rule(runtime_t *rt, method_t *method, const char
     return binding ? binding : width_binding(rt, method);
 }
 
-static void keep_no_state(G_GNUC_UNUSED runtime_t *rt) {
+static void create(runtime_t *rt) {
+    rt->library_state = RUNTIME_NEW(rt, dotnet_state_t, 1);
+    dotnet_state(rt)->hashes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_checksum_free);
+}
+
+static void destroy(runtime_t *rt) {
+    g_hash_table_unref(dotnet_state(rt)->hashes);
 }
 
 static void raise_exit_event(runtime_t *rt) {
@@ -99,8 +110,8 @@ static void raise_exit_event(runtime_t *rt) {
 }
 
 const library_t DOTNET_LIBRARY = {
-    .create = keep_no_state,
-    .destroy = keep_no_state,
+    .create = create,
+    .destroy = destroy,
 
     .guest_folder = "/usr/lib/dotnet/shared/Microsoft.NETCore.App/10.0",
     .find_folder = dotnet_library_find,

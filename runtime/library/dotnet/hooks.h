@@ -14,6 +14,15 @@
 
 #define COMPILER_SERVICES "System.Runtime.CompilerServices."
 
+typedef struct {
+    GHashTable *hashes; /* of GChecksum, by handle */
+    word_t last_hash;
+} dotnet_state_t;
+
+static inline dotnet_state_t *dotnet_state(const runtime_t *rt) {
+    return rt->library_state;
+}
+
 /* ---- QCalls. An object goes in or out through the address of a variable on the stack. A type, a
  * module or an assembly is two words, of which the second is its handle. ---- */
 

@@ -5,6 +5,7 @@
 #include "runtime/reflection/constraints.h"
 #include "runtime/reflection/names.h"
 #include "runtime/reflection/objects.h"
+#include "runtime/reflection/parameters.h"
 #include "runtime/reflection/tokens.h"
 #include "runtime/reflection/values.h"
 #include "runtime/types/dispatch.h"
@@ -316,7 +317,7 @@ static void describe_call(runtime_t *rt, const vaddr_t *object, const signature_
 NATIVE(initialize_signature) {
     enum { OBJECT, BYTES, LENGTH, FIELD_HANDLE, METHOD_HANDLE };
     const vaddr_t *object = rooted_copy(rt, args[OBJECT]);
-    type_t *owner = reflected_type(rt, get_field(rt, *object, SIGNATURE "_declaringType"));
+    const type_t *owner = NULL;
     blob_t bytes = {0};
     if (args[METHOD_HANDLE]) {
         method_t *subject = method_at_handle(rt, args[METHOD_HANDLE]);
@@ -328,8 +329,10 @@ NATIVE(initialize_signature) {
         const field_t *field = field_at_handle(rt, args[FIELD_HANDLE]);
         owner = field->owner;
         bytes = metadata_blob(type_metadata(owner), FIELD_SIGNATURE, field->row);
-    } else if (owner->definition) {
-        bytes = image_bytes(owner->assembly, args[BYTES], args[LENGTH]);
+    } else {
+        owner = reflected_type(rt, get_field(rt, *object, SIGNATURE "_declaringType"));
+        if (owner->definition)
+            bytes = image_bytes(owner->assembly, args[BYTES], args[LENGTH]);
     }
     blob_t rest = blob_from(bytes, 1);
     if (blob_peek(&bytes) == SIGNATURE_FIELD)
@@ -358,6 +361,25 @@ NATIVE(signatures_are_equal) {
     return signatures_match(first, passed_signature(rt, args + 4));
 }
 
+/* The library only hands this "offset" back to modifiers(), so the parameter's number serves. */
+NATIVE(parameter_offset) {
+    return args[2];
+}
+
+NATIVE(modifiers) {
+    enum { OBJECT, SEQUENCE, IS_REQUIRED, RESULT };
+    vaddr_t object = load_word(rt, args[OBJECT]);
+    uint32_t size = get_field(rt, object, SIGNATURE "_csig");
+    type_t *owner =
+        size ? reflected_type(rt, get_field(rt, object, SIGNATURE "_declaringType")) : NULL;
+    if (!owner || !owner->definition)
+        return give_types(rt, args[RESULT], type_list(rt, NULL, 0), false);
+    blob_t bytes = image_bytes(owner->assembly, get_field(rt, object, SIGNATURE "_sig"), size);
+    return give(rt, args[RESULT],
+                reflect_modifiers(rt, owner->assembly, bytes, type_context(owner), args[SEQUENCE],
+                                  !args[IS_REQUIRED]));
+}
+
 #define OF_FIELD "System.RuntimeFieldHandle:"
 #define OF_METHOD "System.RuntimeMethodHandle:"
 #define OF_TYPE "System.RuntimeTypeHandle:"
@@ -381,7 +403,9 @@ const native_t DOTNET_MEMBERS[] = {
     {"RuntimeTypeHandle_GetNumVirtualsAndStaticVirtuals", interface_slots},
     {"RuntimeTypeHandle_VerifyInterfaceIsImplemented", require_interface},
     {"Signature_AreEqual", signatures_are_equal},
+    {"Signature_GetCustomModifiersAtOffset", modifiers},
     {"Signature_Init", initialize_signature},
+    {SIGNATURE "GetParameterOffsetInternal", parameter_offset},
     {OF_FIELD "GetApproxDeclaringMethodTable", field_owner},
     {OF_FIELD "GetAttributes", field_flags},
     {OF_FIELD "GetInstanceFieldOffset", offset_of_field},

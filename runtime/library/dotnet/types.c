@@ -1,5 +1,6 @@
 /* dotnet/types.c: RuntimeTypeHandle, TypeHandle and MethodTable. */
 #include "runtime/reflection/types.h"
+#include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/marshal/forms.h"
@@ -255,6 +256,13 @@ NATIVE(blank_object_info) {
     return 0;
 }
 
+NATIVE(uninitialized_object_info) {
+    blank_object_info(rt, args, method);
+    if (!(PASSED->flags & TYPE_BEFORE_FIELD_INIT))
+        initialize_type(rt, PASSED);
+    return 0;
+}
+
 NATIVE(box_info) {
     type_t *type = PASSED;
     type_t *inner = nullable_inner(rt, type);
@@ -271,7 +279,7 @@ const native_t DOTNET_TYPES[] = {
     {"MarshalNative_SizeOfHelper", marshalled_size},
     {"ReflectionInvocation_GetBoxInfo", box_info},
     {"ReflectionInvocation_SizeOf", size_of},
-    {"ReflectionSerialization_GetCreateUninitializedObjectInfo", blank_object_info},
+    {"ReflectionSerialization_GetCreateUninitializedObjectInfo", uninitialized_object_info},
     {"RuntimeTypeHandle_ConstructName", construct_name},
     {"RuntimeTypeHandle_CreateInstanceForAnotherGenericParameter", create_instantiation},
     {"RuntimeTypeHandle_GetActivationInfo", activation_info},

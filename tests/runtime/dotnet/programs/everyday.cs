@@ -2,6 +2,7 @@
 using System.Collections.Immutable;
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Security.Cryptography;
 using System.Text;
 using System.Text.RegularExpressions;
 
@@ -12,6 +13,9 @@ Console.WriteLine(string.Join("|", " a, b ,,c ".Split(',', StringSplitOptions.Tr
 Console.WriteLine(Convert.ToHexString(Encoding.UTF8.GetBytes("naïve €")) + Convert.ToBase64String([1, 2, 3, 4]));
 Console.WriteLine(new StringBuilder().Append('x', 40).Insert(3, 12.5).Replace("xx", "y").AppendFormat("{0,6}", 7));
 Console.WriteLine(Regex.Replace("one 22 three 4444", @"\d+", m => $"<{m.Length}>"));
+Console.WriteLine(Convert.ToHexString(SHA256.HashData(new byte[3000])) + Convert.ToHexString(MD5.HashData([])));
+using var sha = SHA384.Create();
+Console.WriteLine(Convert.ToHexString([.. sha.ComputeHash([1]), .. sha.ComputeHash(new MemoryStream(new byte[9000]))]));
 
 var numbers = Enumerable.Range(0, 500).Select(i => i * 7919 % 503).ToList();
 numbers.Sort();

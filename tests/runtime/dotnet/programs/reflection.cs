@@ -1,6 +1,7 @@
 // Types, members and attributes, and the libraries that are built on them.
 using System.Linq.Expressions;
 using System.Reflection;
+using System.Reflection.Emit;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 
@@ -31,6 +32,26 @@ string json = JsonSerializer.Serialize(new Order(7, ["a", "b"], 1.25m));
 Console.WriteLine(json + JsonSerializer.Deserialize<Order>(json).Items[1]);
 Expression<Func<int, int>> square = x => x * x + 1;
 Console.WriteLine(square + " " + square.Compile()(6));
+
+dynamic loose = shape;
+Console.WriteLine(loose.Name.Length * loose.Sides + " " + loose.Scale(2, out string scaled) + scaled);
+
+var factorial = new DynamicMethod("Factorial", typeof(long), [typeof(int)]);
+ILGenerator il = factorial.GetILGenerator();
+Label deeper = il.DefineLabel();
+il.DeclareLocal(typeof(List<Shape>[,]));
+il.Emit(OpCodes.Ldarg_0);
+il.Emit(OpCodes.Brtrue, deeper);
+il.EmitWriteLine("bottom");
+il.Emit(OpCodes.Ldc_I8, 1L);
+il.Emit(OpCodes.Ret);
+il.MarkLabel(deeper);
+foreach (OpCode code in new[] { OpCodes.Ldarg_0, OpCodes.Conv_I8, OpCodes.Ldarg_0, OpCodes.Ldc_I4_1, OpCodes.Sub })
+    il.Emit(code);
+il.Emit(OpCodes.Call, factorial);
+il.Emit(OpCodes.Mul);
+il.Emit(OpCodes.Ret);
+Console.WriteLine(factorial.CreateDelegate<Func<int, long>>()(20) + " " + factorial.Invoke(null, [5]));
 
 record Order(int Id, List<string> Items, decimal Price);
 class NoteAttribute(string text) : Attribute { public string Text => text; public int Rank { get; set; } }
