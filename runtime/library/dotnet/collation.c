@@ -1,8 +1,8 @@
 /* dotnet/collation.c: the order of strings in a culture, where it is beyond doubt.
  *
  * There is no ICU, and without it the library would silently compare code units, which puts "B"
- * before "a". So spaces, digits and the letters of ASCII get ICU's order, and a comparison that
- * anything else decides ends the run. */
+ * before "a". So the printable characters of ASCII get ICU's order, and a comparison that anything
+ * else decides ends the run. */
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/world/environment.h"
@@ -27,13 +27,11 @@ static bool is_printable(gunichar unit) {
     return unit >= ' ' && unit <= '~';
 }
 
-/* ICU puts them all after the space and before the digits, but not in ASCII's order. */
-static bool is_punctuation(gunichar unit) {
-    return is_printable(unit) && g_ascii_ispunct(unit);
-}
-
+/* From 1, in the order of Unicode's root collation; 0 for the end of a string. */
 static int rank(gunichar unit) {
-    return is_punctuation(unit) ? '!' : g_ascii_tolower((char)unit);
+    static const char ORDER[] =
+        " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
+    return unit ? (int)(strchr(ORDER, g_ascii_tolower((char)unit)) - ORDER) + 1 : 0;
 }
 
 static _Noreturn void refuse(runtime_t *rt) {
@@ -51,8 +49,7 @@ static int collate(runtime_t *rt, span_t left, span_t right, bool ignores_case) 
         gunichar b = unit_at(rt, right, i);
         if (a == b && i < MIN(left.length, right.length))
             continue;
-        if ((i < left.length && !is_printable(a)) || (i < right.length && !is_printable(b)) ||
-            (is_punctuation(a) && is_punctuation(b)))
+        if ((i < left.length && !is_printable(a)) || (i < right.length && !is_printable(b)))
             refuse(rt);
         if (rank(a) != rank(b))
             return rank(a) < rank(b) ? -1 : 1;
@@ -67,12 +64,23 @@ static bool wants_invariant_mode(runtime_t *rt) {
     return !strcmp(setting, "1") || !g_ascii_strcasecmp(setting, "true");
 }
 
+/* The parser of dates only asks whether two of its words are equal, and some are not ASCII. */
+static bool is_matching_date_words(const runtime_t *rt) {
+    const frame_t *frame = rt->thread->frame;
+    while (frame->caller &&
+           type_is_core(rt, frame->body->method->owner, "System.Globalization", "CompareInfo"))
+        frame = frame->caller;
+    return type_is_core(rt, frame->body->method->owner, "System.Globalization",
+                        "DateTimeFormatInfo");
+}
+
 #define SPAN "System.ReadOnlySpan`1<char>"
 
 NATIVE(compare) {
     enum { LEFT = 1, RIGHT = 3, OPTIONS = 5 };
     word_t options = args[OPTIONS];
-    if (options == ORDINAL || options == ORDINAL_IGNORE_CASE || wants_invariant_mode(rt)) {
+    if (options == ORDINAL || options == ORDINAL_IGNORE_CASE || wants_invariant_mode(rt) ||
+        is_matching_date_words(rt)) {
         if (options & (IGNORE_CASE | ORDINAL_IGNORE_CASE))
             return invoke(
                 rt,

@@ -184,7 +184,10 @@ NATIVE(read_link) {
         return fail_with(rt, ENOENT);
     if (entry_status(rt, path, false, &status) < 0)
         return with_error(rt, -1);
-    return fail_with(rt, S_ISLNK(status.mode) ? EACCES : EINVAL);
+    if (S_ISLNK(status.mode))
+        runtime_stop(rt, RUNTIME_FAILED,
+                     "the native function SystemNative_ReadLink is not implemented for links");
+    return fail_with(rt, EINVAL);
 }
 
 NATIVE(current_folder) {

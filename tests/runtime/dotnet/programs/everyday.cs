@@ -24,6 +24,8 @@ var ages = new Dictionary<Point, string> { [new(1, 2)] = "a", [new(3, 4)] = "b" 
 Console.WriteLine(ages[new(3, 4)] + new SortedSet<int>(numbers).GetViewBetween(10, 20).Count + ImmutableList.Create(1, 2).Add(3)[2]);
 string[] words = ["b", "B", "ab", "Ab", "aB", "a b", "a-b", "a1", "a", "", "10", "9", "Zoë", "zebra", "a-c"];
 Console.WriteLine(string.Join("|", words.Order()) + string.Compare("a", "B") + string.Compare("a", "A", true));
+Console.WriteLine(string.Concat(Enumerable.Range(' ', 95).Select(c => $"{(char)c}").Order()));
+Console.WriteLine(DateTime.Parse("1977-01-02") - DateTime.Parse("3 march 1975 4:05 pm"));
 IList<int> list = new[] { 5, 6, 7 };
 Console.WriteLine(list.IndexOf(7) + " " + list.Count + " " + Sum<decimal>([1.5m, 2]) + " " + new Vector3(1, 2, 2).Length());
 
