@@ -227,8 +227,9 @@ static void reduce(shrinker_t *shrinker) {
         use_first_directory(shrinker);
         for (guint index = 0; index < shrinker->best->len; index++)
             simplify(shrinker, index);
-    } while (remove_stretches(shrinker, 3) | remove_stretches(shrinker, 2) |
-             remove_stretches(shrinker, 1));
+    } while (remove_stretches(shrinker, 3) + remove_stretches(shrinker, 2) +
+                 remove_stretches(shrinker, 1) >
+             0);
 }
 
 /* ---- Other operations ---- */
