@@ -59,13 +59,18 @@ static uint64_t give_string(runtime_t *rt, vaddr_t variable, const char *text) {
 
 /* A StackCrawlMark is a local, which asks for its own method, or that method's first or second
  * caller. */
-static assembly_t *marked_assembly(runtime_t *rt, vaddr_t mark) {
+static method_t *marked_method(runtime_t *rt, vaddr_t mark) {
     const frame_t *frame = rt->thread->frame;
     while (frame->caller && frame->registers[REGISTER_FP] < mark)
         frame = frame->caller;
     for (word_t callers = load_word(rt, mark); callers && frame->caller; callers--)
         frame = frame->caller;
-    return frame->body->method->owner->assembly;
+    return frame->body->method;
+}
+
+NATIVE(current_method) {
+    method_t *marked = marked_method(rt, args[0]);
+    return marked->row ? method_stub(rt, method_in(rt, marked, marked->owner->definition)) : 0;
 }
 
 NATIVE(entry_assembly) {
@@ -73,7 +78,7 @@ NATIVE(entry_assembly) {
 }
 
 NATIVE(executing_assembly) {
-    return give(rt, args[1], assembly_object(rt, marked_assembly(rt, args[0])));
+    return give(rt, args[1], assembly_object(rt, marked_method(rt, args[0])->owner->assembly));
 }
 
 /* Every assembly is in the default context, whose handle is the one that it gives. */
@@ -82,6 +87,15 @@ NATIVE(open_context) {
         runtime_stop(rt, RUNTIME_FAILED,
                      "an AssemblyLoadContext other than the default one is not implemented");
     return args[0];
+}
+
+NATIVE(loaded_assemblies) {
+    const GPtrArray *assemblies = rt->loader->assemblies;
+    guint count = assemblies->len;
+    const vaddr_t *array = new_rooted_array(rt, ASSEMBLY, count);
+    for (guint i = 0; i < count; i++)
+        set_element(rt, array, i, assembly_object(rt, assemblies->pdata[i]));
+    return give(rt, args[0], *array);
 }
 
 NATIVE(manifest_module) {
@@ -239,6 +253,7 @@ const native_t DOTNET_ASSEMBLIES[] = {
     {"AssemblyNative_GetFullName", full_name},
     {"AssemblyNative_GetHashAlgorithm", hash_algorithm},
     {"AssemblyNative_GetLoadContextForAssembly", native_zero},
+    {"AssemblyNative_GetLoadedAssemblies", loaded_assemblies},
     {"AssemblyNative_GetLocale", culture},
     {"AssemblyNative_GetLocation", location},
     {"AssemblyNative_GetManifestResourceNames", resource_names},
@@ -249,6 +264,7 @@ const native_t DOTNET_ASSEMBLIES[] = {
     {"AssemblyNative_GetVersion", version},
     {"AssemblyNative_InitializeAssemblyLoadContext", open_context},
     {"AssemblyNative_InternalLoad", load_by_name},
+    {"MethodBase_GetCurrentMethod", current_method},
     {"ModuleHandle_GetMDStreamVersion", schema_version},
     {"ModuleHandle_GetModuleType", global_type},
     {"ModuleHandle_GetPEKind", executable_kinds},

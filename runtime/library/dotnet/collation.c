@@ -1,10 +1,12 @@
-/* dotnet/collation.c: the order of strings in a culture, where it is beyond doubt.
+/* dotnet/collation.c: the order of strings in a culture, where it is beyond doubt, and their
+ * normal forms.
  *
  * There is no ICU, and without it the library would silently compare code units, which puts "B"
  * before "a". So the printable characters of ASCII get ICU's order, and a comparison that anything
  * else decides ends the run. */
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/objects/normalization.h"
 #include "runtime/world/environment.h"
 
 enum { IGNORE_CASE = 1, ORDINAL_IGNORE_CASE = 0x10000000, ORDINAL = 0x40000000 };
@@ -97,9 +99,31 @@ NATIVE(compare) {
                            (span_t){args[RIGHT], args[RIGHT + 1]}, options);
 }
 
+/* Without ICU, the library would say that every string is in every normal form. */
+NATIVE(normalize) {
+    const GArray *units = normalized(rt, args[0], args[1]);
+    return units ? string_from_utf16(rt, units->data, units->len) : args[0];
+}
+
+NATIVE(is_normalized) {
+    vaddr_t copy = new_string(rt, (int32_t)args[1]);
+    memory_copy(rt, copy + VECTOR_DATA, args[0], args[1] * sizeof(gunichar2));
+    return !normalized(rt, copy, args[2]);
+}
+
+NATIVE(normalize_span) {
+    runtime_stop(rt, RUNTIME_FAILED, "%s is not implemented", method_key(rt, method));
+}
+
+#define NORMALIZATION "System.Globalization.Normalization:"
+
 const native_t DOTNET_COLLATION[] = {
     {"System.Globalization.CompareInfo:Compare(" SPAN "," SPAN
      ",System.Globalization.CompareOptions)",
      compare},
+    {NORMALIZATION "GetNormalizedLength(...)", normalize_span},
+    {NORMALIZATION "IsNormalized(...)", is_normalized},
+    {NORMALIZATION "Normalize(...)", normalize},
+    {NORMALIZATION "TryNormalize(...)", normalize_span},
     {0},
 };

@@ -72,7 +72,14 @@ static bool compares_as_bits(runtime_t *rt, type_t *type) {
 }
 
 NATIVE(can_compare_bits) {
-    return compares_as_bits(rt, type_at(rt, args[0]));
+    type_t *type = type_at(rt, args[0]);
+    if (type->definition &&
+        metadata_find_attribute(type_metadata(type), token_make(TABLE_TYPE_DEF, type->row),
+                                "System.Runtime.CompilerServices", "InlineArrayAttribute"))
+        raise_exception(
+            rt, "System.NotSupportedException",
+            "Calling built-in Equals() or GetHashCode() on type marked as InlineArray is invalid.");
+    return compares_as_bits(rt, type);
 }
 
 /* ValueType.GetHashCode hashes only the first field that is not null. */

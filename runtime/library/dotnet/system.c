@@ -74,9 +74,14 @@ NATIVE(get_variable) {
     return (uint64_t)length;
 }
 
+/* Only null removes a variable, so one may be empty. */
 NATIVE(set_variable) {
+    const char *name = read_wide_string(rt, non_null(rt, args[0], "variable"));
     const char *value = read_wide_string(rt, args[1]);
-    environment_set(rt, read_wide_string(rt, args[0]), value ? value : "");
+    if (value && !*value && !strchr(name, '='))
+        rt->variables = g_environ_setenv(rt->variables, name, value, true);
+    else
+        environment_set(rt, name, value ? value : "");
     return true;
 }
 
@@ -153,6 +158,10 @@ const native_t DOTNET_SYSTEM[] = {
     {"SystemNative_GetTimestamp", nanoseconds},
     {"SystemNative_GetUnixRelease", system_release},
     /* No stream is a terminal, and no signal reaches the program. */
+    {"SystemNative_DisablePosixSignalHandling", native_zero},
+    {"SystemNative_EnablePosixSignalHandling", native_one},
+    {"SystemNative_GetPlatformSignalNumber", native_same},
+    {"SystemNative_SetPosixSignalHandler", native_zero},
     {"SystemNative_InitializeTerminalAndSignalHandling", native_one},
     {"SystemNative_IsATty", native_zero},
     {"SystemNative_UninitializeTerminal", native_zero},

@@ -157,7 +157,6 @@ const native_t DOTNET_THREADS[] = {
     /* It would note the free memory, to add threads more slowly. The core refuses what cannot fit.
      */
     {"System.Threading.PortableThreadPool:OnGen2GCCallback()", native_zero},
-    {"SystemNative_GetUInt64OSThreadId", current_id},
     {"SystemNative_TryGetUInt32OSThreadId", current_id},
     {"ThreadNative_GetCurrentOSThreadId", current_id},
     {"ThreadNative_GetCurrentThread", current_thread},

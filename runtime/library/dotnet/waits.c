@@ -80,10 +80,6 @@ NATIVE(low_wait) {
     return monitor_wait(rt, gc_handle_target(rt, args[0]), WAIT_FOREVER);
 }
 
-NATIVE(low_wait_within) {
-    return monitor_wait(rt, gc_handle_target(rt, args[0]), timeout(rt, args[1]));
-}
-
 NATIVE(low_signal) {
     monitor_pulse(rt, gc_handle_target(rt, args[0]), false);
     return low_release(rt, args, method);
@@ -169,7 +165,6 @@ const native_t DOTNET_WAITS[] = {
     {LOW_LEVEL "Destroy", low_destroy},
     {LOW_LEVEL "Release", low_release},
     {LOW_LEVEL "Signal_Release", low_signal},
-    {LOW_LEVEL "TimedWait", low_wait_within},
     {LOW_LEVEL "Wait", low_wait},
     {MONITOR "Exit_FastPath", leave},
     {MONITOR "IsEnteredNative", is_entered},

@@ -26,6 +26,9 @@ string[] words = ["b", "B", "ab", "Ab", "aB", "a b", "a-b", "a1", "a", "", "10",
 Console.WriteLine(string.Join("|", words.Order()) + string.Compare("a", "B") + string.Compare("a", "A", true));
 Console.WriteLine(string.Concat(Enumerable.Range(' ', 95).Select(c => $"{(char)c}").Order()));
 Console.WriteLine(DateTime.Parse("1977-01-02") - DateTime.Parse("3 march 1975 4:05 pm"));
+Console.WriteLine("é".Normalize(NormalizationForm.FormD).Length + " " + "e\u0301".IsNormalized());
+Environment.SetEnvironmentVariable("EMPTY", "");
+Console.WriteLine(Environment.GetEnvironmentVariable("EMPTY") == "");
 IList<int> list = new[] { 5, 6, 7 };
 Console.WriteLine(list.IndexOf(7) + " " + list.Count + " " + Sum<decimal>([1.5m, 2]) + " " + new Vector3(1, 2, 2).Length());
 

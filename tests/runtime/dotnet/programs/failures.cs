@@ -22,6 +22,7 @@ Action[] faults = [
     () => Array.Copy(new[] { text }, new int[1], 1),
     () => Activator.CreateInstance(typeof(Uri)),
     () => Monitor.Exit(text),
+    () => new Four().Equals(new Four()),
     () => _ = Broken.Value,
 ];
 foreach (Action fault in faults) {
@@ -39,6 +40,7 @@ try {
     Console.WriteLine(e.StackTrace.Split(" in ")[0]);
 }
 
+[InlineArray(4)] struct Four { int first; }
 class Broken { public static int Value; static Broken() => throw new NotSupportedException(); }
 class Thrower {
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -27,6 +27,7 @@ typeof(Shape).GetField("maybe", BindingFlags.IgnoreCase | BindingFlags.Public | 
 Console.WriteLine(shape.Maybe + " " + typeof(int[,]).GetConstructors().Length);
 Console.WriteLine(typeof(List<int>).GetInterfaceMap(typeof(IEnumerable<int>)).TargetMethods[0].Name);
 Console.WriteLine(typeof(Shape).GetProperty("Name").GetCustomAttribute<JsonIgnoreAttribute>().Condition);
+Console.WriteLine(MethodBase.GetCurrentMethod().Name + AppDomain.CurrentDomain.GetAssemblies().Contains(typeof(Shape).Assembly));
 
 string json = JsonSerializer.Serialize(new Order(7, ["a", "b"], 1.25m));
 Console.WriteLine(json + JsonSerializer.Deserialize<Order>(json).Items[1]);
