@@ -2,17 +2,18 @@
 #include "cli/inspect/print.h"
 
 static void print_cost(sheet_t *sheet, const json_t *cost, const char *name, const char *source) {
-    sheet_row(sheet, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s", sheet_count(sheet, cost, "cycles"),
+    sheet_row(sheet, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s", sheet_count(sheet, cost, "cycles"),
               sheet_count(sheet, cost, "transfers"), sheet_count(sheet, cost, "tlb_misses"),
-              sheet_count(sheet, cost, "bytes"), sheet_count(sheet, cost, "objects"),
-              sheet_count(sheet, cost, "boxes"),
+              sheet_count(sheet, cost, "bytes"), sheet_count(sheet, cost, "library_bytes"),
+              sheet_count(sheet, cost, "objects"), sheet_count(sheet, cost, "boxes"),
               if_has(cost, "runs", sheet_count(sheet, cost, "runs")), name, source);
 }
 
 static void print_lines(sheet_t *sheet, const json_t *report) {
-    sheet_table(sheet, "rrrrrrr");
+    sheet_table(sheet, "rrrrrrrr");
     sheet_row(sheet, "Profile by line. A line's figures include the library's work for it.");
-    sheet_row(sheet, "cycles\ttransfers\tTLB misses\tbytes\tobjects\tboxes\truns\tline\t");
+    sheet_row(sheet,
+              "cycles\ttransfers\tTLB misses\tbytes\tby library\tobjects\tboxes\truns\tline\t");
     size_t left_out = 0;
     FOR_EACH (line, json_object_get(report, "lines")) {
         /* A cheap line that allocates is still of interest. */

@@ -4,13 +4,26 @@
 #include "runtime/inspect/view.h"
 #include "runtime/memory/access.h"
 
-enum { CYCLES, INSTRUCTIONS, TRANSFERS, TLB_MISSES, BYTES, OBJECTS, BOXES, COLLECTIONS, MEASURES };
+enum {
+    CYCLES,
+    INSTRUCTIONS,
+    TRANSFERS,
+    TLB_MISSES,
+    BYTES,
+    OBJECTS,
+    BOXES,
+    LIBRARY_BYTES,
+    LIBRARY_OBJECTS,
+    LIBRARY_BOXES,
+    COLLECTIONS,
+    MEASURES
+};
 
 #define NO_STATEMENT UINT32_MAX
 
-static const char *const MEASURE_NAMES[MEASURES] = {"cycles",     "instructions", "transfers",
-                                                    "tlb_misses", "bytes",        "objects",
-                                                    "boxes",      "collections"};
+static const char *const MEASURE_NAMES[MEASURES] = {
+    "cycles", "instructions",  "transfers",       "tlb_misses",    "bytes",      "objects",
+    "boxes",  "library_bytes", "library_objects", "library_boxes", "collections"};
 
 typedef struct {
     uint64_t of[MEASURES];
@@ -176,6 +189,18 @@ void profile_free(profile_t *profile) {
     g_free(profile);
 }
 
+/* Whether the object that was just allocated comes from a `new` or a box in the program's IL. A
+ * native method has no frame, and neither has the runtime when it makes an exception. */
+static bool is_made_by_program(const runtime_t *rt) {
+    const frame_t *frame = rt->thread ? rt->thread->frame : NULL;
+    if (!frame || !frame->body->method || frame->body->method->owner->assembly->in_library ||
+        rt->thread->raising)
+        return false;
+    ir_opcode_t opcode = frame->op->opcode;
+    return opcode == IR_NEW_OBJECT || opcode == IR_NEW_VECTOR || opcode == IR_NEW_ARRAY ||
+           opcode == IR_BOX;
+}
+
 /* Gives what has been spent since the last step to whoever was running. */
 static void charge(profile_t *profile, const program_step_t *step) {
     machine_stats_t stats = machine_stats(profile->machine);
@@ -187,6 +212,11 @@ static void charge(profile_t *profile, const program_step_t *step) {
     now.of[BYTES] += step->bytes;
     now.of[OBJECTS] += step->kind == STEP_ALLOCATE;
     now.of[BOXES] += step->is_box;
+    if (step->kind == STEP_ALLOCATE && !is_made_by_program(profile->rt)) {
+        now.of[LIBRARY_BYTES] += step->bytes;
+        now.of[LIBRARY_OBJECTS]++;
+        now.of[LIBRARY_BOXES] += step->is_box;
+    }
     now.of[COLLECTIONS] += step->kind == STEP_COLLECTING;
     strand_t *strand = profile->strand;
     if (is_starting_up(profile) || !strand->line) {

@@ -16,7 +16,8 @@ void profile_free(profile_t *profile);
 void profile_step(profile_t *profile, const program_step_t *step);
 
 /* Up to the last step. A COST is {cycles, instructions, transfers, tlb_misses, bytes, objects,
- * boxes, collections}, and the three parts add up to the total.
+ * boxes, library_bytes, library_objects, library_boxes, collections}, and the three parts add up to
+ * the total. A library_ figure is the share that the library or the runtime allocated.
  *
  *   {total: COST, start_up: COST, elsewhere: COST,
  *    lines: [{method, [file], line, runs, COST, calls: [{method, [file], line, count, COST}]}],

@@ -118,10 +118,33 @@ TEST(calls_exceptions_and_threads_leave_each_cost_on_its_line) {
     assert_contains(read.out, "P.Leaf(int) (10x)");
 }
 
+TEST(what_the_library_allocates_is_told_from_what_the_line_does) {
+    json_auto_t *profile = profile_of("class P { static object o;\n"
+                                      "static void Main() { int n = -1;\n"
+                                      "o = new object[] { n, new int[1, 1], new P() };\n"
+                                      "o = new System.Collections.Generic.List<int>(5);\n"
+                                      "o = new int[1].GetValue(0);\n"
+                                      "try { o = new int[n]; } catch { }\n"
+                                      "} }",
+                                      "");
+    assert_int_equal(on_line(profile, 3, "objects"), 4);
+    assert_int_equal(on_line(profile, 3, "library_objects"), 0);
+    /* The list is the line's, and its array is the library's. */
+    assert_int_equal(on_line(profile, 4, "objects"), 2);
+    assert_int_equal(on_line(profile, 4, "library_bytes"), 12 + 5 * 4);
+    /* A native method makes this box. */
+    assert_int_equal(on_line(profile, 5, "library_boxes"), 1);
+    assert_int_equal(on_line(profile, 5, "bytes") - on_line(profile, 5, "library_bytes"), 16);
+    /* The runtime makes an exception in place of the array. */
+    assert_true(on_line(profile, 6, "bytes") > 0);
+    assert_int_equal(on_line(profile, 6, "library_bytes"), on_line(profile, 6, "bytes"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_array_list_boxes_each_struct_and_a_list_none),
         cmocka_unit_test(calls_exceptions_and_threads_leave_each_cost_on_its_line),
+        cmocka_unit_test(what_the_library_allocates_is_told_from_what_the_line_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,7 +199,7 @@ TEST(an_assembly_without_symbols_has_frames_and_a_profile) {
     g_auto(outcome_t) built = SPAWN("mcs", output, "examples/lessons/boxing.cs");
     assert_status(built, 0);
     SHOWS(TENPIN("inspect", assembly, "--report=stack,profile"), 0, "V_1 object 0x",
-          " 12 1 1 1 Program.Keep()\n");
+          " 12 0 1 1 1 Program.Keep()\n");
     ASSERT_TENPIN_SAYS(125, "no symbols for such a file", "inspect", assembly, "--at=boxing.cs:20");
 }
 
