@@ -116,11 +116,71 @@ static unsigned automatic_group(runtime_t *rt, type_t *type) {
     }
 }
 
-static void place_automatic(runtime_t *rt, layout_t *layout, const field_list_t *fields) {
+/* For each group, its first field that has no place yet, or NULL. */
+typedef struct {
+    const field_list_t *fields;
+    field_t *next[AUTOMATIC_GROUPS];
+} unplaced_t;
+
+static field_t *first_in_group(runtime_t *rt, const field_list_t *fields, field_t *from,
+                               unsigned group) {
+    for (field_t *field = from; field < fields->items + fields->count; field++)
+        if (is_instance_field(field) && automatic_group(rt, field_type(rt, field)) == group)
+            return field;
+    return NULL;
+}
+
+static void place_from_group(runtime_t *rt, layout_t *layout, unplaced_t *left, unsigned group) {
+    place_next(rt, layout, left->next[group], WORD_BYTES);
+    left->next[group] = first_in_group(rt, left->fields, left->next[group] + 1, group);
+}
+
+/* Where a base class ends within a word, small fields go first, for as long as they bring a larger
+ * one nearer to a multiple of its size. The CLR counts from the first field, and gives up at the
+ * first gap that it cannot fill. It never moves a reference. */
+static void fill_gap(runtime_t *rt, layout_t *layout, unplaced_t *left) {
+    for (unsigned group = GROUP_1; group >= GROUP_4; group--) {
+        uint32_t size = 1U << (GROUP_1 - group);
+        if ((layout->size - WORD_BYTES) % (2 * size) == 0)
+            continue;
+        bool has_larger = left->next[GROUP_8];
+        for (unsigned larger = GROUP_POINTERS; larger < group && group != GROUP_4; larger++)
+            has_larger |= left->next[larger] != NULL;
+        if (!has_larger || (group == GROUP_4 && !left->next[group] && left->next[GROUP_POINTERS]))
+            return;
+        while (group <= GROUP_1 && !left->next[group])
+            group++;
+        if (group > GROUP_1)
+            return;
+        place_from_group(rt, layout, left, group);
+    }
+}
+
+/* A struct of up to a word takes a power of two. A longer one takes whole words, unless all its
+ * fields are structs that ask for less. */
+static void round_automatic_struct(layout_t *layout, bool has_only_structs) {
+    if (layout->size <= WORD_BYTES)
+        layout->alignment = layout->size <= 2 ? MAX(layout->size, 1) : WORD_BYTES;
+    else if (!has_only_structs)
+        layout->alignment = WORD_BYTES;
+    layout->size = align_up(layout->size, layout->alignment);
+}
+
+static void place_automatic(runtime_t *rt, const type_t *type, layout_t *layout,
+                            const field_list_t *fields) {
+    unplaced_t left = {.fields = fields};
+    bool has_only_structs = true;
+    for (unsigned group = 0; group < AUTOMATIC_GROUPS; group++) {
+        left.next[group] = first_in_group(rt, fields, fields->items, group);
+        has_only_structs &= group == GROUP_STRUCTS || !left.next[group];
+    }
+    if (layout->size % WORD_BYTES)
+        fill_gap(rt, layout, &left);
     for (unsigned group = 0; group < AUTOMATIC_GROUPS; group++)
-        for (field_t *field = fields->items; field < fields->items + fields->count; field++)
-            if (is_instance_field(field) && automatic_group(rt, field_type(rt, field)) == group)
-                place_next(rt, layout, field, WORD_BYTES);
+        while (left.next[group])
+            place_from_group(rt, layout, &left, group);
+    if (type->is_value_type)
+        round_automatic_struct(layout, has_only_structs);
 }
 
 static void place_declared(runtime_t *rt, type_t *type, layout_t *layout,
@@ -147,8 +207,11 @@ static void place_declared(runtime_t *rt, type_t *type, layout_t *layout,
             place_next(rt, layout, field, type->is_value_type ? packing : MIN(packing, WORD_BYTES));
         }
     }
-    layout->size = least ? MAX(layout->size, start + least)
-                         : align_up(layout->size, type->is_value_type ? layout->alignment : 1);
+    layout->alignment = MIN(layout->alignment, packing); /* its base's too */
+    uint32_t unit = layout->alignment;
+    if (!type->is_value_type)
+        unit = type->flags & TYPE_EXPLICIT_LAYOUT ? 1 : MIN(unit, WORD_BYTES);
+    layout->size = least ? MAX(layout->size, start + least) : align_up(layout->size, unit);
 }
 
 static int compare_slots(const void *left, const void *right) {
@@ -251,9 +314,7 @@ const layout_t *type_layout(runtime_t *rt, type_t *type) {
                              (type->flags & TYPE_SEQUENTIAL_LAYOUT && !managed))) {
         place_declared(rt, type, layout, fields);
     } else {
-        place_automatic(rt, layout, fields);
-        if (type->is_value_type)
-            layout->size = align_up(layout->size, layout->alignment);
+        place_automatic(rt, type, layout, fields);
     }
     layout->pointers = gather_pointers(rt, type, layout->pointers);
     if (type->definition && type->flags & TYPE_EXPLICIT_LAYOUT)
