@@ -63,6 +63,7 @@ void resume_unwinding(runtime_t *rt, const clause_t *finished) {
 typedef struct {
     vaddr_t exception, earlier_trace;
     field_t *trace_field; /* NULL if what is thrown is no System.Exception */
+    bool is_foreign;      /* it was none when it was thrown, and may have a wrapper now */
     uint32_t count, recorded;
     vaddr_t addresses[MAX_TRACE_FRAMES];
 } search_t;
@@ -97,6 +98,30 @@ static bool filter_accepts(runtime_t *rt, const frame_t *owner, const clause_t *
     return !run_activation(rt, frame) && frame->registers[frame->op->a];
 }
 
+#define COMPILER_SERVICES "System.Runtime.CompilerServices"
+#define WRAPPER COMPILER_SERVICES ".RuntimeWrappedException"
+#define TRACE_FIELD "System.Exception:_stackTrace"
+
+static bool wraps_foreign_throws(const assembly_t *assembly) {
+    static const char SETTING[] = "\x01\x00\x01\x00\x54\x02\x16WrapNonExceptionThrows\x01";
+    const metadata_t *metadata = &assembly->image.metadata;
+    uint32_t row = metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1),
+                                           COMPILER_SERVICES, "RuntimeCompatibilityAttribute");
+    blob_t value = row ? metadata_blob(metadata, ATTRIBUTE_VALUE, row) : (blob_t){0};
+    return value.size == sizeof SETTING - 1 && !memcmp(value.data, SETTING, value.size);
+}
+
+/* A handler sees such an object in a wrapper if its assembly asks for that, as all C# does. */
+static void wrap_for(runtime_t *rt, search_t *search, const assembly_t *assembly) {
+    bool is_wrapped = search->trace_field != NULL;
+    if (wraps_foreign_throws(assembly) == is_wrapped)
+        return;
+    search->exception = is_wrapped ? get_field(rt, search->exception, WRAPPER ":_wrappedException")
+                                   : construct(rt, WRAPPER ":.ctor(object)", &search->exception);
+    search->trace_field = is_wrapped ? NULL : known_field(rt, TRACE_FIELD);
+    search->recorded = 0;
+}
+
 static bool find_catcher(runtime_t *rt, search_t *search, catcher_t *catcher) {
     const thread_t *thread = rt->thread;
     for (const frame_t *frame = thread->frame; frame != thread->activation->base;
@@ -109,6 +134,8 @@ static bool find_catcher(runtime_t *rt, search_t *search, catcher_t *catcher) {
             const clause_t *clause = &frame->body->clauses[i];
             if (!clause_protects(&clause->il, frame_note(frame)->il_offset))
                 continue;
+            if (search->is_foreign && (clause->il.kind == CLAUSE_FILTER || clause->catches))
+                wrap_for(rt, search, frame->body->method->owner->assembly);
             if (clause->il.kind == CLAUSE_FILTER
                     ? filter_accepts(rt, frame, clause, search)
                     : clause->catches && is_instance(rt, search->exception, clause->catches)) {
@@ -132,8 +159,9 @@ static _Noreturn void dispatch(runtime_t *rt, vaddr_t exception, bool keeps_trac
     search->earlier_trace = search->count = search->recorded = 0;
     scope_root(rt, &search->exception);
     scope_root(rt, &search->earlier_trace);
-    search->trace_field = known_field(rt, "System.Exception:_stackTrace");
-    if (!is_instance(rt, exception, search->trace_field->owner))
+    search->trace_field = known_field(rt, TRACE_FIELD);
+    search->is_foreign = !is_instance(rt, exception, search->trace_field->owner);
+    if (search->is_foreign)
         search->trace_field = NULL;
     else if (keeps_trace)
         search->earlier_trace = load_word(rt, exception + field_offset(rt, search->trace_field));
