@@ -35,6 +35,18 @@ blob_t image_at(const image_t *image, uint32_t rva) {
     return (blob_t){.overrun = true};
 }
 
+blob_t image_writable_section(const image_t *image, uint32_t rva) {
+    enum { FLAGS_AT = 36, WRITABLE_BIT = 31 };
+    for (blob_t table = image->sections; table.size;) {
+        blob_t flags = blob_from(table, FLAGS_AT);
+        uint32_t start = 0;
+        blob_t data = next_section(image, &table, &start);
+        if (rva - start < data.size)
+            return blob_u32(&flags) >> WRITABLE_BIT ? data : (blob_t){0};
+    }
+    return (blob_t){0};
+}
+
 /* Reads an address and a size. */
 static blob_t read_directory(const image_t *image, blob_t *from) {
     blob_t data = image_at(image, blob_u32(from));

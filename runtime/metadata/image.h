@@ -20,6 +20,9 @@ const char *image_open(image_t *image, blob_t file);
 /* From a relative virtual address to the end of its section's data; overrun if there is none. */
 blob_t image_at(const image_t *image, uint32_t rva);
 
+/* All the data of the section that holds that address; empty unless the section is writable. */
+blob_t image_writable_section(const image_t *image, uint32_t rva);
+
 typedef enum {
     CLAUSE_CATCH = 0,
     CLAUSE_FILTER = 1,

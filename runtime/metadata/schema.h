@@ -172,7 +172,7 @@ enum { TYPE_PUBLIC = 1, TYPE_NESTED_PUBLIC = 2 };
 /* Fields and methods share these. */
 enum { MEMBER_ACCESS_MASK = 0x07, MEMBER_PRIVATE = 1, MEMBER_PUBLIC = 6, MEMBER_STATIC = 0x10 };
 
-enum { FIELD_LITERAL = 0x40, FIELD_HAS_RVA = 0x100 };
+enum { FIELD_INIT_ONLY = 0x20, FIELD_LITERAL = 0x40, FIELD_HAS_RVA = 0x100 };
 
 enum {
     METHOD_VIRTUAL = 0x40,

@@ -5,6 +5,7 @@
 
 #include "runtime/base/host_room.h"
 #include "runtime/library/library.h"
+#include "runtime/memory/ranges.h"
 
 #define TOO_MANY_IMAGES "the program's assemblies together are over the limit of 60MB"
 
@@ -26,6 +27,7 @@ void loader_destroy(runtime_t *rt) {
     g_ptr_array_unref(loader->stubs);
     g_array_unref(loader->static_roots);
     g_array_unref(loader->reported_roots);
+    g_array_unref(loader->data_copies);
     g_ptr_array_unref(loader->field_handles);
 }
 
@@ -42,6 +44,7 @@ void loader_create(runtime_t *rt) {
         .field_handles = g_ptr_array_new(),
         .static_roots = g_array_new(false, false, sizeof(vaddr_t)),
         .reported_roots = g_array_new(false, false, sizeof(range_t)),
+        .data_copies = g_array_new(false, false, sizeof(range_t)),
         .heap_next = LOADER_BASE,
     };
 }

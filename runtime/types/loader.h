@@ -38,6 +38,7 @@ typedef struct loader {
     GArray *static_roots;   /* vaddr_t: the references within structs of the loader heap */
     GArray *reported_roots; /* range_t: managed pointers in stack memory that no frame describes */
     vaddr_t heap_next;      /* in the loader heap */
+    GArray *data_copies;    /* range_t: the writable sections that the loader heap holds */
     uint32_t type_handle_offset; /* in a System.Type; 0 until it is needed */
     uint32_t thread_statics;     /* how many there are */
     uint32_t depth;              /* see loader_enter() */

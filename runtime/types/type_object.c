@@ -3,6 +3,7 @@
 #include "runtime/base/host_room.h"
 #include "runtime/library/library.h"
 #include "runtime/memory/access.h"
+#include "runtime/memory/ranges.h"
 #include "runtime/types/dispatch.h"
 #include "runtime/types/loader.h"
 #include "runtime/types/object_layout.h"
@@ -96,14 +97,30 @@ static bool needs_static_storage(const field_t *field) {
     return field->flags & MEMBER_STATIC && !(field->flags & FIELD_LITERAL);
 }
 
+/* An image is read-only. The whole section is copied, because its fields may overlap. */
+static vaddr_t writable_copy(runtime_t *rt, const assembly_t *assembly, blob_t section) {
+    memo_answer_t *copy = runtime_memo(rt, assembly, section.data);
+    if (!copy->address) {
+        vaddr_t start = loader_allocate(rt, section.size, sizeof(uint64_t));
+        memory_copy(rt, start, image_address(assembly, section), section.size);
+        TABLE_APPEND(rt, rt->loader->data_copies, ((range_t){start, start + section.size}));
+        copy->address = start;
+    }
+    return copy->address;
+}
+
 static vaddr_t data_address(runtime_t *rt, field_t *field) {
     const assembly_t *assembly = field->owner->assembly;
     const metadata_t *metadata = &assembly->image.metadata;
     uint32_t row = metadata_find_one(metadata, FIELD_RVA_FIELD, field->row);
-    blob_t data = image_at(&assembly->image, metadata_value(metadata, FIELD_RVA_RVA, row));
+    uint32_t rva = metadata_value(metadata, FIELD_RVA_RVA, row);
+    blob_t data = image_at(&assembly->image, rva);
     if (data.overrun || data.size < type_size(rt, field_type(rt, field)))
         raise_bad_image(rt, assembly, "a field whose data is outside the file");
-    return image_address(assembly, data);
+    blob_t section = image_writable_section(&assembly->image, rva);
+    if (field->flags & FIELD_INIT_ONLY || !section.size)
+        return image_address(assembly, data);
+    return writable_copy(rt, assembly, section) + (section.size - data.size);
 }
 
 static void add_static_roots(runtime_t *rt, vaddr_t address, pointer_map_t pointers) {
@@ -207,6 +224,11 @@ vaddr_t create_type_object(runtime_t *rt, type_t *type) {
 }
 
 bool loader_heap_holds_static(runtime_t *rt, vaddr_t address) {
+    for (guint i = 0; i < rt->loader->data_copies->len; i++) {
+        range_t copy = g_array_index(rt->loader->data_copies, range_t, i);
+        if (address >= copy.start && address < copy.end)
+            return true;
+    }
     uint32_t granule = (MIN(address, rt->loader->heap_next) - LOADER_BASE) >> GRANULE_SHIFT;
     while (granule && !rt->types_at[granule])
         granule--;
