@@ -1,5 +1,6 @@
 #include "runtime/base/coroutine.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
 /* Boost.Context's switch of stacks. These have C linkage, but its own header is for C++. */
@@ -52,6 +53,7 @@ static coroutine_t *arrive(boost_transfer_t transfer, void *saved) {
 static void start(boost_transfer_t transfer) {
     const coroutine_t *self = arrive(transfer, NULL);
     self->entry(self->argument);
+    abort(); /* an entry never returns; if one did, Boost would end the process with status 0 */
 }
 
 bool coroutine_create(coroutine_t *coroutine, size_t stack_bytes, size_t data_bytes,

@@ -55,7 +55,11 @@ complete_words() {
 library_is_discreet() {
     nm -D --defined-only "$prefix/lib/libtenpin.so" | awk '$2 != "A" { sub(/@.*/, ""); print $3 }' | sort >exported
     grep -oE '\btenpin_[a-z_]+\(' "$prefix/include/tenpin.h" | tr -d '(' | sort -u | diff - exported
-    nm -D --undefined-only "$prefix/lib/libtenpin.so" >imported
+    # Boost.Context has an _exit that is never reached, so for that name our own objects are asked.
+    nm -D --undefined-only "$prefix/lib/libtenpin.so" | grep -vw _exit >imported
+    find "$top/build/shared/objects" -name '*.o' -exec nm --undefined-only {} + >ours
+    grep -qw malloc ours
+    cat ours >>imported
     if grep -wE '_?exit|stdout|stderr|(__)?printf(_chk)?|puts|perror|g_print(err)?|signal|sigaction' imported; then
         false
     fi

@@ -35,7 +35,7 @@ traffic_report_t traffic_run(machine_t *machine, traffic_options_t options) {
         .ram_bytes = config->ram_bytes,
         .expected = lazy_allocate(config->ram_bytes),
         .coherence = options.is_coherent ? coherence_create(machine) : NULL,
-        .meter = {machine, &traffic.report.coverage},
+        .meter = {.machine = machine, .coverage = &traffic.report.coverage},
         .report.coverage.tlb_sets = config->tlb_sets,
     };
     if (traffic.expected && config->ram_bytes <= SMALL_BOARD)
