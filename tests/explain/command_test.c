@@ -13,11 +13,7 @@ static void assert_undisturbed(const char *program, const char *option, const ch
     g_auto(outcome_t) run = TENPIN("run", program, option, "--stats", plain);
     g_auto(outcome_t) explain = TENPIN("explain", program, option, window, "--stats", explained,
                                        "-o", scratch_path("page.html"));
-    assert_status(explain, run.status);
-    assert_string_equal(explain.out, run.out);
-    g_autofree char *expected = read_text(plain);
-    g_autofree char *found = read_text(explained);
-    assert_string_equal(found, expected);
+    assert_same_figures(run, plain, explain, explained);
 }
 
 TEST(no_window_changes_a_figure) {

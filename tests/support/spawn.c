@@ -3,6 +3,8 @@
 #include <gio/gio.h>
 #include <signal.h>
 
+#include "tests/support/scratch.h"
+
 void outcome_clear(outcome_t *outcome) {
     g_free(outcome->out);
     g_free(outcome->err);
@@ -62,4 +64,13 @@ void assert_same_lines(const char *actual, const char *expected) {
     expected += start;
     fail_msg("line %zu differs:\n  expected: %.*s\n  actual:   %.*s", line,
              (int)strcspn(expected, "\n"), expected, (int)strcspn(actual, "\n"), actual);
+}
+
+void assert_same_figures(outcome_t run, const char *stats, outcome_t other,
+                         const char *other_stats) {
+    assert_status(other, run.status);
+    assert_string_equal(other.out, run.out);
+    g_autofree char *figures = read_text(stats);
+    g_autofree char *other_figures = read_text(other_stats);
+    assert_string_equal(other_figures, figures);
 }

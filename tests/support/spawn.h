@@ -44,6 +44,10 @@ const char *tenpin_path(void);
 /* Fails at the first line that differs, and shows it. */
 void assert_same_lines(const char *actual, const char *expected);
 
+/* Two runs ended alike, printed the same, and wrote the same figures to these files of --stats. */
+void assert_same_figures(outcome_t run, const char *stats, outcome_t other,
+                         const char *other_stats);
+
 /* The integer at a dotted path, such as "tlb.misses", of a file written by --stats. */
 int64_t read_stat(const char *file, const char *path);
 

@@ -1,5 +1,6 @@
 /* dotnet/array.c: arrays, the data of their initializers, and blocks of bytes. */
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/natives/common.h"
 #include "runtime/objects/arrays.h"
 #include "runtime/reflection/types.h"
 
@@ -41,19 +42,9 @@ NATIVE(create_span) {
     return length << 32 | static_address(rt, field);
 }
 
-NATIVE(copy) {
-    memory_copy(rt, args[0], args[1], args[2]);
-    return 0;
-}
-
 NATIVE(copy_references) {
     memory_copy(rt, args[0], args[1], args[2]);
     mark_cards(rt, args[0], args[2]);
-    return 0;
-}
-
-NATIVE(clear) {
-    memory_fill(rt, args[0], 0, args[1]);
     return 0;
 }
 
@@ -75,13 +66,13 @@ const native_t DOTNET_ARRAYS[] = {
     {"System.Array:GetCorElementTypeOfElementType", element_kind},
     {"System.Buffer:BulkMoveWithWriteBarrierInternal", copy_references},
     /* These have IL, which picks among unrolled loops by size, as the core does by alignment. */
-    {"System.SpanHelpers:ClearWithoutReferences(byte&,uintptr)", clear},
-    {"System.SpanHelpers:Memmove(byte&,byte&,uintptr)", copy},
+    {"System.SpanHelpers:ClearWithoutReferences(byte&,uintptr)", native_zero_bytes},
+    {"System.SpanHelpers:Memmove(byte&,byte&,uintptr)", native_copy_bytes},
     {COMPILER_SERVICES "RuntimeHelpers:CreateSpan(...)", create_span},
     {COMPILER_SERVICES "RuntimeHelpers:InitializeArray(...)", initialize_array},
     {UNSAFE "Copy(...)", copy_value},
-    {UNSAFE "CopyBlock(...)", copy},
-    {UNSAFE "CopyBlockUnaligned(...)", copy},
+    {UNSAFE "CopyBlock(...)", native_copy_bytes},
+    {UNSAFE "CopyBlockUnaligned(...)", native_copy_bytes},
     {UNSAFE "InitBlock(...)", fill},
     {UNSAFE "InitBlockUnaligned(...)", fill},
     {0},

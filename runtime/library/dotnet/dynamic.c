@@ -6,6 +6,7 @@
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 #include "runtime/reflection/emit.h"
 #include "runtime/reflection/objects.h"
 #include "runtime/reflection/tokens.h"
@@ -180,14 +181,10 @@ NATIVE(anonymous_host) {
     return module_object(rt, rt->loader->core);
 }
 
-NATIVE(make_delegate_type) {
-    return reflect_type(rt, emitted_delegate_type(rt, reflected_types(rt, args[0])));
-}
-
 const native_t DOTNET_DYNAMIC_METHODS[] = {
     {"ModuleHandle_GetDynamicMethod", create_method},
     {"System.Linq.Expressions.Compiler.DelegateHelpers:MakeNewCustomDelegate(System.Type[])",
-     make_delegate_type},
+     native_make_delegate_type},
     {DYNAMIC "GetDynamicMethodsModule()", anonymous_host},
     {"System.Reflection.Emit.AssemblyBuilder:EnsureDynamicCodeSupported()", native_zero},
     /* A method is compiled at its first call, and never freed. */

@@ -7,6 +7,7 @@
 #include "runtime/files/streams.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -247,16 +248,11 @@ NATIVE(read_listing) {
     return 0;
 }
 
-NATIVE(close_listing) {
-    unmanaged_free(rt, args[0]);
-    return 0;
-}
-
 const native_t DOTNET_FILES[] = {
     {"SystemNative_ChDir", enter_folder},
     {"SystemNative_ChMod", change_mode},
     {"SystemNative_Close", close_file},
-    {"SystemNative_CloseDir", close_listing},
+    {"SystemNative_CloseDir", native_free_block},
     {"SystemNative_ConvertErrorPalToPlatform", platform_error},
     {"SystemNative_ConvertErrorPlatformToPal", portable_error},
     {"SystemNative_CopyFile", copy},

@@ -1,20 +1,8 @@
 /* dotnet/gc.c: System.GC, GCHandle and DependentHandle. */
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/natives/common.h"
 #include "runtime/threads/finalizer.h"
 #include "runtime/threads/thread.h"
-
-NATIVE(max_generation) {
-    return OLDEST_GENERATION;
-}
-
-NATIVE(collect) {
-    gc_collect(rt, MIN(args[0], OLDEST_GENERATION));
-    return 0;
-}
-
-NATIVE(collection_count) {
-    return args[0] <= OLDEST_GENERATION ? rt->stats.collections[args[0]] : 0;
-}
 
 NATIVE(generation) {
     return gc_generation_of(rt, args[0]);
@@ -24,31 +12,12 @@ NATIVE(bytes_in_use) {
     return gc_bytes_in_use(rt);
 }
 
-NATIVE(allocated_by_thread) {
-    return thread_allocated_bytes(rt);
-}
-
 NATIVE(allocated_by_all) {
     return rt->stats.allocated_bytes;
 }
 
-NATIVE(add_pressure) {
-    gc_add_pressure(rt, long_argument(args));
-    return 0;
-}
-
 NATIVE(remove_pressure) {
     gc_add_pressure(rt, -long_argument(args));
-    return 0;
-}
-
-NATIVE(wait_for_finalizers) {
-    finalizer_wait(rt);
-    return 0;
-}
-
-NATIVE(suppress_finalizer) {
-    gc_suppress_finalizer(rt, args[0]);
     return 0;
 }
 
@@ -183,22 +152,22 @@ NATIVE(withdraw_roots) {
 #define HANDLE "System.Runtime.InteropServices.GCHandle:"
 
 const native_t DOTNET_GC[] = {
-    {"GCInterface_AddMemoryPressure", add_pressure},
+    {"GCInterface_AddMemoryPressure", native_add_pressure},
     {"GCInterface_AllocateNewArray", allocate_array},
-    {"GCInterface_Collect", collect},
+    {"GCInterface_Collect", native_collect},
     {"GCInterface_GetTotalAllocatedBytesPrecise", allocated_by_all},
     {"GCInterface_GetTotalMemory", bytes_in_use},
     {"GCInterface_ReRegisterForFinalize", register_finalizer},
     {"GCInterface_RemoveMemoryPressure", remove_pressure},
-    {"GCInterface_WaitForPendingFinalizers", wait_for_finalizers},
+    {"GCInterface_WaitForPendingFinalizers", native_wait_for_finalizers},
     {"QCall_GetGCHandleForTypeHandle", allocate_type_handle},
     {"System.Buffers.Utilities:GetMemoryPressure()", memory_pressure},
-    {"System.GC:GetAllocatedBytesForCurrentThread", allocated_by_thread},
+    {"System.GC:GetAllocatedBytesForCurrentThread", native_allocated_by_thread},
     {"System.GC:GetGenerationInternal", generation},
-    {"System.GC:GetMaxGeneration", max_generation},
+    {"System.GC:GetMaxGeneration", native_max_generation},
     {"System.GC:GetTotalAllocatedBytesApproximate", allocated_by_all},
-    {"System.GC:SuppressFinalizeInternal", suppress_finalizer},
-    {"System.GC:_CollectionCount", collection_count},
+    {"System.GC:SuppressFinalizeInternal", native_suppress_finalizer},
+    {"System.GC:_CollectionCount", native_collection_count},
     {DEPENDENT "InternalAlloc", allocate_dependent},
     {DEPENDENT "InternalFree", free_handle},
     {DEPENDENT "InternalGetDependent", get_value},

@@ -2,25 +2,10 @@
 #include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/natives/common.h"
 #include "runtime/reflection/enums.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/types/dispatch.h"
-
-NATIVE(get_type) {
-    return reflect_type(rt, object_type(rt, args[0]));
-}
-
-NATIVE(memberwise_clone) {
-    return clone_object(rt, args[0]);
-}
-
-NATIVE(hash_code) {
-    return args[0] ? (word_t)identity_hash(rt, args[0]) : 0;
-}
-
-NATIVE(allocate_string) {
-    return new_string(rt, (int32_t)args[0]);
-}
 
 NATIVE(intern) {
     return give(rt, args[0], intern_string(rt, load_word(rt, args[0])));
@@ -28,10 +13,6 @@ NATIVE(intern) {
 
 NATIVE(is_interned) {
     return give(rt, args[0], find_interned(rt, load_word(rt, args[0])));
-}
-
-NATIVE(has_stack_room) {
-    return stack_has_room(rt);
 }
 
 NATIVE(run_class_constructor) {
@@ -178,17 +159,17 @@ const native_t DOTNET_OBJECTS[] = {
     {"Stream_HasOverriddenSlow", has_own_stream_calls},
     {"String_Intern", intern},
     {"String_IsInterned", is_interned},
-    {"System.Object:GetType()", get_type},
-    {"System.Object:MemberwiseClone()", memberwise_clone},
-    {"System.String:FastAllocateString(intptr)", allocate_string},
+    {"System.Object:GetType()", native_get_type},
+    {"System.Object:MemberwiseClone()", native_memberwise_clone},
+    {"System.String:FastAllocateString(intptr)", native_allocate_string},
     {"ThrowInvalidCastException", fail_cast},
     {"ValueType_GetHashCodeStrategy", hash_strategy},
     {CASTS "IsNullableForType(...)", is_nullable_of},
     {CASTS "WriteBarrier", write_barrier},
     {COMPILER_SERVICES "CastCache:TryGet(...)", miss_cast_cache},
     {HELPERS "ContentEquals", have_same_bytes},
-    {HELPERS "TryEnsureSufficientExecutionStack", has_stack_room},
-    {HELPERS "TryGetHashCode", hash_code},
+    {HELPERS "TryEnsureSufficientExecutionStack", native_has_stack_room},
+    {HELPERS "TryGetHashCode", native_get_hash_code},
     /* Only the hash code of null comes this far. */
     {"ObjectNative_GetHashCodeSlow", native_zero},
     {0},

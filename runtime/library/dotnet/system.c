@@ -2,23 +2,10 @@
 #include "runtime/execute/program.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 #include "runtime/threads/thread.h"
 #include "runtime/world/environment.h"
 #include "runtime/world/isolation.h"
-
-/* The guest's errno and its last P/Invoke error are one word, because every stub that clears the
- * first goes on to copy it to the second. */
-NATIVE(get_error) {
-    return rt->thread->last_error;
-}
-
-NATIVE(set_error) {
-    return rt->thread->last_error = args[0];
-}
-
-NATIVE(allocate) {
-    return unmanaged_allocate(rt, args[0]);
-}
 
 NATIVE(allocate_zeroed) {
     uint32_t size = (uint32_t)MIN((uint64_t)args[0] * args[1], INT32_MAX);
@@ -27,30 +14,12 @@ NATIVE(allocate_zeroed) {
     return block;
 }
 
-NATIVE(resize) {
-    return unmanaged_resize(rt, args[0], args[1]);
-}
-
-NATIVE(release) {
-    unmanaged_free(rt, args[0]);
-    return 0;
-}
-
-NATIVE(random_bytes) {
-    store_random_bytes(rt, args[0], args[1]);
-    return 0;
-}
-
 NATIVE(date_ticks) {
     return (uint64_t)(clock_date(rt) * TICKS_PER_MICROSECOND);
 }
 
 NATIVE(nanoseconds) {
     return clock_ticks(rt) * (1000 / TICKS_PER_MICROSECOND);
-}
-
-NATIVE(milliseconds) {
-    return clock_ticks(rt) / (TICKS_PER_SECOND / 1000);
 }
 
 static const gunichar2 *widened(runtime_t *rt, const char *text, glong *length) {
@@ -97,24 +66,6 @@ NATIVE(list_variables) {
     return unmanaged_copy(rt, units->data, units->len * sizeof(gunichar2));
 }
 
-NATIVE(command_line) {
-    return command_line_words(rt);
-}
-
-NATIVE(get_exit_code) {
-    return (word_t)rt->exit.code;
-}
-
-NATIVE(set_exit_code) {
-    rt->exit.code = (int)args[0];
-    return 0;
-}
-
-NATIVE(exit_program) {
-    rt->exit.code = (int)args[0];
-    shut_down(rt);
-}
-
 NATIVE(system_release) {
     return export_c_string(rt, GUEST_SYSTEM_VERSION);
 }
@@ -124,35 +75,29 @@ NATIVE(host_name) {
     return 0;
 }
 
-NATIVE(open_socket) {
-    refuse_network(rt);
-}
-
-NATIVE(start_process) {
-    refuse_processes(rt);
-}
-
 const native_t DOTNET_SYSTEM[] = {
     {"DebugDebugger_IsManagedDebuggerAttached", native_zero},
-    {"Environment_Exit", exit_program},
+    {"Environment_Exit", native_exit},
     {"Environment_GetProcessorCount", native_one},
-    {"FreeEnvironmentStringsW", release},
+    {"FreeEnvironmentStringsW", native_free_block},
     {"GetEnvironmentStringsW", list_variables},
     {"GetEnvironmentVariableW", get_variable},
     {"SetEnvironmentVariableW", set_variable},
-    {"System.Environment:GetCommandLineArgsNative()", command_line},
-    {"System.Environment:get_ExitCode", get_exit_code},
-    {"System.Environment:set_ExitCode", set_exit_code},
-    {"System.Runtime.InteropServices.Marshal:GetLastPInvokeError", get_error},
-    {"System.Runtime.InteropServices.Marshal:SetLastPInvokeError", set_error},
+    {"System.Environment:GetCommandLineArgsNative()", native_command_line},
+    {"System.Environment:get_ExitCode", native_get_exit_code},
+    {"System.Environment:set_ExitCode", native_set_exit_code},
+    /* The guest's errno and its last P/Invoke error are one word, because every stub that clears
+     * the first goes on to copy it to the second. */
+    {"System.Runtime.InteropServices.Marshal:GetLastPInvokeError", native_get_last_error},
+    {"System.Runtime.InteropServices.Marshal:SetLastPInvokeError", native_set_last_error},
     {"SystemNative_Calloc", allocate_zeroed},
-    {"SystemNative_ForkAndExecProcess", start_process},
-    {"SystemNative_Free", release},
-    {"SystemNative_GetCryptographicallySecureRandomBytes", random_bytes},
-    {"SystemNative_GetErrNo", get_error},
+    {"SystemNative_ForkAndExecProcess", native_refuse_process},
+    {"SystemNative_Free", native_free_block},
+    {"SystemNative_GetCryptographicallySecureRandomBytes", native_random_bytes},
+    {"SystemNative_GetErrNo", native_get_last_error},
     {"SystemNative_GetHostName", host_name},
-    {"SystemNative_GetLowResolutionTimestamp", milliseconds},
-    {"SystemNative_GetNonCryptographicallySecureRandomBytes", random_bytes},
+    {"SystemNative_GetLowResolutionTimestamp", native_milliseconds},
+    {"SystemNative_GetNonCryptographicallySecureRandomBytes", native_random_bytes},
     {"SystemNative_GetPid", native_one},
     {"SystemNative_GetSystemTimeAsTicks", date_ticks},
     {"SystemNative_GetTimestamp", nanoseconds},
@@ -165,10 +110,10 @@ const native_t DOTNET_SYSTEM[] = {
     {"SystemNative_InitializeTerminalAndSignalHandling", native_one},
     {"SystemNative_IsATty", native_zero},
     {"SystemNative_UninitializeTerminal", native_zero},
-    {"SystemNative_Malloc", allocate},
-    {"SystemNative_Realloc", resize},
+    {"SystemNative_Malloc", native_allocate_block},
+    {"SystemNative_Realloc", native_resize_block},
     {"SystemNative_SchedGetCpu", native_zero},
-    {"SystemNative_SetErrNo", set_error},
-    {"SystemNative_Socket", open_socket},
+    {"SystemNative_SetErrNo", native_set_last_error},
+    {"SystemNative_Socket", native_refuse_network},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "runtime/execute/invoke.h"
 #include "runtime/library/dotnet/hooks.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 #include "runtime/threads/alerts.h"
 #include "runtime/threads/managed.h"
 
@@ -102,15 +103,6 @@ NATIVE(join) {
     return join_thread(rt, live_thread(rt, record), (int32_t)args[1]);
 }
 
-NATIVE(sleep_for) {
-    sleep_thread(rt, (int32_t)args[0]);
-    return 0;
-}
-
-NATIVE(yield) {
-    return thread_yield(rt);
-}
-
 NATIVE(get_state) {
     const thread_t *thread = live_thread(rt, args[0]);
     return stored_state(rt, args[0]) | (thread ? scheduled_state(thread) : 0);
@@ -168,9 +160,9 @@ const native_t DOTNET_THREADS[] = {
     {"ThreadNative_Join", join},
     {"ThreadNative_SetIsBackground", set_background},
     {"ThreadNative_SetPriority", set_priority},
-    {"ThreadNative_Sleep", sleep_for},
+    {"ThreadNative_Sleep", native_sleep},
     {"ThreadNative_Start", start},
-    {"ThreadNative_YieldThread", yield},
+    {"ThreadNative_YieldThread", native_yield},
     {THREAD "InternalFinalize", free_record},
     /* Spinning is of no use on one processor, and a collection never waits for a thread. */
     {"ThreadNative_SpinWait", native_zero},

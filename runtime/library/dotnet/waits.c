@@ -1,6 +1,7 @@
 /* dotnet/waits.c: Monitor, and the events, semaphores and mutexes that QCalls name as Windows does.
  */
 #include "runtime/library/dotnet/hooks.h"
+#include "runtime/natives/common.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/thread.h"
 #include "runtime/threads/wait_handle.h"
@@ -31,10 +32,6 @@ NATIVE(leave) {
     return 0;
 }
 
-NATIVE(is_entered) {
-    return monitor_owner(rt, args[0]) == rt->thread->id;
-}
-
 static vaddr_t locked_object(runtime_t *rt, vaddr_t variable) {
     vaddr_t object = load_word(rt, variable);
     if (monitor_owner(rt, object) != rt->thread->id)
@@ -59,11 +56,6 @@ NATIVE(pulse_all) {
 /* A LowLevelMonitor is a handle to an object, whose own monitor does the work. */
 NATIVE(low_create) {
     return gc_handle_new(rt, HANDLE_STRONG, new_object(rt, builtin_type(rt, ELEMENT_OBJECT)));
-}
-
-NATIVE(low_destroy) {
-    gc_handle_free(rt, args[0]);
-    return 0;
 }
 
 NATIVE(low_acquire) {
@@ -112,25 +104,6 @@ NATIVE(close_handle) {
     return true;
 }
 
-NATIVE(set_event) {
-    return event_set(rt, args[0], true);
-}
-
-NATIVE(reset_event) {
-    return event_set(rt, args[0], false);
-}
-
-NATIVE(release_semaphore) {
-    uint32_t previous = 0;
-    bool released = semaphore_release(rt, args[0], args[1], &previous);
-    store_word(rt, args[2], previous);
-    return released;
-}
-
-NATIVE(release_mutex) {
-    return mutex_release(rt, args[0]);
-}
-
 NATIVE(wait_for_one) {
     return wait_for_handles(rt, args, 1, false, timeout(rt, args[1]));
 }
@@ -153,21 +126,21 @@ const native_t DOTNET_WAITS[] = {
     {"Monitor_TryEnter_Slowpath", enter_within},
     {"Monitor_Wait", wait_for_pulse},
     {"PAL_CreateMutexW", create_mutex},
-    {"ReleaseMutex", release_mutex},
-    {"ReleaseSemaphore", release_semaphore},
-    {"ResetEvent", reset_event},
-    {"SetEvent", set_event},
+    {"ReleaseMutex", native_release_mutex},
+    {"ReleaseSemaphore", native_release_semaphore},
+    {"ResetEvent", native_reset_event},
+    {"SetEvent", native_set_event},
     {"WaitHandle_WaitMultipleIgnoringSyncContext", wait_for_several},
     {"WaitHandle_WaitOneCore", wait_for_one},
     {"WaitHandle_WaitOnePrioritized", wait_for_one},
     {LOW_LEVEL "Acquire", low_acquire},
     {LOW_LEVEL "Create", low_create},
-    {LOW_LEVEL "Destroy", low_destroy},
+    {LOW_LEVEL "Destroy", native_free_handle},
     {LOW_LEVEL "Release", low_release},
     {LOW_LEVEL "Signal_Release", low_signal},
     {LOW_LEVEL "Wait", low_wait},
     {MONITOR "Exit_FastPath", leave},
-    {MONITOR "IsEnteredNative", is_entered},
+    {MONITOR "IsEnteredNative", native_holds_lock},
     {MONITOR "TryEnter_FastPath", enter},
     {MONITOR "TryEnter_FastPath_WithTimeout", enter_if_free},
     {0},

@@ -1,5 +1,6 @@
 /* mono/dynamic.c: DynamicMethod, and the delegate types that `dynamic` needs. */
 #include "runtime/library/mono/reflection.h"
+#include "runtime/natives/common.h"
 #include "runtime/reflection/emit.h"
 
 #define DYNAMIC "System.Reflection.Emit.DynamicMethod"
@@ -130,11 +131,6 @@ NATIVE(make_anonymous_host) {
     return 0;
 }
 
-/* For a signature that no Func or Action has. The result's type comes last. */
-NATIVE(make_delegate_type) {
-    return reflect_type(rt, emitted_delegate_type(rt, reflected_types(rt, args[0])));
-}
-
 NATIVE(refuse_builder) {
     raise_exception(rt, "System.PlatformNotSupportedException",
                     "Tenpin has no AssemblyBuilder or TypeBuilder; it does have DynamicMethod.");
@@ -142,7 +138,7 @@ NATIVE(refuse_builder) {
 
 const native_t DYNAMIC_METHOD_NATIVES[] = {
     {"System.Linq.Expressions.Compiler.DelegateHelpers:MakeNewCustomDelegate(System.Type[])",
-     make_delegate_type},
+     native_make_delegate_type},
     {"System.Reflection.Emit.AssemblyBuilder:basic_init(System.Reflection.Emit.AssemblyBuilder)",
      refuse_builder},
     {DYNAMIC "/AnonHostModuleHolder:.cctor()", make_anonymous_host},

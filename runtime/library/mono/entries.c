@@ -5,6 +5,7 @@
 #include "runtime/files/errors.h"
 #include "runtime/files/streams.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 
 NATIVE(describe_error) {
@@ -191,18 +192,13 @@ NATIVE(read_listing) {
     return 0;
 }
 
-NATIVE(close_listing) {
-    unmanaged_free(rt, args[0]);
-    return 0;
-}
-
 #define SYS "Interop/Sys:"
 #define FILE_HANDLE "Microsoft.Win32.SafeHandles.SafeFileHandle"
 
 const native_t ENTRY_NATIVES[] = {
     {FILE_STATUS "GetLastAccessTime" OF_PATH, get_access_time},
     {SYS "ChMod(string,int)", change_mode},
-    {SYS "CloseDir(intptr)", close_listing},
+    {SYS "CloseDir(intptr)", native_free_block},
     {SYS "ConvertErrorPalToPlatform(Interop/Error)", native_same},
     {SYS "ConvertErrorPlatformToPal(int)", native_same},
     {SYS "CopyFile(" FILE_HANDLE "," FILE_HANDLE ")", copy_file},

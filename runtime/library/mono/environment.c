@@ -2,6 +2,7 @@
  * processor, Unix, UTF-8, the invariant culture, and a clock in UTC that counts cycles. */
 #include "runtime/world/environment.h"
 #include "runtime/execute/program.h"
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/thread.h"
 
@@ -55,10 +56,6 @@ NATIVE(list_drives) {
     return string_vector(rt, (const char *const[]){"/", NULL});
 }
 
-NATIVE(command_line) {
-    return command_line_words(rt);
-}
-
 NATIVE(platform) {
     enum { PLATFORM_UNIX = 4 };
     return PLATFORM_UNIX;
@@ -74,20 +71,6 @@ NATIVE(code_page) {
     return 0;
 }
 
-NATIVE(get_exit_code) {
-    return (word_t)rt->exit.code;
-}
-
-NATIVE(set_exit_code) {
-    rt->exit.code = (int)args[0];
-    return 0;
-}
-
-NATIVE(exit_now) {
-    rt->exit.code = (int)args[0];
-    shut_down(rt);
-}
-
 NATIVE(is_shutting_down) {
     return rt->exit.is_shutting_down;
 }
@@ -95,10 +78,6 @@ NATIVE(is_shutting_down) {
 NATIVE(fail_fast) {
     runtime_stop(rt, RUNTIME_CRASHED, "Environment.FailFast: %s",
                  args[0] ? string_to_utf8(rt, args[0]) : "");
-}
-
-NATIVE(tick_count) {
-    return clock_ticks(rt) / (TICKS_PER_SECOND / 1000);
 }
 
 NATIVE(ticks) {
@@ -109,11 +88,6 @@ NATIVE(file_time) {
     const uint64_t seconds_from_1601_to_1970 = 11644473600;
     return seconds_from_1601_to_1970 * TICKS_PER_SECOND +
            (uint64_t)clock_date(rt) * TICKS_PER_MICROSECOND;
-}
-
-NATIVE(random_bytes) {
-    store_random_bytes(rt, args[0], args[1]);
-    return 0;
 }
 
 /* This takes a handle first, and returns it. */
@@ -127,7 +101,7 @@ NATIVE(secure_bytes) {
 #define INFORMATION "System.Runtime.InteropServices.RuntimeInformation:"
 
 const native_t ENVIRONMENT_NATIVES[] = {
-    {"Interop/Sys:GetNonCryptographicallySecureRandomBytes(byte*,int)", random_bytes},
+    {"Interop/Sys:GetNonCryptographicallySecureRandomBytes(byte*,int)", native_random_bytes},
     {"Mono.Runtime:GetDisplayName()", runtime_name},
     {"System.Configuration.DefaultConfig:get_bundled_machine_config()", configuration},
     {"System.Configuration.DefaultConfig:get_machine_config_path()", configuration_path},
@@ -144,9 +118,9 @@ const native_t ENVIRONMENT_NATIVES[] = {
     {"System.Text.EncodingHelper:InternalCodePage(int&)", code_page},
     {"System.Threading.Timer:GetTimeMonotonic()", ticks},
     {"System.TimeZoneInfo:TryGetLocalTzFile(byte[]&,string&)", native_zero},
-    {ENVIRONMENT "Exit(int)", exit_now},
+    {ENVIRONMENT "Exit(int)", native_exit},
     {ENVIRONMENT "FailFast(string,System.Exception,string)", fail_fast},
-    {ENVIRONMENT "GetCommandLineArgs()", command_line},
+    {ENVIRONMENT "GetCommandLineArgs()", native_command_line},
     {ENVIRONMENT "GetEnvironmentVariableNames()", variable_names},
     {ENVIRONMENT "GetIs64BitOperatingSystem()", native_zero},
     {ENVIRONMENT "GetLogicalDrivesInternal()", list_drives},
@@ -155,17 +129,17 @@ const native_t ENVIRONMENT_NATIVES[] = {
     {ENVIRONMENT "GetOSVersionString()", system_version},
     {ENVIRONMENT "GetPageSize()", page_size},
     {ENVIRONMENT "InternalSetEnvironmentVariable(char*,int,char*,int)", set_variable},
-    {ENVIRONMENT "get_ExitCode()", get_exit_code},
+    {ENVIRONMENT "get_ExitCode()", native_get_exit_code},
     {ENVIRONMENT "get_HasShutdownStarted()", is_shutting_down},
     {ENVIRONMENT "get_MachineName()", machine_name},
     {ENVIRONMENT "get_Platform()", platform},
     {ENVIRONMENT "get_ProcessorCount()", native_one},
-    {ENVIRONMENT "get_TickCount()", tick_count},
+    {ENVIRONMENT "get_TickCount()", native_milliseconds},
     {ENVIRONMENT "get_UserName()", user_name},
     {ENVIRONMENT "get_bundled_machine_config()", configuration},
     {ENVIRONMENT "internalGetEnvironmentVariable_native(intptr)", get_variable},
     {ENVIRONMENT "internalGetHome()", home_folder},
-    {ENVIRONMENT "set_ExitCode(int)", set_exit_code},
+    {ENVIRONMENT "set_ExitCode(int)", native_set_exit_code},
     {GENERATOR "RngClose(intptr)", native_zero},
     {GENERATOR "RngGetBytes(intptr,byte*,intptr)", secure_bytes},
     {GENERATOR "RngInitialize(byte*,intptr)", native_one},

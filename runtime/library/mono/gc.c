@@ -1,20 +1,8 @@
 /* mono/gc.c: System.GC, GCSettings and GCHandle. */
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/finalizer.h"
 #include "runtime/threads/thread.h"
-
-NATIVE(collect) {
-    gc_collect(rt, MIN(args[0], OLDEST_GENERATION));
-    return 0;
-}
-
-NATIVE(collection_count) {
-    return args[0] <= OLDEST_GENERATION ? rt->stats.collections[args[0]] : 0;
-}
-
-NATIVE(max_generation) {
-    return OLDEST_GENERATION;
-}
 
 NATIVE(generation) {
     return gc_generation_of(rt, non_null(rt, args[0], "obj"));
@@ -30,15 +18,6 @@ NATIVE(total_memory) {
         }
     }
     return gc_bytes_in_use(rt);
-}
-
-NATIVE(allocated_by_thread) {
-    return thread_allocated_bytes(rt);
-}
-
-NATIVE(record_pressure) {
-    gc_add_pressure(rt, long_argument(args));
-    return 0;
 }
 
 NATIVE(get_latency) {
@@ -77,16 +56,6 @@ NATIVE(end_pause) {
     return 0;
 }
 
-NATIVE(wait_for_finalizers) {
-    finalizer_wait(rt);
-    return 0;
-}
-
-NATIVE(suppress_finalizer) {
-    gc_suppress_finalizer(rt, args[0]);
-    return 0;
-}
-
 NATIVE(register_finalizer) {
     gc_reregister_finalizer(rt, args[0]);
     return 0;
@@ -113,11 +82,6 @@ NATIVE(handle_target) {
     return gc_handle_target(rt, args[0]);
 }
 
-NATIVE(free_handle) {
-    gc_handle_free(rt, args[0]);
-    return 0;
-}
-
 NATIVE(pinned_address) {
     enum { NOT_BLITTABLE = -1, NOT_PINNED = -2 };
     if (gc_handle_kind(rt, args[0]) != HANDLE_PINNED)
@@ -133,17 +97,17 @@ NATIVE(pinned_address) {
 
 const native_t GC_NATIVES[] = {
     {"System.GC:EndNoGCRegionWorker()", end_pause},
-    {"System.GC:GetAllocatedBytesForCurrentThread()", allocated_by_thread},
-    {"System.GC:GetCollectionCount(int)", collection_count},
+    {"System.GC:GetAllocatedBytesForCurrentThread()", native_allocated_by_thread},
+    {"System.GC:GetCollectionCount(int)", native_collection_count},
     {"System.GC:GetGeneration(object)", generation},
-    {"System.GC:GetMaxGeneration()", max_generation},
+    {"System.GC:GetMaxGeneration()", native_max_generation},
     {"System.GC:GetTotalMemory(bool)", total_memory},
-    {"System.GC:InternalCollect(int)", collect},
-    {"System.GC:RecordPressure(long)", record_pressure},
+    {"System.GC:InternalCollect(int)", native_collect},
+    {"System.GC:RecordPressure(long)", native_add_pressure},
     {"System.GC:StartNoGCRegionWorker(long,bool,long,bool)", start_pause},
-    {"System.GC:WaitForPendingFinalizers()", wait_for_finalizers},
+    {"System.GC:WaitForPendingFinalizers()", native_wait_for_finalizers},
     {"System.GC:_ReRegisterForFinalize(object)", register_finalizer},
-    {"System.GC:_SuppressFinalize(object)", suppress_finalizer},
+    {"System.GC:_SuppressFinalize(object)", native_suppress_finalizer},
     {"System.GC:get_ephemeron_tombstone()", tombstone},
     /* The collector knows these arrays by their type. */
     {"System.GC:register_ephemeron_array(System.Runtime.CompilerServices.Ephemeron[])",
@@ -151,7 +115,7 @@ const native_t GC_NATIVES[] = {
     {"System.Runtime.GCSettings:get_LatencyMode()", get_latency},
     {"System.Runtime.GCSettings:set_LatencyMode(System.Runtime.GCLatencyMode)", set_latency},
     {HANDLE "CheckCurrentDomain(int)", native_one},
-    {HANDLE "FreeHandle(int)", free_handle},
+    {HANDLE "FreeHandle(int)", native_free_handle},
     {HANDLE "GetAddrOfPinnedObject(int)", pinned_address},
     {HANDLE "GetTarget(int)", handle_target},
     {HANDLE "GetTargetHandle(object,int,System.Runtime.InteropServices.GCHandleType)", set_handle},

@@ -1,6 +1,7 @@
 /* mono/member_lists.c: the members of a type that a name and BindingFlags select. */
 #include "runtime/library/mono/reflection.h"
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 
 enum { LIST_ALL, LIST_CASE_SENSITIVE, LIST_CASE_INSENSITIVE };
 
@@ -51,15 +52,11 @@ NATIVE(list_nested_types) {
     return export_handles(rt, query.handles);
 }
 
-NATIVE(free_list) {
-    unmanaged_free(rt, args[0]);
-    return 0;
-}
-
 #define BY_NAME "(intptr,System.Reflection.BindingFlags,System.RuntimeType/MemberListType)"
 
 const native_t MEMBER_LIST_NATIVES[] = {
-    {"Mono.RuntimeGPtrArrayHandle:GPtrArrayFree(Mono.RuntimeStructs/GPtrArray*)", free_list},
+    {"Mono.RuntimeGPtrArrayHandle:GPtrArrayFree(Mono.RuntimeStructs/GPtrArray*)",
+     native_free_block},
     {"System.RuntimeType:GetConstructors_native(System.Reflection.BindingFlags)",
      list_constructors},
     {"System.RuntimeType:GetEvents_native(intptr,System.RuntimeType/MemberListType)", list_events},

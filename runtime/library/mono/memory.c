@@ -1,34 +1,12 @@
 /* mono/memory.c: raw blocks of guest memory, and the unmanaged heap. */
 #include "runtime/memory/unmanaged.h"
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
-
-NATIVE(copy) {
-    memory_copy(rt, args[0], args[1], args[2]);
-    return 0;
-}
 
 NATIVE(copy_elements) {
     uint32_t bytes = args[2] * type_size(rt, type_at(rt, args[3]));
     memory_copy(rt, args[0], args[1], bytes);
     mark_cards(rt, args[0], bytes);
-    return 0;
-}
-
-NATIVE(zero) {
-    memory_fill(rt, args[0], 0, args[1]);
-    return 0;
-}
-
-NATIVE(allocate) {
-    return unmanaged_allocate(rt, args[0]);
-}
-
-NATIVE(resize) {
-    return unmanaged_resize(rt, args[0], args[1]);
-}
-
-NATIVE(release) {
-    unmanaged_free(rt, args[0]);
     return 0;
 }
 
@@ -62,35 +40,27 @@ NATIVE(element_address) {
     return element_at(object_type(rt, non_null(rt, args[0], "arr")), args[0], args[1]);
 }
 
-NATIVE(get_last_error) {
-    return rt->thread->last_error;
-}
-
-NATIVE(set_last_error) {
-    return rt->thread->last_error = args[0];
-}
-
 #define MARSHAL "System.Runtime.InteropServices.Marshal:"
 
 const native_t MEMORY_NATIVES[] = {
-    {"Mono.SafeStringMarshal:GFree(intptr)", release},
+    {"Mono.SafeStringMarshal:GFree(intptr)", native_free_block},
     {"Mono.SafeStringMarshal:StringToUtf8(string)", string_to_bytes},
-    {"System.Buffer:InternalMemcpy(byte*,byte*,int)", copy},
+    {"System.Buffer:InternalMemcpy(byte*,byte*,int)", native_copy_bytes},
     /* These two have IL, which picks among unrolled loops by alignment, as memory_copy() does. */
-    {"System.Buffer:Memcpy(byte*,byte*,int)", copy},
-    {"System.Buffer:Memmove(byte*,byte*,uint)", copy},
-    {"System.Runtime.RuntimeImports:Memmove(byte*,byte*,uint)", copy},
+    {"System.Buffer:Memcpy(byte*,byte*,int)", native_copy_bytes},
+    {"System.Buffer:Memmove(byte*,byte*,uint)", native_copy_bytes},
+    {"System.Runtime.RuntimeImports:Memmove(byte*,byte*,uint)", native_copy_bytes},
     {"System.Runtime.RuntimeImports:Memmove_wbarrier(byte*,byte*,uint,intptr)", copy_elements},
-    {"System.Runtime.RuntimeImports:ZeroMemory(void*,uint)", zero},
-    {MARSHAL "AllocCoTaskMem(int)", allocate},
-    {MARSHAL "AllocCoTaskMemSize(uintptr)", allocate},
-    {MARSHAL "AllocHGlobal(intptr)", allocate},
-    {MARSHAL "FreeCoTaskMem(intptr)", release},
-    {MARSHAL "FreeHGlobal(intptr)", release},
-    {MARSHAL "GetLastWin32Error()", get_last_error},
-    {MARSHAL "ReAllocCoTaskMem(intptr,int)", resize},
-    {MARSHAL "ReAllocHGlobal(intptr,intptr)", resize},
-    {MARSHAL "SetLastWin32Error(int)", set_last_error},
+    {"System.Runtime.RuntimeImports:ZeroMemory(void*,uint)", native_zero_bytes},
+    {MARSHAL "AllocCoTaskMem(int)", native_allocate_block},
+    {MARSHAL "AllocCoTaskMemSize(uintptr)", native_allocate_block},
+    {MARSHAL "AllocHGlobal(intptr)", native_allocate_block},
+    {MARSHAL "FreeCoTaskMem(intptr)", native_free_block},
+    {MARSHAL "FreeHGlobal(intptr)", native_free_block},
+    {MARSHAL "GetLastWin32Error()", native_get_last_error},
+    {MARSHAL "ReAllocCoTaskMem(intptr,int)", native_resize_block},
+    {MARSHAL "ReAllocHGlobal(intptr,intptr)", native_resize_block},
+    {MARSHAL "SetLastWin32Error(int)", native_set_last_error},
     {MARSHAL "UnsafeAddrOfPinnedArrayElement(System.Array,int)", element_address},
     {MARSHAL "copy_from_unmanaged_fixed(intptr,int,System.Array,int,void*)", copy_to_array},
     {MARSHAL "copy_to_unmanaged_fixed(System.Array,int,intptr,int,void*)", copy_from_array},

@@ -1,6 +1,7 @@
 /* mono/monitor.c: System.Threading.Monitor. */
 #include "runtime/threads/monitor.h"
 
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/thread.h"
 
@@ -20,10 +21,6 @@ NATIVE(try_enter) {
 NATIVE(leave) {
     monitor_exit(rt, non_null(rt, args[0], "obj"));
     return 0;
-}
-
-NATIVE(is_owner) {
-    return monitor_owner(rt, args[0]) == rt->thread->id;
 }
 
 NATIVE(wait_for_pulse) {
@@ -47,8 +44,8 @@ const native_t MONITOR_NATIVES[] = {
     {MONITOR "Exit(object)", leave},
     {MONITOR "Monitor_pulse(object)", pulse},
     {MONITOR "Monitor_pulse_all(object)", pulse_all},
-    {MONITOR "Monitor_test_owner(object)", is_owner},
-    {MONITOR "Monitor_test_synchronised(object)", is_owner},
+    {MONITOR "Monitor_test_owner(object)", native_holds_lock},
+    {MONITOR "Monitor_test_synchronised(object)", native_holds_lock},
     {MONITOR "Monitor_wait(object,int)", wait_for_pulse},
     {MONITOR "try_enter_with_atomic_var(object,int,bool&)", try_enter},
     {0},

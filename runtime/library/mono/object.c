@@ -4,20 +4,9 @@
 #include "runtime/compile/delegate.h"
 #include "runtime/execute/initialize.h"
 #include "runtime/execute/invoke.h"
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/monitor.h"
-
-NATIVE(get_type) {
-    return reflect_type(rt, object_type(rt, args[0]));
-}
-
-NATIVE(memberwise_clone) {
-    return clone_object(rt, args[0]);
-}
-
-NATIVE(get_hash_code) {
-    return args[0] ? (word_t)identity_hash(rt, args[0]) : 0;
-}
 
 NATIVE(get_object_value) {
     const type_t *type = args[0] ? object_type(rt, args[0]) : NULL;
@@ -88,10 +77,6 @@ NATIVE(value_hash_code) {
     return hash;
 }
 
-NATIVE(allocate_string) {
-    return new_string(rt, (int32_t)args[0]);
-}
-
 NATIVE(intern) {
     return intern_string(rt, args[0]);
 }
@@ -111,24 +96,20 @@ NATIVE(run_class_constructor) {
     return 0;
 }
 
-NATIVE(has_stack_room) {
-    return stack_has_room(rt);
-}
-
 #define HELPERS "System.Runtime.CompilerServices.RuntimeHelpers:"
 
 const native_t OBJECT_NATIVES[] = {
     {"System.Delegate:AllocDelegateLike_internal(System.Delegate)", allocate_delegate_like},
-    {"System.Object:GetType()", get_type},
-    {"System.Object:InternalGetHashCode(object)", get_hash_code},
-    {"System.Object:MemberwiseClone()", memberwise_clone},
-    {"System.String:FastAllocateString(int)", allocate_string},
+    {"System.Object:GetType()", native_get_type},
+    {"System.Object:InternalGetHashCode(object)", native_get_hash_code},
+    {"System.Object:MemberwiseClone()", native_memberwise_clone},
+    {"System.String:FastAllocateString(int)", native_allocate_string},
     {"System.String:InternalIntern(string)", intern},
     {"System.String:InternalIsInterned(string)", is_interned},
     {"System.ValueType:InternalEquals(object,object,object[]&)", values_equal},
     {"System.ValueType:InternalGetHashCode(object,object[]&)", value_hash_code},
     {HELPERS "GetObjectValue(object)", get_object_value},
     {HELPERS "RunClassConstructor(intptr)", run_class_constructor},
-    {HELPERS "SufficientExecutionStack()", has_stack_room},
+    {HELPERS "SufficientExecutionStack()", native_has_stack_room},
     {0},
 };

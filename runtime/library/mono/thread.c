@@ -3,6 +3,7 @@
 #include "runtime/execute/exceptions.h"
 #include "runtime/execute/invoke.h"
 #include "runtime/library/mono/hooks.h"
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/alerts.h"
 #include "runtime/threads/managed.h"
@@ -140,15 +141,6 @@ NATIVE(join) {
     return join_thread(rt, live_thread(rt, internal), (int32_t)args[1]);
 }
 
-NATIVE(sleep_for) {
-    sleep_thread(rt, (int32_t)args[0]);
-    return 0;
-}
-
-NATIVE(yield) {
-    return thread_yield(rt);
-}
-
 NATIVE(get_state) {
     const thread_t *thread = live_thread(rt, args[0]);
     word_t state = stored_state(rt, args[0]);
@@ -269,12 +261,12 @@ const native_t THREAD_NATIVES[] = {
     {THREAD "ResetAbortNative()", reset_abort},
     {THREAD "ResumeInternal()", resume},
     {THREAD "SetPriorityNative(int)", set_priority},
-    {THREAD "SleepInternal(int)", sleep_for},
+    {THREAD "SleepInternal(int)", native_sleep},
     {THREAD "SpinWait_nop()", native_zero},
     {THREAD "SuspendInternal()", suspend},
     {THREAD "SystemMaxStackStize()", largest_stack},
     {THREAD "Thread_internal(System.MulticastDelegate)", start},
-    {THREAD "YieldInternal()", yield},
+    {THREAD "YieldInternal()", native_yield},
     {OF_INTERNAL("Abort_internal", ",object"), abort_thread},
     {OF_INTERNAL("ClrState", ",System.Threading.ThreadState"), clear_state},
     {OF_INTERNAL("GetName_internal", ""), get_name},

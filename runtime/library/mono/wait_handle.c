@@ -1,6 +1,7 @@
 /* mono/wait_handle.c: events, semaphores, mutexes, and waiting for them. */
 #include "runtime/threads/wait_handle.h"
 
+#include "runtime/natives/common.h"
 #include "runtime/natives/native.h"
 #include "runtime/threads/thread.h"
 #include "runtime/world/isolation.h"
@@ -37,25 +38,6 @@ NATIVE(close_handle) {
     return 0;
 }
 
-NATIVE(set_event) {
-    return event_set(rt, args[0], true);
-}
-
-NATIVE(reset_event) {
-    return event_set(rt, args[0], false);
-}
-
-NATIVE(release_semaphore) {
-    uint32_t previous = 0;
-    bool released = semaphore_release(rt, args[0], args[1], &previous);
-    store_word(rt, args[2], previous);
-    return released;
-}
-
-NATIVE(release_mutex) {
-    return mutex_release(rt, args[0]);
-}
-
 NATIVE(wait_for) {
     uint32_t handles[MAX_WAIT_HANDLES];
     memory_read(rt, args[0], handles, MIN(args[1], MAX_WAIT_HANDLES) * WORD_BYTES);
@@ -79,14 +61,14 @@ const native_t WAIT_HANDLE_NATIVES[] = {
     {EVENT "CloseEvent_internal(intptr)", close_handle},
     {EVENT "CreateEvent_icall(bool,bool,char*,int,int&)", create_event},
     {EVENT "OpenEvent_icall" RIGHTS "EventWaitHandleRights,int&)", refuse_name},
-    {EVENT "ResetEvent_internal(intptr)", reset_event},
-    {EVENT "SetEvent_internal(intptr)", set_event},
+    {EVENT "ResetEvent_internal(intptr)", native_reset_event},
+    {EVENT "SetEvent_internal(intptr)", native_set_event},
     {MUTEX "CreateMutex_icall(bool,char*,int,bool&)", create_mutex},
     {MUTEX "OpenMutex_icall" RIGHTS "MutexRights,System.IO.MonoIOError&)", refuse_name},
-    {MUTEX "ReleaseMutex_internal(intptr)", release_mutex},
+    {MUTEX "ReleaseMutex_internal(intptr)", native_release_mutex},
     {SEMAPHORE "CreateSemaphore_icall(int,int,char*,int,int&)", create_semaphore},
     {SEMAPHORE "OpenSemaphore_icall" RIGHTS "SemaphoreRights,int&)", refuse_name},
-    {SEMAPHORE "ReleaseSemaphore_internal(intptr,int,int&)", release_semaphore},
+    {SEMAPHORE "ReleaseSemaphore_internal(intptr,int,int&)", native_release_semaphore},
     {"System.Threading.WaitHandle:SignalAndWait_Internal(intptr,intptr,int)", signal_and_wait},
     {"System.Threading.WaitHandle:Wait_internal(intptr*,int,bool,int)", wait_for},
     {0},

@@ -13,11 +13,7 @@ static void assert_undisturbed(const char *program, const char *option, const ch
     g_auto(outcome_t) inspected =
         TENPIN("inspect", program, "--compiler=mcs", option, "--stats", actual, EVERY_REPORT, how,
                "-o", scratch_path("report.txt"));
-    assert_status(inspected, run.status);
-    assert_string_equal(inspected.out, run.out);
-    g_autofree char *actual_figures = read_text(actual);
-    g_autofree char *expected_figures = read_text(expected);
-    assert_string_equal(actual_figures, expected_figures);
+    assert_same_figures(run, expected, inspected, actual);
 }
 
 TEST(the_figures_are_those_of_run) {

@@ -1,0 +1,41 @@
+/* natives/common.h: natives that take the same arguments in every class library, under whatever
+ * name it has for them. Each library's tables give them their keys. */
+#pragma once
+#include "runtime/natives/native.h"
+
+native_fn native_make_delegate_type;
+native_fn native_free_block;
+native_fn native_command_line;
+native_fn native_get_exit_code;
+native_fn native_set_exit_code;
+native_fn native_exit;
+native_fn native_milliseconds;
+native_fn native_random_bytes;
+native_fn native_collect;
+native_fn native_collection_count;
+native_fn native_max_generation;
+native_fn native_allocated_by_thread;
+native_fn native_add_pressure;
+native_fn native_wait_for_finalizers;
+native_fn native_suppress_finalizer;
+native_fn native_free_handle;
+native_fn native_refuse_process;
+native_fn native_refuse_network;
+native_fn native_copy_bytes;
+native_fn native_zero_bytes;
+native_fn native_allocate_block;
+native_fn native_resize_block;
+native_fn native_get_last_error;
+native_fn native_set_last_error;
+native_fn native_holds_lock;
+native_fn native_get_type;
+native_fn native_memberwise_clone;
+native_fn native_get_hash_code;
+native_fn native_allocate_string;
+native_fn native_has_stack_room;
+native_fn native_sleep;
+native_fn native_yield;
+native_fn native_set_event;
+native_fn native_reset_event;
+native_fn native_release_semaphore;
+native_fn native_release_mutex;
