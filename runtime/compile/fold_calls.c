@@ -158,13 +158,16 @@ static bool may_hand_out_this(runtime_t *rt, const signature_t *signature) {
     return holds_managed_pointer(rt, signature->result);
 }
 
-/* The method works on a copy, as it would in the box. A JIT leaves a generic method alone. */
+/* The method works on a copy, as it would in the box. A JIT leaves a generic method alone.
+ * The copy lies in every frame of the caller, so a large one could overflow the stack. */
 static bool fold_call_on_box(lowering_t *l, method_t *method, value_t box) {
+    enum { LARGEST_COPY = 256 };
     type_t *type = box.maker.subject;
     method_t *own = method_is_virtual(method) && !method->definition
                         ? find_override(l->rt, type, method)
                         : NULL;
     if (!own || own->owner != type || own->flags & METHOD_ABSTRACT ||
+        type_size(l->rt, type) > LARGEST_COPY ||
         may_hand_out_this(l->rt, method_signature(l->rt, own)) ||
         !do_without(l, &box, STAND_IN_COPY))
         return false;
