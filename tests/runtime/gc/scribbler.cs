@@ -114,7 +114,7 @@ unsafe class Scribbler
             Array.Clear(copy, 0, copy.Length);
             GCHandle.Alloc(array, GCHandleType.Pinned).Free();
         }
-        if (item is string) Console.Error.Write(string.Intern((string)item).Substring(0, 0));
+        if (item is string) GC.KeepAlive(string.Intern((string)item).Substring(0, 0));
         if (item is Func<string>) ((Func<string>)item)();
         if (item is WeakReference) own = ((WeakReference)item).Target;
         if (item is Type) own = ((Type)item).IsValueType ? Activator.CreateInstance((Type)item) : ((Type)item).FullName;

@@ -14,6 +14,6 @@ echo 'class P { static void Main() { System.Console.WriteLine(typeof(object).Ass
 "$TENPIN" run "$source" | grep '^6\.12\.'
 PATH=${PATH#*:} "$TENPIN" run "$source" --class-library "$prefix" | grep '^6\.12\.'
 
-for test in programs/programs host/world host/compilers host/replaced; do
-    "build/tests/${test}_test"
+for test in programs/programs world/world world/compilers world/replaced; do
+    "build/tests/runtime/${test}_test"
 done
