@@ -80,7 +80,6 @@ static bool find_chips(rtl_model_t *model, uint32_t chips, GError **error) {
         model->chip_cells[chip] = model->bridge->chip_cells(model->simulation, scope, CHIP_BYTES);
         if (!found(model->chip_cells[chip], scope, CHIP_BYTES, error))
             return false;
-        memset(model->chip_cells[chip], 0, CHIP_BYTES);
     }
     return true;
 }

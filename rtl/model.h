@@ -35,7 +35,7 @@ rtl_model_t *rtl_model_open(const machine_config_t *machine, rtl_board_t board,
 void rtl_model_close(rtl_model_t *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rtl_model_t, rtl_model_close)
 
-/* Readies it for its first cycle, with cells of 0 and random registers. Any earlier run is lost. */
+/* Readies it for its first cycle, with random registers. Any earlier run is lost. */
 bool rtl_model_power_on(rtl_model_t *model, uint64_t seed, bool is_quiet, GError **error);
 
 static inline uint8_t *rtl_model_cell(const rtl_model_t *model, paddr_t address) {

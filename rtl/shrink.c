@@ -173,7 +173,6 @@ static bool try_instead(shrinker_t *shrinker, guint index, operation_t plainer) 
     } while (0)
 
 static void simplify_entry(shrinker_t *shrinker, guint index) {
-    enum { RIGHTS = ENTRY_PRESENT | ENTRY_WRITABLE | ENTRY_USER };
     operation_t entry = *at(shrinker->best, index);
     if (entry.strobe &&
         try_instead(shrinker, index, (operation_t){entry.strobe, .address = entry.operand}))
@@ -181,7 +180,7 @@ static void simplify_entry(shrinker_t *shrinker, guint index) {
     TRY_WITH(shrinker, index, strobe, OPERATION_NONE);
     for (uint32_t bit = ENTRY_USER * 2; bit < PAGE_BYTES; bit *= 2)
         TRY_WITH(shrinker, index, value, plainer.value & ~bit);
-    TRY_WITH(shrinker, index, value, plainer.value | RIGHTS);
+    TRY_WITH(shrinker, index, value, plainer.value | FULL_RIGHTS);
 }
 
 static void simplify(shrinker_t *shrinker, guint index) {

@@ -220,7 +220,7 @@ static bool check_parts(const gathering_t *gathering, const char *place, GError 
     if (replaces || !place)
         return true;
     for (guint i = 0; i < gathering->project->spares->len; i++) {
-        const project_file_t *spare = &g_array_index(gathering->project->spares, project_file_t, i);
+        const project_file_t *spare = file_at(gathering->project->spares, i);
         EACH_PART (part, gathering)
             if (part->ours && outline_mentions(part->outline, spare->outline->units))
                 return FAIL(error, "%s replaces none of the RTL; to use %s, name it or its folder",

@@ -2,7 +2,7 @@
 
 #include "hw/host.h"
 
-enum { PAGE_COUNT = 1 << (32 - PAGE_SHIFT), MARKS = ENTRY_ACCESSED | ENTRY_DIRTY };
+enum { PAGE_COUNT = 1 << NUMBER_BITS };
 
 /* The entries that a translation came from. Without a second level, `leaf` is 0. */
 typedef struct {

@@ -11,7 +11,7 @@
  *   twin frames                           0                        the bit
  *   rights                                2 * the access + port    dirty, user, writable
  *   flushes                               port                     the kind of flush */
-enum { COLUMNS = 32, PORTS = 2, NUMBER_BITS = 32 - PAGE_SHIFT, ALL_BITS = (1 << NUMBER_BITS) - 1 };
+enum { COLUMNS = 32, PORTS = 2, ALL_BITS = (1 << NUMBER_BITS) - 1 };
 
 enum { SUPERVISOR_WRITE_WITH_WP = 4, ACCESS_KINDS };
 

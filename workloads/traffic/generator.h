@@ -11,7 +11,7 @@
 #define PICK(traffic, array) ((array)[below(traffic, COUNT(array))])
 
 enum { DIRECTORIES = 3, TABLES = 4, DATA_FRAMES = 24, KNOWN_PAGES = 128, RECENT_PAGES = 8 };
-enum { FULL_RIGHTS = ENTRY_PRESENT | ENTRY_WRITABLE | ENTRY_USER, MOST_HUNTS = 512 };
+enum { MOST_HUNTS = 512 };
 
 typedef struct {
     uint8_t kind, variant;

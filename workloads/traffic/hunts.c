@@ -6,8 +6,7 @@
 
 #include "workloads/traffic/generator.h"
 
-enum { NUMBER_BITS = 32 - PAGE_SHIFT, MOST_REGIONS = 4 };
-enum { MARKS = ENTRY_ACCESSED | ENTRY_DIRTY };
+enum { MOST_REGIONS = 4 };
 
 /* The directory entries that one hunt has written. Its pages share them, but not with each other's
  * tables, so that each page has an entry of its own. */

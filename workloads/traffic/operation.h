@@ -3,6 +3,12 @@
 #pragma once
 #include "mmu/bare.h"
 
+enum {
+    NUMBER_BITS = 32 - PAGE_SHIFT, /* in the number of a page or a frame */
+    FULL_RIGHTS = ENTRY_PRESENT | ENTRY_WRITABLE | ENTRY_USER,
+    MARKS = ENTRY_ACCESSED | ENTRY_DIRTY, /* the bits of an entry that a walk may set */
+};
+
 typedef enum {
     OPERATION_NONE,
     OPERATION_ACCESS,
