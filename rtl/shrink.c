@@ -196,7 +196,8 @@ static void simplify(shrinker_t *shrinker, guint index) {
     TRY_WITH(shrinker, index, write, false);
     TRY_WITH(shrinker, index, value, 1);
     if (operation.size > 4)
-        TRY_WITH(shrinker, index, size, plainer.write && plainer.value > UINT32_MAX ? 8 : 4);
+        TRY_WITH(shrinker, index, size,
+                 plainer.write && plainer.value > UINT32_MAX ? MIN(plainer.size, 8) : 4);
     if (operation.accessor == ACCESSOR_SUPERVISOR)
         TRY_WITH(shrinker, index, accessor, ACCESSOR_USER);
 }
